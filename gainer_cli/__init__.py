@@ -1,0 +1,3 @@
+"""Classify short texts and documents with graphs."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,64 @@
+"""Progress bars, notes and warnings, all on stderr."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+T = TypeVar("T")
+
+SECONDS_BETWEEN_LOG_LINES = 30
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+_bars = Progress(
+    TextColumn("{task.description}", markup=False),
+    BarColumn(),
+    MofNCompleteColumn(),
+    TimeElapsedColumn(),
+    TextColumn("{task.fields[status]}", markup=False),
+    console=console,
+    transient=True,
+    redirect_stdout=False,
+)
+
+
+def note(message: str) -> None:
+    console.print(message, style="dim")
+
+
+def warn(message: str) -> None:
+    console.print(f"Warning: {message}", style="yellow")
+
+
+@contextmanager
+def bar(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Yield `advance(steps=1, status="")`. Off a terminal, long work logs a line now and then."""
+    task = _bars.add_task(description, total=total, status="")
+    done, logged = 0, time.monotonic()
+
+    def advance(steps: int = 1, status: str = "") -> None:
+        nonlocal done, logged
+        done += steps
+        _bars.update(task, completed=done, status=status)
+        if not console.is_terminal and time.monotonic() - logged > SECONDS_BETWEEN_LOG_LINES:
+            note(f"{description}: {done}/{total or '?'} {status}".rstrip())
+            logged = time.monotonic()
+
+    if console.is_terminal:
+        _bars.start()
+    try:
+        yield advance
+    finally:
+        _bars.remove_task(task)
+        if console.is_terminal and not _bars.tasks:
+            _bars.stop()
+
+
+def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    with bar(description, len(items) if isinstance(items, Sized) else total) as advance:
+        for item in items:
+            yield item
+            advance()
