@@ -1,0 +1,136 @@
+"""CSV and TSV files: choosing the separator, and rows that never shift or vanish unnoticed."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, BinaryIO, NamedTuple
+
+from gainer_cli.config.user_data import TableFormat
+from gainer_cli.datasets.tables.cells import decoded_lines
+from gainer_cli.datasets.tables.header import HEAD_ROWS, Header, filled_width, find_header, is_blank
+from gainer_cli.datasets.tables.table import Contents, Record
+from gainer_cli.errors import InputError
+
+# Decoded text never holds a lone surrogate, so this reads each line as one cell.
+NO_SEPARATOR = "\ud800"
+EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# Also bounds the memory that an unclosed quote can take.
+LONGEST_CELL = 2**24
+QUOTE_REMEDY = "Correct the quote, or pass --quote none if quotes are ordinary text in this file."
+
+
+class Layout(NamedTuple):
+    separator: str
+    header: Header
+    regularity: float  # the share of rows as wide as the header; 0 for a single column
+
+    @property
+    def evidence(self) -> tuple[int, float]:
+        return self.header.names_found, self.regularity
+
+
+def read_delimited(
+    stream: BinaryIO, name: str, wanted: Sequence[str], fmt: TableFormat
+) -> Contents:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    separator, quote = _separator_and_quote(fmt)
+    lines = decoded_lines(stream, fmt.encoding, name)
+    head = list(islice(lines, HEAD_ROWS))
+    if head and "\0" in head[0][:2]:
+        raise InputError(f"{name} is not {fmt.encoding} text. Try --encoding utf-16-le.")
+    if head and (declared := EXCEL_SEPARATOR_LINE.fullmatch(head[0])):
+        separator, head[0] = separator or declared[1], "\n"
+    candidates = [separator] if separator else [NO_SEPARATOR, "\t", ";", ","]
+    layouts = [_layout(head, candidate, quote, wanted, fmt.header) for candidate in candidates]
+    layout = _best([layout for layout in layouts if layout], name)
+    if layout is None:
+        return [], iter(())
+    columns = layout.header.columns
+    # In a file typed as `text, label`, the space belongs to the separator.
+    spaced = len(columns) > 1 and all(column.startswith(" ") for column in columns[1:])
+    lines = chain(head, lines)
+    reader = _reader(lines, layout.separator, quote, strict=True, skipinitialspace=spaced)
+    if spaced:
+        columns = [column.strip().strip(quote) for column in columns]
+    return columns, _records(reader, layout.header, name)
+
+
+def _separator_and_quote(fmt: TableFormat) -> tuple[str | None, str | None]:
+    separator = "\t" if fmt.sep in ("\\t", "tab") else fmt.sep
+    quote = None if fmt.quote.lower() in ("", "none") else fmt.quote
+    for option, value, word in (("--sep", separator, "tab"), ("--quote", quote, "none")):
+        if value is not None and (len(value) != 1 or value in "\r\n"):
+            raise InputError(f"{option} takes one character or '{word}', not {value!r}.")
+    if quote and quote == separator:
+        raise InputError(f"--sep and --quote are both {quote!r}. Change one of them.")
+    return separator, quote
+
+
+def _reader(lines: Iterable[str], separator: str, quote: str | None, **options: Any) -> Any:
+    if quote in (None, separator):
+        quote, options["quoting"] = None, csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=separator, quotechar=quote, **options)
+
+
+def _layout(
+    head: list[str], separator: str, quote: str | None, wanted: Sequence[str], has_header: bool
+) -> Layout | None:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # the strict reading reports it, with its line
+        rows.extend(_reader(head, separator, quote))
+    header = find_header(rows, wanted, has_header)
+    if header is None:
+        return None
+    width = len(header.columns)
+    regular = [len(row) == width > 1 for row in rows if not is_blank(row)]
+    return Layout(separator, header, sum(regular) / len(regular))
+
+
+def _best(layouts: list[Layout], name: str) -> Layout | None:
+    best = max(layouts, key=lambda layout: layout.evidence, default=None)
+    tied = {layout.separator for layout in layouts if best and layout.evidence == best.evidence}
+    if tied == {",", ";"}:
+        raise InputError(f"Both commas and semicolons fit {name}. Pass --sep ',' or --sep ';'.")
+    return best
+
+
+def _records(reader: Any, header: Header, name: str) -> Iterator[Record]:
+    width, named_width = len(header.columns), filled_width(header.columns)
+    tabbed = reader.dialect.delimiter == "\t"
+    end = 0
+    try:
+        for _ in islice(reader, header.rows_before_data):
+            end = reader.line_num
+        for row in reader:
+            line, end = end + 1, reader.line_num
+            if tabbed and end > line and _joins_whole_rows(row, width):
+                raise InputError(
+                    f"{name}, line {line}: a quote joins this line and those up to line {end}, "
+                    f"which look like separate rows. {QUOTE_REMEDY} "
+                    "If they are one row, save the file as CSV."
+                )
+            # A blank line gives no cell, while a quoted "" gives one and is a text.
+            if is_blank(row) and not len(row) == width == 1:
+                continue
+            if len(row) != width:
+                if len(row) > width and not is_blank(row[named_width:]):
+                    raise InputError(
+                        f"{name}, line {line}: {len(row)} cells, but the table has {width} "
+                        f"columns. Put quotes around a text that holds "
+                        f"{reader.dialect.delimiter!r}, or check --sep and --quote."
+                    )
+                row = (row + [""] * width)[:width]
+            yield line, row
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, line {end + 1}: a quote opens a cell and does not close at its end. "
+            f"{QUOTE_REMEDY}"
+        ) from error
+
+
+def _joins_whole_rows(row: list[str], width: int) -> bool:
+    """Many TSV files are unquoted, and two stray quotes in one look like a cell of many lines."""
+    first, *_, last = re.split("[\r\n]", "\t".join(row))
+    return first.count("\t") == last.count("\t") == width - 1 > 0

@@ -1,0 +1,49 @@
+"""Finding the header among the first rows of a CSV file or a worksheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from gainer_cli.datasets.tables.table import folded
+
+HEAD_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Header:
+    columns: list[str]
+    rows_before_data: int
+    names_found: int
+
+
+def is_blank(row: list[str]) -> bool:
+    return not "".join(row).strip()
+
+
+def filled_width(row: list[str]) -> int:
+    return max((number for number, cell in enumerate(row, 1) if cell.strip()), default=0)
+
+
+def find_header(head: list[list[str]], wanted: Sequence[str], has_header: bool) -> Header | None:
+    """The first row with the most wanted names that is not a title. None if all rows are blank."""
+    rows = {index: row for index, row in enumerate(head) if not is_blank(row)}
+    if not rows:
+        return None
+    if not has_header:
+        return _numbered(list(rows.values()), wanted)
+    # A wanted number says nothing about the header, and could match a row of data.
+    names = {folded(name) for name in wanted if not name.isdecimal()}
+    found = {index: len(names.intersection(map(folded, row))) for index, row in rows.items()}
+    widths = {index: filled_width(row) for index, row in rows.items()}
+    # Ties go to the lower rows, which are not titles.
+    several_columns = mode(reversed(widths.values())) > 1
+    best = max(rows, key=lambda index: (found[index], several_columns and widths[index] > 1))
+    return Header(rows[best], best + 1, found[best])
+
+
+def _numbered(rows: list[list[str]], wanted: Sequence[str]) -> Header:
+    """As many columns as most rows have, so that a row with a stray separator stands out."""
+    needed = max((int(name) for name in wanted if name.isdecimal()), default=1)
+    widths = [len(row) for row in rows]
+    width = mode([width for width in widths if width >= needed] or widths)
+    return Header([str(number) for number in range(1, width + 1)], 0, 0)

@@ -1,0 +1,71 @@
+"""An open table of any format: named columns, and rows of strings that stream."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import BinaryIO, Self
+from unicodedata import normalize
+
+from gainer_cli.errors import InputError
+
+Record = tuple[int, list[str]]  # the line or row number a user sees, and the cells
+Contents = tuple[list[str], Iterator[Record]]  # the columns, and records of that width
+Rows = Iterable[Sequence[str | float]]  # what a writer takes
+
+COLUMNS_LISTED = 30
+LONGEST_LISTED_NAME = 60
+
+
+@dataclass(frozen=True)
+class Chunk:
+    rows: list[list[str]]
+    lines: list[int]
+
+
+@dataclass
+class Table:
+    """Its rows can be read once. Leaving a `with` block closes the stream."""
+
+    name: str
+    columns: list[str]
+    records: Iterator[Record]
+    stream: BinaryIO
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stream.close()
+
+    def position(self, name: str) -> int:
+        """Find a column by exact name, then ignoring case and outer spaces, then by number."""
+        matches = [i for i, column in enumerate(self.columns) if column == name] or [
+            i for i, column in enumerate(self.columns) if folded(column) == folded(name)
+        ]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            numbers = " or ".join(str(i + 1) for i in matches)
+            raise InputError(
+                f"{self.name} has {len(matches)} columns named '{name}'. {self._listing()} "
+                f"Give the column's number instead: {numbers}."
+            )
+        if name.isdecimal() and 1 <= int(name) <= len(self.columns):
+            return int(name) - 1
+        raise InputError(
+            f"{self.name} has no column '{name}'. {self._listing()} "
+            "Name one of these, or see --sep and --no-header if they look wrong."
+        )
+
+    def chunks(self, size: int) -> Iterator[Chunk]:
+        while records := list(islice(self.records, size)):
+            yield Chunk([row for _, row in records], [line for line, _ in records])
+
+    def _listing(self) -> str:
+        names = [repr(column[:LONGEST_LISTED_NAME]) for column in self.columns[:COLUMNS_LISTED]]
+        more = len(self.columns) - len(names)
+        return f"Columns found: {', '.join(names)}{f' and {more} more' if more else ''}."
+
+
+def folded(name: str) -> str:
+    return normalize("NFC", name).strip().casefold()
