@@ -1,0 +1,2 @@
+name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+max_tokens: 128

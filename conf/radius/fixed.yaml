@@ -1,0 +1,3 @@
+# One radius for every node.
+name: fixed
+hops: 2

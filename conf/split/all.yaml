@@ -1,0 +1,2 @@
+# Every labelled row trains. `gainer fit` ends with this.
+name: all

@@ -1,0 +1,4 @@
+name: kfold
+folds: 10
+fold: null             # one fold, from 0; null runs them all
+published_test: false  # fold the published training set only, and test on the published test set

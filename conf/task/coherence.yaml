@@ -1,0 +1,4 @@
+name: coherence
+brings:
+  dataset: coherence-example
+  model: sgr

@@ -1,0 +1,4 @@
+name: stc
+brings:
+  dataset: stc-example
+  model: sgr

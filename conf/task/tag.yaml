@@ -1,0 +1,4 @@
+name: tag
+brings:
+  dataset: tag-example
+  model: sgr

@@ -1,0 +1,2 @@
+# Each word through the text encoder.
+name: encoder

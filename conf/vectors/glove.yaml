@@ -1,0 +1,2 @@
+# A GloVe or word2vec text file, named with --vectors FILE.
+name: glove

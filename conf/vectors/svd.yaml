@@ -1,0 +1,3 @@
+# The SVD of the PMI matrix. Needs no download.
+name: svd
+size: 200

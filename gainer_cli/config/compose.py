@@ -1,0 +1,165 @@
+"""From overrides to a validated `RunConfig`.
+
+Later layers win: the group files, the model's `tuned` blocks for `all` and for the task, the
+data set's `brings`, the model's blocks for the split, the data set and `dataset/split`, and
+the command line.
+"""
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hydra import compose as hydra_compose
+from hydra import initialize_config_dir
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from gainer_cli.config.catalog import CONF, GROUPS, options, read_option
+from gainer_cli.config.overrides import parse, quoted
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.config.validation import validate
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.errors import InputError, unknown
+
+Tree = dict[str, Any]
+
+DEFAULT_TASK = "stc"
+OWN_DATASET = "file"
+DECLARATIONS = ("name", "about", "runs", "tuned")
+
+
+def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -> RunConfig:
+    workspace = workspace or Workspace()
+    values = _with_defaults(parse(overrides), workspace)
+    choices = {group: str(values.pop(group)) for group in GROUPS if group in values}
+    encoder = choices.get("encoder")
+    if encoder and encoder not in options("encoder", workspace.config_dir):
+        choices["encoder"] = "none" if encoder == "None" else "minilm"
+        values = {"encoder.name": None if encoder == "None" else encoder} | values
+    for group, name in choices.items():
+        read_option(group, name, workspace.config_dir)
+    tree = copy.deepcopy(_compose_groups(tuple(sorted(choices.items())), workspace.config_dir))
+
+    task = tree["task"] = choices["task"]
+    declared = {key: tree["model"].pop(key, {}) for key in DECLARATIONS}
+    _check_fit(declared, tree["dataset"], task)
+    tree["dataset"].pop("brings", None)
+    tree["model"] |= declared["runs"][task].get("settings", {})
+    for key, value in values.items():
+        _assign(tree, key, value)
+    tree = _interpolate(tree)
+    tree["model"] = _model_section(declared, tree["model"], task)
+    return validate(RunConfig, tree)
+
+
+def _with_defaults(typed: Tree, workspace: Workspace) -> Tree:
+    """What was typed, laid over what the task, the data set and the model bring."""
+
+    def option(group: str, name: Any) -> Tree:
+        return read_option(group, str(name), workspace.config_dir)
+
+    typed = _implied_by_options(typed, workspace)
+    own_task = option("dataset", typed["dataset"])["task"] if "dataset" in typed else None
+    task = option("task", typed.get("task") or own_task or DEFAULT_TASK)
+    chosen = {"task": task["name"]} | task["brings"] | typed
+    brings = option("dataset", chosen["dataset"]).get("brings", {})
+    tuned = option("model", chosen["model"]).get("tuned", {})
+    split = (brings | chosen).get("split")
+    values: Tree = {}
+    for layer in (
+        tuned.get("all", {}),
+        tuned.get(task["name"], {}),
+        brings,
+        tuned.get(split, {}),
+        tuned.get(chosen["dataset"], {}),
+        tuned.get(f"{chosen['dataset']}/{split}", {}),
+        chosen,
+    ):
+        values = {key: value for key, value in values.items() if key not in layer} | layer
+    return values
+
+
+def _implied_by_options(typed: Tree, workspace: Workspace) -> Tree:
+    if workspace.vectors_file and typed.setdefault("vectors", "glove") != "glove":
+        raise InputError(f"--vectors FILE goes with vectors=glove, not {typed['vectors']}.")
+    if workspace.user_data:
+        if typed.setdefault("dataset", OWN_DATASET) != OWN_DATASET:
+            raise InputError("Give either a file or dataset=NAME, not both.")
+        typed.setdefault("task", "tag" if workspace.user_data.edges else DEFAULT_TASK)
+    elif typed.get("dataset") == OWN_DATASET:
+        raise InputError("dataset=file reads your own table. Name it with --file.")
+    return typed
+
+
+@cache
+def _compose_groups(choices: tuple[tuple[str, str], ...], config_dir: Path | None) -> Any:
+    overrides = [f"{group}={name}" for group, name in choices]
+    if config_dir:
+        folder = quoted("", f"file://{config_dir.resolve()}").removeprefix("=")
+        overrides.append(f"hydra.searchpath=[{folder}]")
+    try:
+        with initialize_config_dir(str(CONF), version_base="1.3"):
+            return OmegaConf.to_container(hydra_compose("config", overrides))
+    except HydraException as error:
+        raise InputError(f"Cannot compose the config: {str(error).splitlines()[0]}") from None
+
+
+def _check_fit(model: Tree, dataset: Tree, task: str) -> None:
+    if dataset.get("task") not in (None, task):
+        raise InputError(
+            f"Data set '{dataset['name']}' belongs to task={dataset['task']}, not task={task}."
+        )
+    if task not in model["runs"]:
+        raise InputError(
+            f"Model '{model['name']}' does not fit task={task}. It runs on "
+            f"task={' or task='.join(model['runs'])}; `gainer list models` shows the others."
+        )
+
+
+def _assign(tree: Tree, key: str, value: Any) -> None:
+    if key in tree["model"] and key not in tree:
+        key = f"model.{key}"
+    known = set(_keys(tree))
+    if key not in known:
+        raise unknown("key", key, known | set(GROUPS))
+    *parents, leaf = key.split(".")
+    for parent in parents:
+        tree = tree[parent]
+    tree[leaf] = value
+
+
+def _keys(tree: Tree) -> Iterator[str]:
+    """The keys that an override may set."""
+    for section in fields(RunConfig):
+        if section.name == "model":
+            yield from (f"model.{name}" for name in tree["model"])
+        elif section.name == "dataset":
+            yield from (f"dataset.options.{name}" for name in tree["dataset"].get("options", {}))
+        elif is_dataclass(section.type):
+            yield from (f"{section.name}.{setting.name}" for setting in fields(section.type))
+        else:
+            yield section.name
+
+
+def _interpolate(tree: Tree) -> Any:
+    if "${" not in repr(tree):
+        return tree
+    try:
+        return OmegaConf.to_container(OmegaConf.create(tree), resolve=True)
+    except OmegaConfBaseException as error:
+        raise InputError(f"Cannot resolve a ${{...}} value: {str(error).splitlines()[0]}") from None
+
+
+def _model_section(declared: Tree, settings: Tree, task: str) -> Tree:
+    """A need is `true`, or the name of the setting that switches it on."""
+    run = {key: value for key, value in declared["runs"][task].items() if key != "settings"}
+    needs = {
+        need: settings[switch] if isinstance(switch, str) else switch
+        for need, switch in run.get("needs", {}).items()
+    }
+    names = {"name": declared["name"], "about": declared["about"]}
+    return {**names, **run, "needs": needs, "settings": settings}

@@ -1,0 +1,73 @@
+"""Hydra's override grammar: single values, and the choice, range and glob sweeps."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString, RangeSweep
+from hydra.errors import HydraException
+
+from gainer_cli.config.catalog import GROUPS, options
+from gainer_cli.errors import InputError
+from gainer_cli.limits import MAX_SWEEP_RUNS
+
+
+@cache
+def _parse(text: str) -> Override:
+    hint = "Write KEY=VALUE, such as model=ngr. Paths and column names are options (--file)."
+    try:
+        override = OverridesParser.create().parse_overrides([text])[0]
+    except HydraException:
+        raise InputError(f"Cannot read the override '{text}'. {hint}") from None
+    if override.is_delete() or override.package:
+        raise InputError(f"'{text}' would remove or move a setting. {hint}")
+    return override
+
+
+def parse(overrides: Sequence[str]) -> dict[str, Any]:
+    """Key to value. Where a key is repeated, the last value holds."""
+    values = {}
+    for text in overrides:
+        override = _parse(text)
+        if override.is_sweep_override():
+            raise InputError(f"'{text}' names several values. Use `gainer sweep` to run each.")
+        values[override.key_or_group] = override.value()
+    return values
+
+
+def expand(overrides: Sequence[str], config_dir: Path | None = None) -> list[list[str]]:
+    """Every combination of the swept values, each as a list of plain overrides."""
+    axes = {_parse(text).key_or_group: _axis(text, config_dir) for text in overrides}
+    if math.prod(map(len, axes.values())) > MAX_SWEEP_RUNS:
+        raise InputError(f"A sweep holds at most {MAX_SWEEP_RUNS:,} runs. Split it into several.")
+    return [list(run) for run in itertools.product(*axes.values())]
+
+
+def _axis(text: str, config_dir: Path | None) -> list[str]:
+    override = _parse(text)
+    key, sweep = override.key_or_group, override.value()
+    if not override.is_sweep_override():
+        return [text]
+    if isinstance(sweep, Glob) and key in GROUPS:
+        values: list[Any] = sweep.filter(list(options(key, config_dir)))
+    elif isinstance(sweep, RangeSweep) and sweep.step != 0:
+        values = list(itertools.islice(sweep.range(), MAX_SWEEP_RUNS + 1))
+    elif override.is_choice_sweep():
+        values = list(override.sweep_string_iterator())
+    else:
+        raise InputError(
+            f"Cannot sweep '{text}'. Use a list (a,b), range(start,stop,step), "
+            "or glob(*) on a config group."
+        )
+    if not values:
+        raise InputError(f"'{text}' matches no value.")
+    return list(dict.fromkeys(f"{key}={value}" for value in values))
+
+
+def quoted(key: str, value: str) -> str:
+    """An override whose value is taken as text, whatever characters it holds."""
+    return f"{key}={QuotedString(value, Quote.single).with_quotes()}"

@@ -1,0 +1,199 @@
+"""The typed settings of one run. `conf/` holds the values and explains each key."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field
+
+from gainer_cli.limits import MAX_RADIUS
+
+Count = Annotated[int, Field(ge=1)]
+CountOrZero = Annotated[int, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Grid = Annotated[list[Positive], Field(min_length=1)]
+
+TaskName = Literal["stc", "tag", "coherence"]
+GraphKind = Literal["none", "word", "document-word", "corpus", "text", "node", "subgraph"]
+Engine = Literal["auto", "dgl", "torch"]
+FeatureSource = Literal["bow", "text", "explanations", "predictions", "structure"]
+
+STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Section:
+    __pydantic_config__ = STRICT
+
+
+@dataclass(frozen=True)
+class SourceFile(Section):
+    """A download (`url`, `sha256`), or a file that the user puts under the data folder."""
+
+    url: str | None = None
+    sha256: str | None = None
+    path: str | None = None
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class DatasetConfig(Section):
+    name: str
+    task: TaskName | None
+    about: str
+    reader: str
+    files: dict[str, SourceFile] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+    how_to_get: str = ""
+
+
+@dataclass(frozen=True)
+class Needs(Section):
+    """What the stages prepare for a model besides its graph."""
+
+    tokens: bool = False
+    radius: bool = False
+    vectors: bool = False
+    encoder: bool = False
+    encodings: bool = False
+
+
+@dataclass(frozen=True)
+class ModelConfig(Section):
+    name: str
+    about: str
+    source: str
+    graph: GraphKind
+    needs: Needs
+    transductive: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SplitConfig(Section):
+    name: Literal["few-shot", "standard", "random", "kfold", "all"]
+    shots: Count = 20
+    validation_shots: Count = 20
+    pool: Rate = 0.0
+    validation: Annotated[float, Field(gt=0, lt=1)] = 0.2
+    test: Annotated[float, Field(gt=0, lt=1)] = 0.2
+    stratified: bool = True
+    label_share: Annotated[float, Field(gt=0, le=1)] = 1.0
+    folds: Annotated[int, Field(ge=3, le=100)] = 10
+    fold: CountOrZero | None = None
+    published_test: bool = False
+
+
+@dataclass(frozen=True)
+class CorpusConfig(Section):
+    name: str
+    min_count: Count
+    file: SourceFile | None = None
+    lead_sections: bool = False
+    how_to_get: str = ""
+
+
+@dataclass(frozen=True)
+class VectorsConfig(Section):
+    name: Literal["encoder", "glove", "svd"]
+    size: Count = 200
+
+
+@dataclass(frozen=True)
+class EncoderConfig(Section):
+    name: str | None
+    revision: str | None = None
+    pooling: Literal["own", "mean", "first"] = "own"
+    max_tokens: Annotated[int, Field(ge=4)] = 256
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+@dataclass(frozen=True)
+class RadiusConfig(Section):
+    name: Literal["stationary", "literal", "fixed"]
+    hops: Annotated[int, Field(ge=0, le=MAX_RADIUS)] = 2
+
+
+@dataclass(frozen=True)
+class FeaturesConfig(Section):
+    sources: Annotated[list[FeatureSource], Field(min_length=1)]
+    if_present: bool = False
+    finetune: bool = False
+    finetune_epochs: Count = 4
+    max_words: Count = 4000
+
+
+@dataclass(frozen=True)
+class TextConfig(Section):
+    cleaning: Literal["paper", "words", "unicode"]
+    stop_words: bool
+    stop_list: SourceFile
+
+
+@dataclass(frozen=True)
+class GraphConfig(Section):
+    window: Annotated[int, Field(ge=2, le=1000)]
+    word_edges: CountOrZero
+    weighted: bool
+    min_count: Count
+    neighbours: Annotated[int, Field(ge=1, le=1000)]
+
+
+@dataclass(frozen=True)
+class TextHeadConfig(Section):
+    hidden: Count
+    dropout: Rate
+    threshold: Share
+    max_texts: Annotated[int, Field(ge=0, le=10_000)]
+
+
+@dataclass(frozen=True)
+class CoherenceConfig(Section):
+    nouns: Literal["content", "spacy"]
+    spacy_model: str
+    min_tokens: CountOrZero
+    similarity: Share
+    k: Annotated[int, Field(ge=2, le=5)]
+    window: Annotated[int, Field(ge=2, le=20)]
+    merge_isomorphic: bool
+    pattern_edges: bool
+    features: Literal["encoder", "constant"]
+
+
+@dataclass(frozen=True)
+class TrainConfig(Section):
+    epochs: Count
+    lr: Positive
+    weight_decay: NonNegative
+    batch_size: CountOrZero
+    patience: CountOrZero
+    validate_every: Count
+    monitor: Literal["accuracy", "loss"]
+    optimizer: Literal["adam", "adamw"]
+    schedule: Literal["constant", "linear"]
+    checkpoint_seconds: NonNegative
+
+
+@dataclass(frozen=True)
+class RunConfig(Section):
+    task: TaskName
+    dataset: DatasetConfig
+    model: ModelConfig
+    split: SplitConfig
+    corpus: CorpusConfig
+    vectors: VectorsConfig
+    encoder: EncoderConfig
+    radius: RadiusConfig
+    features: FeaturesConfig
+    text: TextConfig
+    graph: GraphConfig
+    text_head: TextHeadConfig
+    coherence: CoherenceConfig
+    train: TrainConfig
+    tau: Positive
+    max_radius: Annotated[int, Field(ge=1, le=MAX_RADIUS)]
+    inference: Literal["attach", "exact"]
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    device: Annotated[str, Field(pattern=r"^(cpu|cuda(:\d+)?)$")]
+    engine: Engine
