@@ -1,0 +1,1 @@
+"""The store: content keys, manifests, locks and atomic writes."""

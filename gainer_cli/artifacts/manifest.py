@@ -1,0 +1,77 @@
+"""The manifest that marks a folder as finished and lets damage be noticed."""
+
+import json
+import platform
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from gainer_cli import __version__
+from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.artifacts.hashing import files_under, hash_path, hash_value
+from gainer_cli.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+RECORDED_PACKAGES = ("torch", "dgl", "numpy", "scipy", "scikit-learn", "sentence-transformers")
+
+
+class SealedBundle(Bundle):
+    """A finished folder. Sizes are checked on opening, and a file's checksum when it is read."""
+
+    def __init__(self, path: Path, remedy: str) -> None:
+        super().__init__(path, self._check_content)
+        self._remedy = remedy
+        try:
+            self.manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
+            if (version := self.manifest["format_version"]) > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {version}, and this gainer reads up to "
+                    f"{FORMAT_VERSION}. Upgrade gainer to open it."
+                )
+            sizes = {name: file["bytes"] for name, file in self.manifest["files"].items()}
+            self.digest = hash_value(self.manifest["files"])
+            self.summary: dict[str, Any] = self.manifest["summary"]
+        except (FileNotFoundError, KeyError, TypeError, json.JSONDecodeError, UnicodeError):
+            raise self._damaged(MANIFEST) from None
+        for name, size in sizes.items():
+            if not (path / name).is_file() or (path / name).stat().st_size != size:
+                raise self._damaged(name)
+
+    def check_all(self) -> None:
+        for name in self.manifest["files"]:
+            self._check_content(self.path / name)
+
+    def _check_content(self, file: Path) -> None:
+        name = file.relative_to(self.path).as_posix()
+        if hash_path(file) != self.manifest["files"].get(name, {}).get("sha256"):
+            raise self._damaged(name)
+
+    def _damaged(self, name: str) -> InputError:
+        return InputError(f"{self.path} is damaged: {name} is missing or changed. {self._remedy}")
+
+
+def seal(folder: Path, kind: str, summary: dict[str, Any], **details: Any) -> None:
+    files = {
+        name: {"bytes": path.stat().st_size, "sha256": hash_path(path)}
+        for name, path in files_under(folder).items()
+    }
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "kind": kind,
+        **details,
+        "summary": summary,
+        "packages": _package_versions(),
+        "files": files,
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, allow_nan=False))
+
+
+@cache
+def _package_versions() -> dict[str, str]:
+    versions = {"gainer": __version__, "python": platform.python_version()}
+    for name in RECORDED_PACKAGES:
+        for distribution in metadata.distributions(name=name):
+            versions[name] = distribution.version
+    return versions

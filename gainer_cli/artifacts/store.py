@@ -1,0 +1,110 @@
+"""Builds each artifact once, under a key made of its settings and its inputs' content."""
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from gainer_cli.artifacts.atomic import locked, replacing, sibling
+from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.artifacts.hashing import hash_value
+from gainer_cli.artifacts.manifest import MANIFEST, SealedBundle, seal
+
+STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
+KEY_LENGTH = 16
+ARTIFACT_PATTERN = "*-" + "[0-9a-f]" * KEY_LENGTH
+
+Summary = dict[str, Any]
+
+
+class NotBuiltError(Exception):
+    """A read-only store was asked for an artifact that does not exist yet."""
+
+
+class Artifact(SealedBundle):
+    def __init__(self, path: Path, cached: bool = True) -> None:
+        super().__init__(path, "Run `gainer clean --damaged`, then repeat the command.")
+        self.cached = cached
+
+
+class Draft(Bundle):
+    """An artifact being written. `checkpoint` is a folder that outlives a killed attempt."""
+
+    def __init__(self, path: Path, checkpoint: Path) -> None:
+        super().__init__(path)
+        self.checkpoint = checkpoint
+
+
+class Store:
+    def __init__(self, root: Path, force: str | None = None, read_only: bool = False) -> None:
+        self.root = root
+        self.force = force
+        self.read_only = read_only
+        self._built: set[Path] = set()
+
+    def get(
+        self,
+        stage: str,
+        name: str,
+        build: Callable[[Draft], Summary | None],
+        *,
+        version: int,
+        settings: Mapping[str, Any],
+        inputs: Mapping[str, Artifact],
+        engine: str,
+    ) -> Artifact:
+        digests = {role: artifact.digest for role, artifact in inputs.items()}
+        key = hash_value([version, settings, digests])[:KEY_LENGTH]
+        path = self.root / stage / f"{name}-{key}"
+        forced = stage == self.force and path not in self._built
+        if path.exists() and not forced:
+            return Artifact(path, cached=path not in self._built)
+        if self.read_only:
+            raise NotBuiltError(path)
+        with locked(path):
+            if path.exists() and not forced:
+                return Artifact(path)
+            started, checkpoint = time.perf_counter(), sibling(path, "checkpoint")
+            with replacing(path) as folder:
+                summary = build(Draft(folder, checkpoint)) or {}
+                seal(
+                    folder,
+                    "artifact",
+                    summary,
+                    stage=stage,
+                    version=version,
+                    settings=json.loads(json.dumps(settings, default=asdict)),
+                    inputs={
+                        role: f"{artifact.path.parent.name}/{artifact.path.name}"
+                        for role, artifact in inputs.items()
+                    },
+                    engine=engine,
+                    created=datetime.now(UTC).isoformat(timespec="seconds"),
+                    seconds=round(time.perf_counter() - started, 3),
+                    peak_memory_bytes=peak_memory_bytes(),
+                )
+            shutil.rmtree(checkpoint, ignore_errors=True)
+        self._built.add(path)
+        return Artifact(path, cached=False)
+
+    def folders(self, stage: str) -> Iterator[Path]:
+        """The finished artifacts of a stage."""
+        for manifest in sorted((self.root / stage).glob(f"{ARTIFACT_PATTERN}/{MANIFEST}")):
+            yield manifest.parent
+
+
+def peak_memory_bytes() -> int:
+    """The most memory that this process has held so far."""
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
