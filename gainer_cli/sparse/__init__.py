@@ -1,0 +1,1 @@
+"""Sparse matrices and graphs, on either of two engines."""

@@ -1,0 +1,62 @@
+"""Sparse products on torch alone, for CPU and CUDA.
+
+A CSR product is a weighted sum of looked-up rows, which is what `embedding_bag` computes,
+several times faster than `torch.sparse.mm`. The backward pass reuses a cached transpose.
+"""
+
+import warnings
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from gainer_cli.sparse.pattern import Pattern
+
+# Narrow column blocks keep the looked-up rows in the processor's cache.
+SAMPLED_BLOCK = 64
+
+
+def product(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
+    return _Product.apply(pattern, values, x)
+
+
+def _multiply(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
+    return embedding_bag(
+        pattern.columns,
+        x.detach().contiguous(),
+        pattern.offsets,
+        mode="sum",
+        per_sample_weights=None if values is None else values.detach().contiguous(),
+        include_last_offset=True,
+    )
+
+
+def _sampled_dot(pattern: Pattern, left: Tensor, right: Tensor) -> Tensor:
+    """left[i] · right[j] for each entry (i, j)."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        zeros = left.new_zeros(len(pattern.columns))
+        dots = torch.sparse_csr_tensor(pattern.offsets, pattern.columns, zeros, pattern.shape)
+    for a, b in zip(left.split(SAMPLED_BLOCK, 1), right.split(SAMPLED_BLOCK, 1), strict=True):
+        dots = torch.sparse.sampled_addmm(dots, a.contiguous(), b.contiguous().T)
+    return dots.values()
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
+        ctx.pattern = pattern
+        ctx.save_for_backward(values, x if ctx.needs_input_grad[1] else None)
+        return _multiply(pattern, values, x)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor | None, Tensor | None]:
+        values, x = ctx.saved_tensors
+        values_grad = x_grad = None
+        if ctx.needs_input_grad[1]:
+            values_grad = _sampled_dot(ctx.pattern, grad, x)
+        if ctx.needs_input_grad[2]:
+            flipped, order = ctx.pattern.transposed
+            reordered = None if values is None else values.index_select(0, order)
+            x_grad = _multiply(flipped, reordered, grad)
+        return None, values_grad, x_grad
