@@ -1,0 +1,1 @@
+"""The graphs that the tasks build, as SciPy matrices."""

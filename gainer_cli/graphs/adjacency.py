@@ -1,0 +1,39 @@
+"""Making, thinning and extending adjacency matrices. None of them stores self-loops."""
+
+import numpy as np
+from scipy import sparse
+
+
+def from_edges(edges: np.ndarray, nodes: int) -> sparse.csr_array:
+    """Undirected and unweighted, from [edges, 2] with any repeats and loops."""
+    source, target = edges[edges[:, 0] != edges[:, 1]].astype(np.int32).T
+    links = sparse.csr_array((np.ones(len(source), bool), (source, target)), shape=(nodes, nodes))
+    return (links + links.T).astype(np.float32)
+
+
+def unweighted(adjacency: sparse.csr_array) -> sparse.csr_array:
+    return adjacency.astype(bool).astype(np.float32)
+
+
+def strongest_in_rows(matrix: sparse.csr_array, keep: int) -> sparse.csr_array:
+    """Each row's `keep` largest entries."""
+    lengths = np.diff(matrix.indptr)
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    order = np.lexsort((-matrix.data, rows))
+    kept = order[np.arange(len(order)) - matrix.indptr[rows] < keep]
+    return sparse.csr_array((matrix.data[kept], (rows[kept], matrix.indices[kept])), matrix.shape)
+
+
+def bipartite(edges: sparse.csr_array, among_columns: sparse.csr_array | None) -> sparse.csr_array:
+    """The rows of `edges` as the first nodes, its columns as the rest."""
+    return sparse.block_array([[None, edges], [edges.T, among_columns]], format="csr")
+
+
+def attach(adjacency: sparse.csr_array, edges: sparse.csr_array, mutual: bool) -> sparse.csr_array:
+    """Append a node for each row of `edges`. Unless `mutual`, the new nodes only receive."""
+    none = sparse.csr_array((edges.shape[0],) * 2, dtype=np.float32)
+    return sparse.block_array([[adjacency, edges.T if mutual else None], [edges, none]], "csr")
+
+
+def size_of(adjacency: sparse.csr_array) -> dict[str, int]:
+    return {"nodes": adjacency.shape[0], "edges": adjacency.nnz // 2}

@@ -1,0 +1,1 @@
+"""Tokens, TF-IDF, PMI, word vectors and encoders."""

@@ -1,0 +1,49 @@
+"""Reads word vectors in GloVe or word2vec text format, plain or gzipped."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.errors import InputError
+from gainer_cli.progress import track
+
+
+def read_vectors(path: Path) -> tuple[list[str], np.ndarray]:
+    """Words in lower case. Where several spellings share one, the first in the file is kept."""
+    vectors: dict[str, np.ndarray] = {}
+    size = 0
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
+            for number, line in enumerate(track(file, "Reading word vectors"), start=1):
+                parts = line.replace("\t", " ").strip(" \r\n").split(" ")
+                if parts == [""] or (not size and _is_word2vec_header(parts)):
+                    continue
+                size = size or len(parts) - 1
+                vector = _parse(parts, size, f"{path}, line {number}")
+                vectors.setdefault(" ".join(parts[:-size]).lower(), vector)
+    except (UnicodeError, gzip.BadGzipFile, EOFError):
+        raise InputError(
+            f"{path} is not UTF-8 text, or is cut short. Save the vectors in text format."
+        ) from None
+    if not vectors:
+        raise InputError(f"{path} holds no vectors. Each line needs a word and its numbers.")
+    return list(vectors), np.stack(list(vectors.values()))
+
+
+def _is_word2vec_header(parts: list[str]) -> bool:
+    return len(parts) == 2 and all(part.isdigit() for part in parts)
+
+
+def _parse(parts: list[str], size: int, place: str) -> np.ndarray:
+    try:
+        vector = np.array(parts[-size:], dtype=np.float32)
+    except ValueError:
+        vector = np.empty(0, np.float32)
+    # GloVe's larger files have a few words with spaces in them, but none that ends in a number.
+    too_many = len(parts) > size + 1 and parts[-size - 1].lstrip("-").replace(".", "").isdigit()
+    if not 0 < len(vector) == size < len(parts) or too_many or not np.isfinite(vector).all():
+        raise InputError(f"{place}: expected a word and {size or 'its'} numbers. Mend that line.")
+    return vector
