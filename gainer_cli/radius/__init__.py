@@ -1,0 +1,1 @@
+"""Radius rules, and reading each node out at its own radius."""

@@ -1,0 +1,84 @@
+"""How far each node is, after each hop, from where a radius rule wants it to be.
+
+    stationary   ‖[Pˡ X]_v − x∞‖    x∞ is the degree-weighted mean row (as in NDLS)
+    literal      ‖[Âˡ X]_v − x_v‖   GAINER's Equation 4, from l = 1
+
+Rows of counts are scaled to unit L1 norm. Signed rows are scaled to unit L2 norm, and their
+distances by one factor that puts the median after one hop at 0.2, so one τ grid serves both.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from gainer_cli.progress import bar
+from gainer_cli.sparse.graph import Graph
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+Rule = Literal["stationary", "literal"]
+
+MEDIAN_AFTER_ONE_HOP = 0.2
+COLUMN_BLOCK = 128
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """What the training graph fixes, so that nodes added later are measured the same way."""
+
+    limit: np.ndarray
+    signed: bool
+    scale: float
+
+
+def measure(
+    graph: Graph, x: Matrix, rule: Rule, hops: int, yardstick: Yardstick | None = None
+) -> tuple[np.ndarray, Yardstick]:
+    """Distances as [hops, nodes], with row 0 for the first hop."""
+    graph = graph.for_gainer
+    signed = yardstick.signed if yardstick else bool(x.min() < 0)
+    row_scale = _unit_row_scale(x, signed)
+    if yardstick:
+        limit = yardstick.limit
+    else:
+        degree = graph.degree.cpu().numpy()
+        limit = (degree * row_scale / degree.sum()) @ x
+
+    squares = torch.zeros(hops, graph.size, device=graph.backend.device)
+    starts = range(0, x.shape[1], COLUMN_BLOCK)
+    with bar("Measuring distances", len(starts) * hops) as advance:
+        for start in starts:
+            columns = slice(start, start + COLUMN_BLOCK)
+            block = x[:, columns] if isinstance(x, np.ndarray) else x[:, columns].toarray()
+            block = (block * row_scale[:, None]).astype(np.float32, copy=False)
+            if rule == "stationary":
+                block -= limit[columns]  # P keeps constants, so subtracting x∞ once is enough
+            h = torch.from_numpy(block).to(squares.device)
+            origin = h if rule == "literal" else None
+            del block
+            for hop in range(hops):
+                h = graph.walk(h) if origin is None else graph.propagate(h)
+                gap = torch.linalg.vector_norm(h if origin is None else h - origin, dim=1)
+                squares[hop].addcmul_(gap, gap)
+                advance()
+    distances = squares.sqrt_().cpu().numpy()
+    yardstick = yardstick or Yardstick(limit, signed, _scale(distances[0]) if signed else 1.0)
+    distances *= yardstick.scale
+    return distances, yardstick
+
+
+def _unit_row_scale(x: Matrix, signed: bool) -> np.ndarray:
+    if not signed:
+        norms = abs(x).sum(axis=1)
+    elif isinstance(x, np.ndarray):
+        norms = np.sqrt(np.einsum("ij,ij->i", x, x))
+    else:
+        norms = np.sqrt(x.multiply(x).sum(axis=1))
+    return (1 / np.where(norms > 0, norms, 1)).astype(np.float32)
+
+
+def _scale(first_hop: np.ndarray) -> float:
+    median = float(np.median(first_hop))
+    return MEDIAN_AFTER_ONE_HOP / median if median > 1e-6 else 1.0
