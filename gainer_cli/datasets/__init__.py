@@ -1,0 +1,1 @@
+"""Data sets: sources, download, readers and splits."""

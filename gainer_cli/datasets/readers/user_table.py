@@ -1,0 +1,136 @@
+"""The user's own table of texts or nodes, and its edges."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.config.user_data import TableFormat, UserData
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.tables import open_table, read_columns
+from gainer_cli.errors import InputError
+from gainer_cli.limits import MAX_TEXT_CHARACTERS
+from gainer_cli.progress import warn
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Columns of one file by the names that the user gave, and each row's line number."""
+
+    source: str
+    columns: dict[str, list[str]]
+    lines: list[int]
+
+    @classmethod
+    def read(cls, path: Path, names: Sequence[str], table_format: TableFormat) -> "Cells":
+        found = read_columns(path, names, table_format)
+        return cls(str(path), dict(zip(names, found.values, strict=True)), found.lines)
+
+    def texts(self, names: Sequence[str]) -> list[str]:
+        """Several text columns are joined by line breaks."""
+        rows = zip(*(self.columns[name] for name in names), strict=True)
+        texts = ["\n".join(filter(None, row)).replace("\r\n", "\n") for row in rows]
+        for line, text in zip(self.lines, texts, strict=True):
+            if len(text) > MAX_TEXT_CHARACTERS:
+                raise InputError(
+                    f"{self.source}, row {line}: the text has {len(text):,} characters, and the "
+                    f"limit is {MAX_TEXT_CHARACTERS:,}. Shorten it or split it."
+                )
+        return texts
+
+    def numbers(self, names: Sequence[str]) -> np.ndarray:
+        import pandas as pd
+
+        columns = [pd.to_numeric(self.columns[name], errors="coerce") for name in names]
+        numbers = np.stack(columns, axis=1).astype(np.float64)
+        for row, column in np.argwhere(~np.isfinite(numbers))[:1]:
+            raise InputError(
+                f"{self.source}, row {self.lines[row]}: '{self.columns[names[column]][row]}' in "
+                f"column '{names[column]}' is not a number. Write each feature like 1234.5."
+            )
+        return numbers
+
+    def ids(self, name: str) -> list[str]:
+        ids = [value.strip() for value in self.columns[name]]
+        first_line: dict[str, int] = {}
+        for line, value in zip(self.lines, ids, strict=True):
+            if not value or first_line.setdefault(value, line) != line:
+                problem = f"id '{value}' repeats row {first_line[value]}" if value else "no id"
+                raise InputError(f"{self.source}, row {line}: {problem}. Give each node its own.")
+        return ids
+
+
+def read_user_data(data: UserData) -> Dataset:
+    _check_options(data)
+    optional = [name for name in (data.id, data.group) if name]
+    cells = Cells.read(data.file, [*data.text, data.label, *data.features, *optional], data.format)
+    ids = cells.ids(data.id) if data.id and data.edges else None
+    dataset = Dataset.with_names(
+        cells.columns[data.label],
+        texts=cells.texts(data.text) if data.text else None,
+        features=cells.numbers(data.features) if data.features else None,
+        groups=_group_numbers(cells.columns[data.group]) if data.group else None,
+        ids=ids,
+        edges=read_edges(data.edges, ids, data.format) if data.edges and ids else None,
+    )
+    _check_classes(dataset.classes, data)
+    return dataset
+
+
+def read_edges(path: Path, ids: Sequence[str], table_format: TableFormat) -> np.ndarray:
+    """The columns `source` and `target`, or else the first two that have names."""
+    import pandas as pd
+
+    with open_table(path, (), table_format) as table:
+        names = [name for name in table.columns if name.strip()]
+    if {"source", "target"} <= {name.strip().lower() for name in names}:
+        names = ["source", "target"]
+    if len(names) < 2:
+        raise InputError(f"{path} needs two columns of node ids, such as source and target.")
+    index = pd.Index(ids, dtype=object)
+    if table_format.header and all(name.strip() in index for name in names[:2]):
+        raise InputError(f"{path} starts with an edge. Add the header line source,target.")
+    found = read_columns(path, names[:2], table_format)
+    ends = [[value.strip() for value in column] for column in found.values]
+    edges = np.stack([index.get_indexer(pd.Index(end, dtype=object)) for end in ends], axis=1)
+    for row, end in np.argwhere(edges < 0)[:1]:
+        raise InputError(
+            f"{path}, row {found.lines[row]}: there is no node '{ends[end][row]}'. "
+            "Add it to the nodes, or remove the edge."
+        )
+    return edges
+
+
+def _group_numbers(names: list[str]) -> np.ndarray:
+    """A row with an empty group is a group of its own."""
+    index: dict[str | int, int] = {}
+    return np.array([index.setdefault(name or row, len(index)) for row, name in enumerate(names)])
+
+
+def _check_options(data: UserData) -> None:
+    if data.edges and not data.id:
+        raise InputError("--edges needs --id, the column that holds each node's id.")
+    if data.features and not data.edges:
+        raise InputError("--features describes the nodes of a graph. Add --edges and --id.")
+    if not data.text and not data.edges:
+        raise InputError("Name the column that holds the texts with --text.")
+    if data.label.strip().lower() in {name.strip().lower() for name in data.text + data.features}:
+        raise InputError(f"'{data.label}' cannot be both the label and an input. Change one.")
+
+
+def _check_classes(classes: list[str], data: UserData) -> None:
+    if len(classes) < 2:
+        found = f"only the label '{classes[0]}'" if classes else "no labels"
+        raise InputError(
+            f"Column '{data.label}' of {data.file} has {found}. A classifier needs at least "
+            "two classes: check --label, or add rows of another class."
+        )
+    spellings = defaultdict(list)
+    for name in classes:
+        spellings["".join(name.casefold().split())].append(name)
+    for names in spellings.values():
+        if len(names) > 1:
+            listed = " and ".join(f"'{name}'" for name in names)
+            warn(f"Labels {listed} differ only in case or spacing. They stay separate classes.")
