@@ -1,0 +1,18 @@
+name: ngr
+about: "Neural-GAINER: one shared layer, repeated as often as each node's radius"
+runs:
+  stc: {source: "nodes.ngr:NGR", graph: word, needs: {radius: true, tokens: true, vectors: true}}
+  tag: {source: "nodes.ngr:NGR", graph: node, transductive: true, needs: {radius: true}}
+
+hidden: 64
+dropout: 0.5
+readout: mean
+
+tuned:
+  stc:
+    text.cleaning: words
+    graph.word_edges: 16
+    train.lr: 0.001
+    train.weight_decay: 1.0e-4
+    train.epochs: 1000
+    train.patience: 100

@@ -1,0 +1,18 @@
+name: sgr
+about: "Simple-GAINER: smooths each node over its own radius, then trains a head"
+runs:
+  stc: {source: "nodes.sgr:SGR", graph: word, needs: {radius: true, tokens: true, vectors: true}}
+  tag: {source: "nodes.sgr:SGR", graph: node, transductive: true, needs: {radius: true}}
+
+hidden: 0
+dropout: 0.5
+readout: mean
+
+tuned:
+  stc:
+    text.cleaning: words
+    graph.word_edges: 16
+    train.lr: 0.001
+    train.weight_decay: 1.0e-4
+    train.epochs: 1000
+    train.patience: 100

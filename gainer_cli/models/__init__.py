@@ -1,0 +1,1 @@
+"""One file a model, and the registry that finds them."""

@@ -1,0 +1,113 @@
+"""The interface that every model has, whether it is an SVM or a network."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`parts` are what the earlier stages built for this model: its graph, radii and so on."""
+
+    config: RunConfig
+    classes: int
+    parts: Mapping[str, Bundle]
+
+
+@dataclass(frozen=True)
+class Items:
+    """Texts, documents or nodes to classify, in the forms that the model declared it needs.
+
+    `rows` are their places in the data set, which for nodes are their places in the graph.
+    """
+
+    rows: np.ndarray
+    texts: list[str] = field(default_factory=list)
+    _tokens: Tokens | None = None
+    encodings: np.ndarray | None = None
+    patterns: sparse.csr_array | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def tokens(self) -> Tokens:
+        if self._tokens is None:
+            raise LookupError("the model's config file must declare `needs: {tokens: true}`")
+        return self._tokens
+
+    def take(self, places: np.ndarray) -> "Items":
+        return Items(
+            self.rows[places],
+            [self.texts[i] for i in places] if self.texts else [],
+            None if self._tokens is None else self._tokens.take(places),
+            None if self.encodings is None else self.encodings[places],
+            None if self.patterns is None else self.patterns[places],
+        )
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """With no validation items, a model keeps to `choices`: what an earlier run's `fit` chose."""
+
+    train: Items
+    labels: np.ndarray
+    validation: Items
+    validation_labels: np.ndarray
+    unlabelled: Items
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    checkpoint: Path | None = None
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """What was chosen on validation data, and the learning curve if there is one."""
+
+    choices: dict[str, Any]
+    curve: list[dict[str, float]] = field(default_factory=list)
+
+
+class Model(ABC):
+    """A model's settings are the keyword-only arguments of its constructor.
+
+    What it learns goes into `memory` (arrays, sparse matrices and JSON values), which is saved.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.memory: dict[str, Any] = {}
+
+    @abstractmethod
+    def fit(self, data: TrainingData) -> Fitted: ...
+
+    @abstractmethod
+    def predict(self, items: Items) -> np.ndarray:
+        """[items, classes] of scores on the scale of logits."""
+
+    def save(self, bundle: Bundle) -> None:
+        for name, value in self.memory.items():
+            bundle.put(name, value)
+
+    def load(self, bundle: Bundle) -> None:
+        self.memory = {name: bundle.get(name) for name in bundle.names()}
+
+    def recognises(self, items: Items) -> np.ndarray:
+        """Whether each text holds anything that the model can go by."""
+        return np.array([bool(text.strip()) for text in items.texts], dtype=bool)
+
+    def radii(self, items: Items) -> np.ndarray | None:
+        """The radius behind each prediction, for models that have one."""
+        return None
+
+    def neighbours(self, items: Items) -> list[list[str]] | None:
+        """The training texts that each prediction leans on most, for models that have such."""
+        return None

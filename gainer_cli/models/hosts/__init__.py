@@ -1,0 +1,1 @@
+"""What turns a node network into a classifier, for each kind of graph."""

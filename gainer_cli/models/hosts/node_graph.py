@@ -1,0 +1,53 @@
+"""Classifies the nodes of one graph with a node network (GAINER §5.2)."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gainer_cli.models.base import Items
+from gainer_cli.models.hosts.host import Host
+from gainer_cli.models.nodes.network import Nodes, Query
+
+FEATURES = "features_"
+
+
+class NodeClassifier(Host):
+    """As in TAPE, each source of features has its own network, and their logits are averaged."""
+
+    items_per_prediction = 1_000_000
+
+    @cached_property
+    def sources(self) -> list[Nodes]:
+        radius = self.node_radii.values if self.node_radii else None
+        parts = [part for name, part in self.setup.parts.items() if name.startswith(FEATURES)]
+        return [Nodes.of(self.graph, part.get("features"), radius) for part in parts]
+
+    def build(self) -> nn.Module:
+        networks = [
+            self.new_network(nodes.x.shape[1], self.setup.classes) for nodes in self.sources
+        ]
+        self.sources = [net.prepare(n) for net, n in zip(networks, self.sources, strict=True)]
+        return nn.ModuleList(networks)
+
+    def collate(self, items: Items) -> list[Query]:
+        return [net.query(n, items.rows) for net, n in zip(self.network, self.sources, strict=True)]
+
+    def logits(self, batch: list[Query]) -> Tensor:
+        each = [q.pick(net(q.nodes)) for net, q in zip(self.network, batch, strict=True)]
+        return torch.stack(each).mean(0)
+
+    def loss(self, batch: list[Query], labels: Tensor) -> Tensor:
+        each = [net.loss(query, labels) for net, query in zip(self.network, batch, strict=True)]
+        return torch.stack(each).sum()
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        return [group for network in self.network for group in network.parameter_groups()]
+
+    def recognises(self, items: Items) -> np.ndarray:
+        return np.ones(len(items), dtype=bool)
+
+    def radii(self, items: Items) -> np.ndarray | None:
+        return self.node_radii.values[items.rows] if self.node_radii else None

@@ -1,0 +1,68 @@
+"""The linear classifiers that the models without a network share."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.models.base import TrainingData
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+Loss = Literal["hinge", "logistic"]
+
+UNSEEN_CLASS_SCORE = -30.0
+
+
+@dataclass(frozen=True)
+class LinearClassifier:
+    """scores = x W + b"""
+
+    weight: np.ndarray
+    bias: np.ndarray
+
+    @classmethod
+    def fit(
+        cls, x: Matrix, labels: np.ndarray, classes: int, loss: Loss, c: float
+    ) -> "LinearClassifier":
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.svm import LinearSVC
+
+        weight = np.zeros((x.shape[1], classes), np.float32)
+        bias = np.full(classes, UNSEEN_CLASS_SCORE, np.float32)
+        seen = np.unique(labels)
+        bias[seen] = 0
+        if len(seen) > 1:
+            svm = LinearSVC(C=c, dual=True, tol=1e-2, max_iter=200, random_state=0)
+            solver = svm if loss == "hinge" else LogisticRegression(C=c, max_iter=300)
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                solver.fit(x, labels)
+            signs = np.array([-0.5, 0.5]) if len(seen) == 2 else 1
+            weight[:, seen], bias[seen] = solver.coef_.T * signs, solver.intercept_ * signs
+        return cls(weight, bias)
+
+    @classmethod
+    def of(cls, memory: dict[str, Any]) -> "LinearClassifier":
+        return cls(memory["weight"], memory["bias"])
+
+    def __call__(self, x: Matrix) -> np.ndarray:
+        return x @ self.weight + self.bias
+
+
+def fit_best(
+    x: Matrix,
+    validation_x: Matrix,
+    data: TrainingData,
+    classes: int,
+    loss: Loss,
+    grid: Sequence[float],
+) -> tuple[LinearClassifier, float]:
+    """The classifier whose C scores best on validation data, and that C. Ties go to the first."""
+    if not len(data.validation):
+        grid = [data.choices.get("c", grid[0])]
+    return max(
+        ((LinearClassifier.fit(x, data.labels, classes, loss, c), c) for c in grid),
+        key=lambda fit: np.sum(fit[0](validation_x).argmax(1) == data.validation_labels),
+    )

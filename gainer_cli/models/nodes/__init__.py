@@ -1,0 +1,1 @@
+"""Networks that map a graph's node features to node outputs, for any graph."""

@@ -1,0 +1,64 @@
+"""Finds a model from its file in `conf/model/`, which is the one list of models."""
+
+import inspect
+import re
+from dataclasses import make_dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from gainer_cli.artifacts.hashing import hash_path, hash_value
+from gainer_cli.config.schema import ModelConfig, Section
+from gainer_cli.config.validation import validate
+from gainer_cli.errors import InputError
+from gainer_cli.models.base import Model, Setup
+
+NODE_NETWORKS = "nodes."
+HOSTS = {
+    "word": "hosts.word_graph:WordGraphClassifier",
+    "node": "hosts.node_graph:NodeClassifier",
+    "subgraph": "hosts.subgraph_graph:DocumentClassifier",
+}
+_IMPORTED_MODULE = re.compile(r"^from gainer_cli\.models\.([\w.]+) import", re.MULTILINE)
+
+
+def create(setup: Setup) -> Model:
+    config = setup.config.model
+    model_type, settings = _find(config.source), checked_settings(config)
+    if config.source.startswith(NODE_NETWORKS):
+        return _find(HOSTS[config.graph])(setup, model_type, settings)
+    return model_type(setup, **settings)
+
+
+def checked_settings(config: ModelConfig) -> dict[str, Any]:
+    """The settings, held to the annotations of the model's constructor."""
+    return dict(vars(validate(_schema(config.source), config.settings, prefix="model.")))
+
+
+def source_hash(config: ModelConfig) -> str:
+    """Of the model's file, its host's, and the files under `models/` that they import."""
+    hosted = config.source.startswith(NODE_NETWORKS)
+    sources = [config.source, *([HOSTS[config.graph]] if hosted else [])]
+    return hash_value([_module_hash(source.partition(":")[0]) for source in sources])
+
+
+@cache
+def _module_hash(module: str) -> str:
+    path = Path(__file__).parent / f"{module.replace('.', '/')}.py"
+    if not path.is_file():
+        raise InputError(f"There is no model file {path}. Check `source` in the model's config.")
+    imported = _IMPORTED_MODULE.findall(path.read_text(encoding="utf-8"))
+    return hash_value([hash_path(path), *map(_module_hash, imported)])
+
+
+def _find(source: str) -> Any:
+    module, _, name = source.partition(":")
+    return getattr(import_module(f"gainer_cli.models.{module}"), name)
+
+
+@cache
+def _schema(source: str) -> type:
+    parameters = inspect.signature(_find(source), eval_str=True).parameters.values()
+    settings = [(p.name, p.annotation) for p in parameters if p.kind is p.KEYWORD_ONLY]
+    return make_dataclass("Settings", settings, bases=(Section,))

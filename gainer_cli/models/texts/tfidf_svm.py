@@ -1,0 +1,37 @@
+from dataclasses import fields
+from functools import cached_property
+
+import numpy as np
+
+from gainer_cli.config.schema import Grid
+from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
+from gainer_cli.models.linear import LinearClassifier, fit_best
+from gainer_cli.text.ngrams import Ngrams
+
+
+class TfidfSVM(Model):
+    """A linear SVM on TF-IDF weights, with C chosen from `c` on validation data.
+
+    The features are words, and optionally word pairs and pieces of 2 to 5 characters.
+    """
+
+    def __init__(self, setup: Setup, *, pairs: bool, pieces: bool, c: Grid) -> None:
+        super().__init__(setup)
+        self.pairs, self.pieces, self.grid = pairs, pieces, c
+
+    @cached_property
+    def ngrams(self) -> Ngrams:
+        return Ngrams(*(self.memory[field.name] for field in fields(Ngrams)))
+
+    def fit(self, data: TrainingData) -> Fitted:
+        self.memory = dict(vars(Ngrams.of(data.train.tokens, self.pairs, self.pieces)))
+        x, validation_x = (self.ngrams.transform(i.tokens) for i in (data.train, data.validation))
+        svm, c = fit_best(x, validation_x, data, self.setup.classes, "hinge", self.grid)
+        self.memory |= vars(svm)
+        return Fitted({"c": c})
+
+    def predict(self, items: Items) -> np.ndarray:
+        return LinearClassifier.of(self.memory)(self.ngrams.transform(items.tokens))
+
+    def recognises(self, items: Items) -> np.ndarray:
+        return items.tokens.within(self.ngrams.vocabulary).lengths > 0

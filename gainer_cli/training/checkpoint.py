@@ -1,0 +1,69 @@
+"""The whole state of a training run in one safetensors file, so that a killed run resumes."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from gainer_cli.progress import note, warn
+
+
+@dataclass
+class Progress:
+    epoch: int = 0
+    best_epoch: int = 0
+    best_rank: list[float] | None = None
+    curve: list[dict[str, float]] = field(default_factory=list)
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+
+def copy_weights(network: nn.Module) -> dict[str, Tensor]:
+    return {
+        name: tensor.detach().to("cpu", copy=True).contiguous()
+        for name, tensor in network.state_dict().items()
+    }
+
+
+def save(
+    path: Path, progress: Progress, network: nn.Module, optimizer: torch.optim.Optimizer
+) -> None:
+    sections = {
+        "weights": copy_weights(network),
+        "best": progress.best_weights,
+        "random": {"cpu": torch.get_rng_state()},
+        **{f"optimizer{i}": state for i, state in optimizer.state_dict()["state"].items()},
+    }
+    tensors = {f"{s}/{name}": t.cpu() for s, part in sections.items() for name, t in part.items()}
+    counters = {key: value for key, value in vars(progress).items() if key != "best_weights"}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    save_file(tensors, partial, metadata={"progress": json.dumps(counters)})
+    partial.replace(path)
+
+
+def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimizer) -> Progress:
+    if path is None or not path.exists():
+        return Progress()
+    try:
+        with safe_open(path, "pt") as file:
+            counters = json.loads(file.metadata()["progress"])
+        tensors = load_file(path)
+    except SafetensorError:
+        warn(f"The checkpoint {path} is damaged. Training starts again from the first epoch.")
+        return Progress()
+    sections: dict[str, Any] = {"best": {}}
+    for key, tensor in tensors.items():
+        section, name = key.split("/", 1)
+        sections.setdefault(section, {})[name] = tensor.clone()
+    network.load_state_dict(sections.pop("weights"))
+    torch.set_rng_state(sections.pop("random")["cpu"])
+    progress = Progress(**counters, best_weights=sections.pop("best"))
+    state = {int(name.removeprefix("optimizer")): part for name, part in sections.items()}
+    optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+    note(f"Resuming training after epoch {progress.epoch}")
+    return progress

@@ -1,0 +1,116 @@
+"""The one training loop. It keeps the weights of the best epoch on validation data."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+
+from gainer_cli.config.schema import TrainConfig
+from gainer_cli.errors import GainerError
+from gainer_cli.progress import bar
+from gainer_cli.training import checkpoint
+from gainer_cli.training.checkpoint import Progress
+
+
+@dataclass(frozen=True)
+class Objective:
+    """`loss` takes the rows of one batch, or None for all. `validate` gives logits and labels."""
+
+    network: nn.Module
+    parameter_groups: list[dict[str, Any]]
+    examples: int
+    loss: Callable[[np.ndarray | None], Tensor]
+    validate: Callable[[], tuple[Tensor, Tensor]] | None
+
+
+def train(
+    objective: Objective,
+    config: TrainConfig,
+    checkpoint_file: Path | None = None,
+    stop_after: int | None = None,
+) -> Progress:
+    network, last = objective.network, stop_after or config.epochs
+    kind = torch.optim.AdamW if config.optimizer == "adamw" else torch.optim.Adam
+    optimizer = kind(
+        objective.parameter_groups, config.lr, weight_decay=config.weight_decay, fused=True
+    )
+    progress = checkpoint.resume(checkpoint_file, network, optimizer)
+    saved = time.monotonic()
+    with bar("Training", last) as advance:
+        advance(progress.epoch)
+        while progress.epoch < last and not _out_of_patience(progress, config):
+            point = {"loss": _run_epoch(objective, optimizer, config, progress.epoch)}
+            progress.epoch += 1
+            due = progress.epoch % config.validate_every == 0 or progress.epoch == last
+            if objective.validate and due:
+                network.eval()
+                with torch.no_grad():
+                    point |= _keep_if_best(progress, network, *objective.validate(), config)
+            progress.curve.append({"epoch": progress.epoch, **point})
+            advance(1, f"loss {point['loss']:.3f}")
+            if checkpoint_file and time.monotonic() - saved >= config.checkpoint_seconds:
+                checkpoint.save(checkpoint_file, progress, network, optimizer)
+                saved = time.monotonic()
+    if progress.best_weights:
+        network.load_state_dict(progress.best_weights)
+    network.eval()
+    return progress
+
+
+def _run_epoch(
+    objective: Objective, optimizer: torch.optim.Optimizer, config: TrainConfig, epoch: int
+) -> float:
+    objective.network.train()
+    batches: list[Any] = [None]
+    if 0 < config.batch_size < objective.examples:
+        order = torch.randperm(objective.examples).numpy()
+        batches = np.array_split(order, math.ceil(objective.examples / config.batch_size))
+    total = 0.0
+    for step, rows in enumerate(batches):
+        if config.schedule == "linear":
+            for group in optimizer.param_groups:
+                group["lr"] = config.lr * (1 - (epoch + step / len(batches)) / config.epochs)
+        optimizer.zero_grad()
+        loss = objective.loss(rows)
+        total += loss.item()
+        if not math.isfinite(total):
+            raise GainerError(
+                f"Training diverged: the loss became {total} in epoch {epoch + 1}. "
+                f"Lower train.lr (now {config.lr}), or check the features for huge values."
+            )
+        loss.backward()
+        optimizer.step()
+    return total / len(batches)
+
+
+def _keep_if_best(
+    progress: Progress, network: nn.Module, logits: Tensor, labels: Tensor, config: TrainConfig
+) -> dict[str, float]:
+    loss = cross_entropy(logits, labels).item()
+    accuracy = (logits.argmax(1) == labels).float().mean().item()
+    if not math.isfinite(loss):
+        raise GainerError(
+            f"Training diverged: the validation loss became {loss} in epoch {progress.epoch}. "
+            f"Lower train.lr (now {config.lr})."
+        )
+    rank = [accuracy, -loss] if config.monitor == "accuracy" else [-loss]
+    if progress.best_rank is None or rank > progress.best_rank:
+        progress.best_rank, progress.best_epoch = rank, progress.epoch
+        progress.best_weights = checkpoint.copy_weights(network)
+    return {"validation_loss": loss, "validation_accuracy": accuracy}
+
+
+def _out_of_patience(progress: Progress, config: TrainConfig) -> bool:
+    """Stop when neither the kept score nor the validation loss has improved for a while."""
+    if not (config.patience and progress.best_epoch):
+        return False
+    recent = progress.curve[::-1]
+    lowest = min(recent, key=lambda point: point.get("validation_loss", math.inf))["epoch"]
+    return progress.epoch - max(progress.best_epoch, lowest) >= config.patience
