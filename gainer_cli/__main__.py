@@ -1,0 +1,3 @@
+from gainer_cli.cli.main import main
+
+main()

@@ -1,0 +1,46 @@
+"""gainer list."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from gainer_cli.cli import printing
+from gainer_cli.cli.options import Folders, Json, grouped
+
+
+class Subject(StrEnum):
+    datasets = "datasets"
+    models = "models"
+    tables = "tables"
+    runs = "runs"
+
+
+@grouped
+def list_command(
+    subject: Annotated[Subject, typer.Argument(help="What to list.")],
+    as_json: Json = False,
+    *,
+    folders: Folders,
+) -> None:
+    """List the data sets, models, tables and figures, or finished runs."""
+    from gainer_cli.experiments import inventory
+
+    entries = getattr(inventory, subject.value)(folders.workspace())
+    printing.emit({subject.value: entries}, as_json, lambda _: _show(subject, entries))
+
+
+def _show(subject: Subject, entries: list[dict[str, Any]]) -> None:
+    if not entries:
+        printing.line(f"There are no {subject.value} yet.")
+        return
+    rows = [[_cell(value) for value in entry.values()] for entry in entries]
+    printing.table(list(entries[0]), rows, left=len(entries[0]))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(value)
+    if isinstance(value, float):
+        return f"{100 * value:.1f}%"
+    return "yes" if value is True else "" if value is None or value is False else str(value)

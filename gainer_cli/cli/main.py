@@ -1,0 +1,71 @@
+"""The `gainer` command. Commands import what they need when they run, so `--help` is quick."""
+
+import errno
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from gainer_cli import __version__
+from gainer_cli.cli import listing, stages
+from gainer_cli.errors import GainerError
+from gainer_cli.progress import console
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
+
+STAGE_HELP = {
+    "preprocess": "Read the data, split it, and tokenise or encode it.",
+    "build-graph": "Build the graph that the model runs on.",
+    "compute-radius": "Give each node its radius, and show how the radii are spread.",
+    "train": "Train a model, and score it on the validation rows.",
+    "eval": "Score a trained model on the test rows.",
+}
+REMEDIES = {
+    errno.ENOSPC: "Free some space (see `gainer clean`), or write elsewhere.",
+    errno.EDQUOT: "Free some space (see `gainer clean`), or write elsewhere.",
+}
+OTHER_REMEDY = "Check the path and its permissions, or choose another (--outputs, --data-dir, -o)."
+
+for stage, summary in STAGE_HELP.items():
+    app.command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
+app.command(rich_help_panel="Experiments")(stages.sweep)
+app.command("list", rich_help_panel="Experiments")(listing.list_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gainer {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Classify short texts and documents with graphs."""
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        app()
+    except GainerError as error:
+        _fail(str(error), error.exit_status)
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        _fail(
+            f"{error.strerror or error}{place}. {REMEDIES.get(error.errno or 0, OTHER_REMEDY)}", 1
+        )
+    except MemoryError:
+        _fail("Out of memory. Use less data, or set train.batch_size or graph.word_edges.", 1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _fail(message: str, status: int) -> None:
+    console.print(f"Error: {message}", style="red")
+    sys.exit(status)

@@ -1,0 +1,131 @@
+"""The options that several commands share, each declared once."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from gainer_cli.config.user_data import TableFormat, UserData
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.errors import InputError
+
+Overrides = Annotated[
+    list[str] | None,
+    Argument(metavar="[KEY=VALUE]...", help="Settings, such as model=ngr tau=0.1."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Jobs = Annotated[int, Option(min=1, help="Runs at a time. They share the cores.")]
+
+
+class LauncherKind(StrEnum):
+    local = "local"
+    slurm = "slurm"
+
+
+Launch = Annotated[LauncherKind, Option("--launcher", help="Where the runs execute.")]
+
+
+def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
+    return Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+_folder = functools.partial(_option, "Folders")
+_column = functools.partial(_option, "Your own data")
+_format = functools.partial(_option, "File format")
+
+File = Annotated[Path | None, _column("A table of your own, in place of dataset=.", "--file")]
+
+
+@dataclass(frozen=True)
+class Folders:
+    outputs: Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")] = Path(
+        "outputs"
+    )
+    data_dir: Annotated[Path, _folder("Downloads and data sets.", envvar="GAINER_DATA")] = Path(
+        "data"
+    )
+    config_dir: Annotated[Path | None, _folder("Your own config groups.")] = None
+    vectors: Annotated[Path | None, _folder("Word vectors in GloVe or word2vec text format.")] = (
+        None
+    )
+
+    def workspace(self, user_data: UserData | None = None) -> Workspace:
+        return Workspace(
+            self.outputs,
+            self.data_dir,
+            config_dir=self.config_dir,
+            vectors_file=self.vectors,
+            user_data=user_data,
+        )
+
+
+@dataclass(frozen=True)
+class Layout:
+    sep: Annotated[str | None, _format("Separator, if not comma, semicolon or tab.")] = None
+    quote: Annotated[str, _format("Quote character, or none.")] = '"'
+    encoding: Annotated[str, _format("Text encoding, such as cp1252.")] = "utf-8"
+    no_header: Annotated[bool, _format("Columns are numbered from 1.", "--no-header")] = False
+
+    def table_format(self) -> TableFormat:
+        return TableFormat(self.sep, self.quote, self.encoding, not self.no_header)
+
+
+@dataclass(frozen=True)
+class InputColumns(Layout):
+    text: Annotated[list[str] | None, _column("Text column. May be repeated.")] = None
+    id: Annotated[str | None, _column("Node id column, with --edges.")] = None
+    edges: Annotated[Path | None, _column("A table of edges: two columns of ids.")] = None
+    features: Annotated[list[str] | None, _column("Numeric column. May be repeated.")] = None
+
+
+@dataclass(frozen=True)
+class Columns(InputColumns):
+    label: Annotated[str | None, _column("Label column. An empty cell is no label.")] = None
+    group: Annotated[str | None, _column("Rows that share a value here are never split up.")] = None
+
+    def user_data(self, file: Path | None) -> UserData | None:
+        if file is None:
+            if self != Columns():
+                raise InputError("The column options describe your own table. Name it with --file.")
+            return None
+        if self.label is None:
+            raise InputError("Name the column that holds the labels with --label.")
+        return UserData(
+            file,
+            self.label,
+            tuple(self.text or ()),
+            self.id,
+            self.edges,
+            tuple(self.features or ()),
+            self.group,
+            self.table_format(),
+        )
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of a dataclass parameter as options, and hand the command the whole."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in parameters.items() if is_dataclass(p.annotation)
+    }
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command)
+    def call(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{member: values.pop(member) for member in members[name]})
+        command(**values)
+
+    flat = [
+        member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, parameter in parameters.items()
+        for member in (members[name].values() if name in groups else [parameter])
+    ]
+    call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return call

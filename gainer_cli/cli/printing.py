@@ -1,0 +1,117 @@
+"""Results on stdout, for people or as JSON."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+Result = dict[str, Any]
+
+HISTOGRAM_WIDTH = 40
+PIPED_WIDTH = 240
+
+console = Console(markup=False, highlight=False, emoji=False)
+if not console.is_terminal:
+    console.width = PIPED_WIDTH
+
+
+def emit(result: Result, as_json: bool, show: Callable[[Result], None]) -> None:
+    if as_json:
+        print(json.dumps(result))
+    else:
+        show(result)
+
+
+def line(text: str = "") -> None:
+    console.print(text, soft_wrap=True)
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+    """The first `left` columns are aligned left, and the others right."""
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for place, name in enumerate(columns):
+        grid.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(str(cell)) for cell in row))
+    console.print(grid)
+
+
+def percent(scores: Result, metric: str) -> str:
+    deviation = scores.get(f"{metric}_std")
+    return f"{100 * scores[metric]:.1f}" + (
+        "" if deviation is None else f" ± {100 * deviation:.1f}"
+    )
+
+
+def show_scores(parts: dict[str, Result]) -> None:
+    rows = [
+        (name, percent(scores, "accuracy"), percent(scores, "macro_f1"), f"{scores['n']:,}")
+        for name, scores in parts.items()
+    ]
+    table(["", "accuracy %", "macro F1 %", "rows"], rows)
+
+
+def show_stage(result: Result) -> None:
+    stage = result["stage"]
+    if "folds" in result:
+        what = "mean ± deviation over" if stage in ("train", "eval") else "the first of"
+        line(f"Showing {what} {len(result['folds'])} folds")
+    if stage == "preprocess":
+        parts = ", ".join(f"{count:,} {name}" for name, count in result["split"].items() if count)
+        line(
+            f"{result['dataset']}: {result['rows']:,} rows in {result['classes']} classes; {parts}"
+        )
+    elif stage == "build-graph" and result["nodes"]:
+        line(f"{result['graph']} graph: {result['nodes']:,} nodes, {result['edges']:,} edges")
+    elif stage == "compute-radius" and result["histogram"]:
+        _show_radii(result)
+    elif stage in ("train", "eval"):
+        _show_run(result)
+    else:
+        line("This model uses no graph, so there is nothing to do.")
+    took = "cached" if result["cached"] else f"{result['seconds']:.1f} s"
+    line(f"{stage} ({took}): {result['path']}")
+
+
+def _show_run(result: Result) -> None:
+    sources = f", features: {' + '.join(result['sources'])}" if "sources" in result else ""
+    line(f"{result['model']} on {result['dataset']}, seed {result['seed']}{sources}")
+    names = {"validation": "validation", "test": "test", "majority": "test, majority class"}
+    show_scores({name: result[part] for part, name in names.items() if part in result})
+
+
+def _show_radii(result: Result) -> None:
+    most = max(result["histogram"].values())
+    line("radius    nodes")
+    for radius, count in result["histogram"].items():
+        line(f"{radius:>6} {count:>8,}  {'█' * round(HISTOGRAM_WIDTH * count / most)}")
+    line(f"mean radius {result['mean']:.2f}")
+    for name, key in (("degree", "spearman_degree"), ("two-hop size", "spearman_two_hop")):
+        value = "undefined" if result[key] is None else f"{result[key]:+.2f}"
+        line(f"Spearman correlation with {name}: {value}")
+
+
+def show_sweep(result: Result) -> None:
+    groups = result["groups"]
+    shared = set.intersection(*(set(group["overrides"]) for group in groups)) if groups[1:] else ()
+    rows = [
+        (
+            " ".join(o for o in group["overrides"] if o not in shared) or "defaults",
+            len(group["seeds"]),
+            percent(group["validation"], "accuracy"),
+            percent(group["test"], "accuracy"),
+            percent(group["test"], "macro_f1"),
+        )
+        for group in groups
+    ]
+    if rows:
+        table(["settings", "seeds", "validation %", "test %", "test macro F1 %"], rows)
+        line(f"Best on validation: {rows[0][0]}")
+    if result.get("plot"):
+        line(f"Plot: {result['plot']}")
+    for failure in result["failed"]:
+        line(f"Failed: {' '.join(failure['overrides'])}: {failure['error']}")

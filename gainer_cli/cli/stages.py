@@ -1,0 +1,74 @@
+"""The five stage commands, and sweep."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from gainer_cli.cli import printing
+from gainer_cli.cli.options import (
+    Columns,
+    File,
+    Folders,
+    Jobs,
+    Json,
+    Launch,
+    LauncherKind,
+    Overrides,
+    grouped,
+)
+from gainer_cli.errors import GainerError, InputError
+
+Force = Annotated[bool, typer.Option("--force", help="Redo this stage even if it is cached.")]
+
+
+def run_and_print(
+    stage: str, overrides: Overrides, file: File, force: bool, as_json: bool, c: Columns, f: Folders
+) -> None:
+    from gainer_cli.config.compose import compose
+    from gainer_cli.stages.pipeline import run_stage
+
+    workspace = f.workspace(c.user_data(file))
+    result = run_stage(stage, compose(overrides or (), workspace), workspace, force)
+    printing.emit(result, as_json, printing.show_stage)
+
+
+def stage_command(stage: str) -> Callable[..., None]:
+    @grouped
+    def command(
+        overrides: Overrides = None,
+        force: Force = False,
+        as_json: Json = False,
+        file: File = None,
+        *,
+        columns: Columns,
+        folders: Folders,
+    ) -> None:
+        run_and_print(stage, overrides, file, force, as_json, columns, folders)
+
+    return command
+
+
+@grouped
+def sweep(
+    overrides: Overrides = None,
+    jobs: Jobs = 1,
+    launcher: Launch = LauncherKind.local,
+    as_json: Json = False,
+    file: File = None,
+    *,
+    columns: Columns,
+    folders: Folders,
+) -> None:
+    """Run every combination of values, such as tau=0.05,0.1 seed=0,1,2, and rank on validation."""
+    from gainer_cli.experiments import sweep as experiment
+    from gainer_cli.experiments.launcher import Launcher
+
+    workspace = folders.workspace(columns.user_data(file))
+    result = experiment.sweep(overrides or (), workspace, Launcher(launcher.value, jobs))
+    failed = result["failed"]
+    if not result["runs"] and len({failure["error"] for failure in failed}) == 1:
+        raise (InputError if failed[0]["exit_status"] == 2 else GainerError)(failed[0]["error"])
+    printing.emit(result, as_json, printing.show_sweep)
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Sweeps, launchers, and the reproduction of tables and figures."""

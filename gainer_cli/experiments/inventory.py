@@ -1,0 +1,79 @@
+"""What there is to run, and what has been run."""
+
+from typing import Any
+
+from gainer_cli.artifacts.store import Artifact, Store
+from gainer_cli.config.catalog import options, read_yaml
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.errors import InputError
+from gainer_cli.progress import warn
+
+Entries = list[dict[str, Any]]
+
+
+def _files(group: str, workspace: Workspace) -> dict[str, dict[str, Any]]:
+    return {name: read_yaml(path) for name, path in options(group, workspace.config_dir).items()}
+
+
+def datasets(workspace: Workspace) -> Entries:
+    def source(files: dict[str, Any]) -> str:
+        required = [file for file in files.values() if not file.get("optional")]
+        if any(file.get("path") for file in required):
+            return "your files"
+        return "download" if required else "built in"
+
+    entries = [
+        {"name": name, "task": d["task"], "from": source(d.get("files", {})), "about": d["about"]}
+        for name, d in _files("dataset", workspace).items()
+        if d["task"]
+    ]
+    return sorted(entries, key=lambda entry: entry["task"])
+
+
+def models(workspace: Workspace) -> Entries:
+    def tasks_where(model: dict[str, Any], *needs: str) -> list[str]:
+        def holds(run: dict[str, Any], need: str) -> bool:
+            switch = run.get("needs", {}).get(need)
+            return (model | run.get("settings", {}))[switch] if isinstance(switch, str) else switch
+
+        return [t for t, run in model["runs"].items() if any(holds(run, need) for need in needs)]
+
+    return [
+        {
+            "name": name,
+            "tasks": list(model["runs"]),
+            "transductive": [
+                task for task, run in model["runs"].items() if run.get("transductive")
+            ],
+            "pretrained": tasks_where(model, "vectors", "encoder", "encodings"),
+            "about": model["about"],
+        }
+        for name, model in _files("model", workspace).items()
+    ]
+
+
+def tables(workspace: Workspace) -> Entries:
+    found = _files("table", workspace) | _files("figure", workspace)
+    return [{"name": name, "title": report["title"]} for name, report in found.items()]
+
+
+def runs(workspace: Workspace) -> Entries:
+    store, entries = Store(workspace.outputs), {}
+    for path in [*store.folders("train"), *store.folders("eval")]:
+        try:
+            artifact = Artifact(path)
+        except InputError as error:
+            warn(str(error))
+            continue
+        manifest, summary = artifact.manifest, artifact.summary
+        if manifest["stage"] == "train":
+            entries[path.name] = {
+                "run": path.name,
+                "created": manifest["created"],
+                "seed": manifest["settings"]["seed"],
+                "validation": summary.get("validation", {}).get("accuracy"),
+                "test": None,
+            }
+        elif manifest["settings"]["run"] in entries:
+            entries[manifest["settings"]["run"]]["test"] = summary["test"]["accuracy"]
+    return sorted(entries.values(), key=lambda entry: entry["created"])

@@ -1,0 +1,127 @@
+"""Runs one stage, after whichever of the stages before it are missing."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from statistics import mean, stdev
+from typing import Any
+
+from gainer_cli.artifacts.store import Artifact, NotBuiltError, Store
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.models.registry import checked_settings
+from gainer_cli.progress import track
+from gainer_cli.stages.evaluate import evaluate
+from gainer_cli.stages.radius import radii
+from gainer_cli.stages.train import train
+from gainer_cli.tasks.registry import task_type
+from gainer_cli.tasks.task import Task
+
+Result = dict[str, Any]
+Outcome = tuple[Artifact, Result]
+
+
+def run_stage(stage: str, config: RunConfig, workspace: Workspace, force: bool = False) -> Result:
+    """The stage's JSON result."""
+    started = time.perf_counter()
+    result = None if force else find_result(stage, config, workspace)
+    if result is None:
+        check(config)
+        store = Store(workspace.outputs, force=stage if force else None)
+        result = _over_folds(stage, config, workspace, store) | {"cached": False}
+    return result | {"seconds": round(time.perf_counter() - started, 3)}
+
+
+def find_result(stage: str, config: RunConfig, workspace: Workspace) -> Result | None:
+    """The result if all its artifacts exist. Builds nothing, and imports no model."""
+    with suppress(NotBuiltError):
+        return _over_folds(stage, config, workspace, Store(workspace.outputs, read_only=True))
+    return None
+
+
+def check(config: RunConfig) -> None:
+    """The checks that need the model's code, made before any work starts."""
+    checked_settings(config.model)
+    if (config.engine, config.device) != ("auto", "cpu"):
+        from gainer_cli.sparse.backend import Backend
+
+        Backend(config.engine, config.device)
+
+
+def open_task(config: RunConfig, workspace: Workspace, store: Store | None = None) -> Task:
+    return task_type(config.task)(config, workspace, store or Store(workspace.outputs))
+
+
+def folds_of(config: RunConfig) -> list[RunConfig]:
+    """One config for each fold, or just `config` unless it asks for all folds."""
+    split = config.split
+    if split.name != "kfold" or split.fold is not None:
+        return [config]
+    return [replace(config, split=replace(split, fold=fold)) for fold in range(split.folds)]
+
+
+def _over_folds(stage: str, config: RunConfig, workspace: Workspace, store: Store) -> Result:
+    configs = folds_of(config)
+    results = []
+    for each in track(configs, "Folds") if len(configs) > 1 else configs:
+        artifact, details = STAGES[stage](open_task(each, workspace, store))
+        results.append({"stage": stage, "path": str(artifact.path), "cached": True, **details})
+    if len(results) == 1:
+        return results[0]
+    scored = [part for part in ("validation", "test", "majority") if part in results[0]]
+    means = {part: _mean_scores([result[part] for result in results]) for part in scored}
+    return results[0] | means | {"folds": results}
+
+
+def _mean_scores(scores: list[Result]) -> Result:
+    means: Result = {"n": sum(score["n"] for score in scores)}
+    for metric in ("accuracy", "macro_f1"):
+        values = [score[metric] for score in scores]
+        means |= {metric: mean(values), f"{metric}_std": stdev(values)}
+    return means
+
+
+def _preprocess(task: Task) -> Outcome:
+    parts = task.item_parts()
+    facts = {key: value for part in parts.values() for key, value in part.summary.items()}
+    return task.dataset, {"dataset": task.config.dataset.name, **facts, "split": task.split.summary}
+
+
+def _build_graph(task: Task) -> Outcome:
+    _preprocess(task)
+    graph = task.graph_parts().get("graph")
+    kind = {"graph": task.config.model.graph}
+    if graph is None:
+        return task.dataset, kind | {"nodes": 0, "edges": 0}
+    return graph, kind | graph.summary | task.facts()
+
+
+def _compute_radius(task: Task) -> Outcome:
+    if not _build_graph(task)[1]["nodes"]:
+        nothing = dict.fromkeys(("mean", "spearman_degree", "spearman_two_hop"))
+        return task.dataset, nothing | {"histogram": {}}
+    artifact = radii(task)
+    return artifact, artifact.summary
+
+
+def _train(task: Task) -> Outcome:
+    run, config = train(task), task.config
+    names = {"task": config.task, "dataset": config.dataset.name, "model": config.model.name}
+    memory = {"peak_memory_bytes": run.manifest["peak_memory_bytes"]}
+    return run, names | {"seed": config.seed} | task.facts() | run.summary | memory
+
+
+def _eval(task: Task) -> Outcome:
+    run, details = _train(task)
+    artifact = evaluate(task, run)
+    return artifact, details | {"run": str(run.path)} | artifact.summary
+
+
+STAGES: dict[str, Callable[[Task], Outcome]] = {
+    "preprocess": _preprocess,
+    "build-graph": _build_graph,
+    "compute-radius": _compute_radius,
+    "train": _train,
+    "eval": _eval,
+}

@@ -1,0 +1,80 @@
+"""compute-radius. The distances are an artifact of their own, so another τ is only a look-up."""
+
+import numpy as np
+
+from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.progress import warn
+from gainer_cli.tasks.task import Task
+
+
+def radii(task: Task) -> Artifact:
+    config = task.config
+    fixed = config.radius.name == "fixed"
+    inputs = {"connectivity": connectivity_of(task)}
+    if not fixed:
+        inputs["distances"] = _distances(task)
+
+    def build(draft: Draft) -> Summary:
+        from gainer_cli.radius.distances import Yardstick
+        from gainer_cli.radius.rules import first_within
+        from gainer_cli.radius.statistics import Connectivity, is_crowded, summarise
+
+        connectivity = inputs["connectivity"].get_fields(Connectivity)
+        advice = {}
+        if fixed:
+            radius = np.full(len(connectivity.degree), config.radius.hops)
+        else:
+            distances = inputs["distances"].get("distances")
+            radius = first_within(distances, config.tau)
+            draft.put_fields(inputs["distances"].get_fields(Yardstick))
+            if is_crowded(radius):
+                advice = {"warning": _crowding_advice(distances, config.tau)}
+        draft.put("radius", radius)
+        return summarise(radius, connectivity) | advice
+
+    settings = {"hops": config.radius.hops} if fixed else {"tau": config.tau}
+    artifact = task.artifact("compute-radius", "radii", build, settings, inputs)
+    if not artifact.cached and "warning" in artifact.summary:
+        warn(artifact.summary["warning"])
+    return artifact
+
+
+def connectivity_of(task: Task) -> Artifact:
+    graph = task.graph_parts()["graph"]
+
+    def build(draft: Draft) -> None:
+        from gainer_cli.radius.statistics import Connectivity
+
+        draft.put_fields(Connectivity.of(graph.get("adjacency")))
+
+    return task.artifact("compute-radius", "connectivity", build, inputs={"graph": graph})
+
+
+def _distances(task: Task) -> Artifact:
+    config, inputs = task.config, task.radius_inputs()
+
+    def build(draft: Draft) -> None:
+        from gainer_cli.radius.distances import Rule, measure
+        from gainer_cli.sparse.backend import Backend
+        from gainer_cli.sparse.graph import Graph
+
+        graph = Graph(inputs["graph"].get("adjacency"), Backend(config.engine, config.device))
+        rule: Rule = "literal" if config.radius.name == "literal" else "stationary"
+        distances, yardstick = measure(graph, task.radius_features(), rule, config.max_radius)
+        draft.put("distances", distances)
+        draft.put_fields(yardstick)
+
+    settings = {"rule": config.radius.name, "hops": config.max_radius, "engine": config.engine}
+    return task.artifact("compute-radius", "distances", build, settings, inputs)
+
+
+def _crowding_advice(distances: np.ndarray, tau: float) -> str:
+    from gainer_cli.radius.rules import first_within
+    from gainer_cli.radius.statistics import is_crowded
+
+    problem = f"At tau={tau}, over 95% of the nodes share one radius."
+    for hop in (2, 0):
+        better = float(f"{np.median(distances[min(hop, len(distances) - 1)]):.2g}")
+        if better > 0 and not is_crowded(first_within(distances, better)):
+            return f"{problem} Try tau={better}."
+    return f"{problem} The nodes are too alike for any tau to spread them."

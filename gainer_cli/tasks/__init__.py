@@ -1,0 +1,1 @@
+"""What each stage means for each task."""

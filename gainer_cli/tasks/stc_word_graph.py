@@ -1,0 +1,62 @@
+"""The artifacts of the word graph: corpus statistics, word vectors, and the graph itself."""
+
+import numpy as np
+
+from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.datasets.download import fingerprint, locate
+from gainer_cli.datasets.wikitext import paragraphs
+from gainer_cli.graphs.adjacency import size_of
+from gainer_cli.graphs.word_graph import CorpusStatistics, WordGraph
+from gainer_cli.progress import track
+from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.word_vectors import encoded_words, vectors_for
+from gainer_cli.text.tokenizer import Tokenizer
+from gainer_cli.text.tokens import Tokens
+from gainer_cli.text.vectors import WordVectors
+
+
+def word_graph_parts(task: Task) -> Parts:
+    settings, corpus = task.config.graph, _corpus_statistics(task)
+    vectors = vectors_for(task, corpus, lambda: corpus.get("pmi"))
+
+    def build(draft: Draft) -> Summary:
+        statistics = corpus.get_fields(CorpusStatistics)
+        table = WordVectors([vectors])
+        graph = WordGraph.of(statistics, table, settings.word_edges, settings.weighted)
+        draft.put_fields(graph)
+        return size_of(graph.adjacency)
+
+    used = {"word_edges": settings.word_edges, "weighted": settings.weighted}
+    inputs = {"corpus": corpus, "vectors": vectors}
+    name = f"{task.config.corpus.name}-word-graph"
+    parts = {"graph": task.artifact("build-graph", name, build, used, inputs), "vectors": vectors}
+    if task.config.vectors.name == "encoder":
+        parts |= {
+            "more_vectors": encoded_words(task, task.tokens, vectors),
+            "encoder": task.encoder,
+        }
+    return parts
+
+
+def _corpus_statistics(task: Task) -> Artifact:
+    corpus, window, workspace = task.config.corpus, task.config.graph.window, task.workspace
+    settings = {"min_count": corpus.min_count, "window": window, "leads": corpus.lead_sections}
+
+    def read_tokens() -> Tokens:
+        path = locate(corpus.file, workspace, corpus.how_to_get) if corpus.file else None
+        if path is None:
+            return task.all_items.tokens.take(np.append(task.rows.train, task.rows.unlabelled))
+        texts = track(paragraphs(path, corpus.lead_sections), "Tokenising the corpus")
+        return Tokens.of(map(task.tokenizer.get_fields(Tokenizer), texts))
+
+    def build(draft: Draft) -> Summary:
+        statistics = CorpusStatistics.of(read_tokens(), corpus.min_count, window)
+        draft.put_fields(statistics)
+        return size_of(statistics.pmi)
+
+    name = f"{corpus.name}-pmi"
+    if corpus.file is None:
+        inputs = {"tokens": task.tokens, "split": task.split}
+        return task.artifact("build-graph", name, build, settings, inputs)
+    file = {"file": fingerprint(corpus.file, workspace, corpus.how_to_get)}
+    return task.artifact("build-graph", name, build, settings | file, {"by": task.tokenizer})

@@ -1,0 +1,58 @@
+import os
+import string
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from gainer_cli.config.compose import compose
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.stages.pipeline import run_stage
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """Empty folders and no mirror."""
+    return Workspace(tmp_path / "outputs", tmp_path / "data", mirror=None)
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    if not os.getenv("GAINER_MIRROR"):
+        pytest.skip("needs the real data: set GAINER_MIRROR")
+    return Path(os.environ["GAINER_MIRROR"]).resolve()
+
+
+@pytest.fixture
+def real_workspace(workspace, mirror):
+    return replace(workspace, mirror=str(mirror))
+
+
+@pytest.fixture
+def run(workspace):
+    """run("eval", "model=ngr tau=0.1") gives the stage's JSON result."""
+
+    def run(stage, overrides="", workspace=workspace, force=False):
+        return run_stage(stage, compose(overrides.split(), workspace), workspace, force)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a small random BERT that spells words out, so tests need no download."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("tiny-encoder")
+    characters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
+    pieces += [f"##{character}" for character in characters]
+    vocabulary = {piece: i for i, piece in enumerate(pieces)}
+    BertTokenizer(vocab=vocabulary, model_max_length=512).save_pretrained(folder)
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **size)).save_pretrained(
+        folder
+    )
+    return folder
