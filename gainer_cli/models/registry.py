@@ -18,6 +18,7 @@ NODE_NETWORKS = "nodes."
 HOSTS = {
     "word": "hosts.word_graph:WordGraphClassifier",
     "node": "hosts.node_graph:NodeClassifier",
+    "corpus": "hosts.node_graph:NodeClassifier",
     "subgraph": "hosts.subgraph_graph:DocumentClassifier",
 }
 _IMPORTED_MODULE = re.compile(r"^from gainer_cli\.models\.([\w.]+) import", re.MULTILINE)

@@ -5,23 +5,35 @@ from typing import Any
 
 import numpy as np
 
-from gainer_cli.tasks.stc_word_graph import word_graph_parts
+from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
+from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
 from gainer_cli.tasks.task import Parts, Task
 
-GRAPHS = {"word": word_graph_parts}
+GRAPHS = {
+    "word": word_graph_parts,
+    "document-word": inductive_parts,
+    "corpus": transductive_parts,
+}
 
 
 class ShortTextTask(Task):
     @cached_property
     def _parts(self) -> Parts:
-        kind = self.config.model.graph
-        return {} if kind == "none" else GRAPHS[kind](self)
+        if self.config.model.graph == "none":
+            return vector_parts(self) if self.needs.vectors else {}
+        return GRAPHS[self.config.model.graph](self)
 
     def graph_parts(self) -> Parts:
         return self._parts
 
+    def radius_inputs(self) -> Parts:
+        return {
+            name: part for name, part in self._parts.items() if name in ("graph", "word_features")
+        }
+
     def radius_features(self) -> np.ndarray:
-        return self._parts["graph"].get("features")
+        features = self._parts["graph"].get("features")
+        return node_features(self._parts) if features is None else features
 
     def model_settings(self) -> dict[str, Any]:
         return {"text_head": self.config.text_head} if self.config.model.graph == "word" else {}

@@ -16,8 +16,8 @@ from gainer_cli.text.vectors import WordVectors
 
 
 def word_graph_parts(task: Task) -> Parts:
-    settings, corpus = task.config.graph, _corpus_statistics(task)
-    vectors = vectors_for(task, corpus, lambda: corpus.get("pmi"))
+    settings, corpus, parts = task.config.graph, _corpus_statistics(task), vector_parts(task)
+    vectors = parts["vectors"]
 
     def build(draft: Draft) -> Summary:
         statistics = corpus.get_fields(CorpusStatistics)
@@ -29,13 +29,17 @@ def word_graph_parts(task: Task) -> Parts:
     used = {"word_edges": settings.word_edges, "weighted": settings.weighted}
     inputs = {"corpus": corpus, "vectors": vectors}
     name = f"{task.config.corpus.name}-word-graph"
-    parts = {"graph": task.artifact("build-graph", name, build, used, inputs), "vectors": vectors}
-    if task.config.vectors.name == "encoder":
-        parts |= {
-            "more_vectors": encoded_words(task, task.tokens, vectors),
-            "encoder": task.encoder,
-        }
-    return parts
+    return {"graph": task.artifact("build-graph", name, build, used, inputs)} | parts
+
+
+def vector_parts(task: Task) -> Parts:
+    """What `WordVectors.read` takes: vectors for the corpus's words, and for any others."""
+    corpus = _corpus_statistics(task)
+    vectors = vectors_for(task, corpus, lambda: corpus.get("pmi"))
+    if task.config.vectors.name != "encoder":
+        return {"vectors": vectors}
+    more = encoded_words(task, task.tokens, skip=vectors)
+    return {"vectors": vectors, "more_vectors": more, "encoder": task.encoder}
 
 
 def _corpus_statistics(task: Task) -> Artifact:

@@ -1,6 +1,6 @@
 """Word vectors: from a table (a file, or the SVD of PMI), or from an encoder for any word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +17,11 @@ class WordVectors:
         self.vocabulary = Vocabulary([word for table in tables for word in table.get("words")])
         self.table = np.concatenate([table.get("vectors") for table in tables])
         self.encoder = encoder
+
+    @classmethod
+    def read(cls, parts: Mapping[str, Bundle], device: str) -> "WordVectors":
+        encoder = Encoder.read(parts["encoder"], device) if "more_vectors" in parts else None
+        return cls([parts[name] for name in ("vectors", "more_vectors") if name in parts], encoder)
 
     def has(self, word: str) -> bool:
         return self.encoder is not None or word in self.vocabulary.index

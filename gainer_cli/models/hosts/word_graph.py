@@ -16,7 +16,6 @@ from gainer_cli.models.layers import Dropout
 from gainer_cli.models.nodes.network import Nodes, Query
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.tfidf import divide_rows, weigh
 from gainer_cli.text.tokens import Vocabulary
 from gainer_cli.text.vectors import WordVectors
@@ -56,10 +55,7 @@ class WordGraphClassifier(Host):
 
     @cached_property
     def vectors(self) -> WordVectors:
-        parts, config = self.setup.parts, self.setup.config
-        encoder = Encoder.read(parts["encoder"], config.device) if "encoder" in parts else None
-        tables = [parts[name] for name in ("vectors", "more_vectors") if name in parts]
-        return WordVectors(tables, encoder)
+        return WordVectors.read(self.setup.parts, self.backend.device)
 
     @cached_property
     def nodes(self) -> Nodes:

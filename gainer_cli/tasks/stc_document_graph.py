@@ -1,0 +1,77 @@
+"""The artifacts of the document-word graph, for the InducT models and for TextGCN."""
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.graphs.adjacency import size_of
+from gainer_cli.graphs.document_word_graph import DocumentWordGraph
+from gainer_cli.graphs.word_graph import word_features
+from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.word_vectors import vectors_for
+from gainer_cli.text.vectors import WordVectors
+
+PROJECTION_SIZE = 64
+
+
+def inductive_parts(task: Task) -> Parts:
+    """The training texts come first, then the unlabelled ones. No other text is in the graph."""
+    graph = _graph(task, {"tokens": task.tokens, "split": task.split})
+    return {"graph": graph} | (
+        {"word_features": _pretrained(task, graph)} if task.needs.vectors else {}
+    )
+
+
+def transductive_parts(task: Task) -> Parts:
+    """Every row's text is a node, and every node is one-hot."""
+    graph = _graph(task, {"tokens": task.tokens})
+
+    def build(draft: Draft) -> None:
+        nodes = graph.summary["nodes"]
+        draft.put("features", sparse.eye_array(nodes, dtype=np.float32, format="csr"))
+
+    one_hot = task.artifact("build-graph", "one-hot", build, inputs={"graph": graph})
+    return {"graph": graph, "features_one_hot": one_hot}
+
+
+def node_features(parts: Parts) -> np.ndarray:
+    """For the radius. A fixed random projection stands in for one-hot words, and keeps their
+    distances without a matrix of words × words."""
+    texts = parts["graph"].get("text_features")
+    if "word_features" in parts:
+        words = parts["word_features"].get("features")
+    else:
+        shape = (texts.shape[1], PROJECTION_SIZE)
+        words = np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
+    return np.vstack([texts @ words, words])
+
+
+def _graph(task: Task, inputs: Parts) -> Artifact:
+    settings = task.config.graph
+    used = {key: getattr(settings, key) for key in ("min_count", "window", "word_edges")}
+
+    def build(draft: Draft) -> Summary:
+        tokens = task.all_items.tokens
+        if "split" in inputs:
+            tokens = tokens.take(np.append(task.rows.train, task.rows.unlabelled))
+        graph = DocumentWordGraph.of(tokens, **used)
+        draft.put_fields(graph)
+        return size_of(graph.adjacency) | {"words": len(graph.words)}
+
+    return task.artifact("build-graph", task.named("document-word-graph"), build, used, inputs)
+
+
+def _pretrained(task: Task, graph: Artifact) -> Artifact:
+    def pmi() -> sparse.csr_array:
+        words = graph.summary["words"]
+        return graph.get("adjacency")[-words:, -words:]
+
+    # An encoder's vectors do not depend on the split, so all seeds share those of all the words.
+    vectors = vectors_for(task, graph if task.config.vectors.name == "svd" else task.tokens, pmi)
+
+    def build(draft: Draft) -> None:
+        table = WordVectors([vectors]).look_up(graph.get("words"))
+        draft.put("features", word_features(table, table.mean(axis=0)))
+
+    inputs = {"graph": graph, "vectors": vectors}
+    return task.artifact("build-graph", task.named("word-features"), build, inputs=inputs)
