@@ -16,3 +16,6 @@ tuned:
     train.weight_decay: 1.0e-4
     train.epochs: 1000
     train.patience: 100
+  tag:
+    tau: 0.05
+    train.weight_decay: 5.0e-4

@@ -16,3 +16,7 @@ tuned:
     train.weight_decay: 1.0e-4
     train.epochs: 1000
     train.patience: 100
+  tag:
+    hidden: 64
+    tau: 0.05
+    train.weight_decay: 5.0e-4

@@ -1,0 +1,53 @@
+"""Classification of the nodes of a text-attributed graph (GAINER §5.2, Appendix B)."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.artifacts.store import Draft, Summary
+from gainer_cli.errors import InputError
+from gainer_cli.graphs.adjacency import from_edges, size_of
+from gainer_cli.tasks.tag_sources import PREFIX, chosen_sources, source_artifact, tools_of
+from gainer_cli.tasks.task import Parts, Task
+
+
+class AttributedGraphTask(Task):
+    @cached_property
+    def sources(self) -> list[str]:
+        return chosen_sources(self)
+
+    @cached_property
+    def _parts(self) -> Parts:
+        def build(draft: Draft) -> Summary:
+            edges = self.dataset.get("edges")
+            if edges is None:
+                raise InputError("task=tag needs a graph. Name its edges with --edges and --id.")
+            adjacency = from_edges(edges, self.dataset.summary["rows"])
+            draft.put("adjacency", adjacency)
+            return size_of(adjacency)
+
+        inputs = {"dataset": self.dataset}
+        graph = self.artifact("build-graph", self.named("graph"), build, inputs=inputs)
+        features = {PREFIX + name: source_artifact(self, name, graph) for name in self.sources}
+        return {"graph": graph} | features
+
+    def graph_parts(self) -> Parts:
+        return self._parts
+
+    def radius_inputs(self) -> Parts:
+        return {"graph": self._parts["graph"], "features": self._parts[PREFIX + self.sources[0]]}
+
+    def radius_features(self) -> np.ndarray | sparse.csr_array:
+        return self.radius_inputs()["features"].get("features")
+
+    def text_tools(self) -> Parts:
+        return super().text_tools() | tools_of(self, self.sources)
+
+    def model_settings(self) -> dict[str, Any]:
+        """The networks are saved in the order of their sources."""
+        return {"sources": self.sources}
+
+    def facts(self) -> dict[str, Any]:
+        return {"sources": self.sources}

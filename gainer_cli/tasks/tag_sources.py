@@ -1,0 +1,111 @@
+"""Which sources of node features a run uses, and the artifact of each."""
+
+from gainer_cli.artifacts.store import Artifact, Draft
+from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, ranked_one_hot
+from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.text.tfidf import divide_rows
+from gainer_cli.text.tokens import Tokens
+
+PREFIX = "features_"
+ENCODED_FIELDS = {"text": "texts", "explanations": "explanations"}
+
+
+def chosen_sources(task: Task) -> list[str]:
+    """In the order asked for. `bow` stands for whatever the table itself offers."""
+    config, has = task.config.features, task.dataset.summary["has"]
+    fields = ENCODED_FIELDS | {"predictions": "predictions"}
+    absent = [name for name in config.sources if name in fields and fields[name] not in has]
+    asked = [name for name in dict.fromkeys(config.sources) if name not in absent]
+    if absent and not (config.if_present and asked):
+        dataset = task.config.dataset
+        raise MissingDataError(
+            f"Data set '{dataset.name}' has no {fields[absent[0]]}, which the feature source "
+            f"'{absent[0]}' needs. {dataset.how_to_get or 'Choose other features.'}"
+        )
+    plain = _plain_sources(task)
+    if config.if_present and "text" in asked:
+        plain = [name for name in plain if name != "bow"]
+    sources = [each for name in asked for each in (plain if name == "bow" else [name])]
+    if config.finetune and not set(sources) & set(ENCODED_FIELDS):
+        raise InputError("features.finetune=true needs texts to encode. Add features=text.")
+    return sources or ["structure"]
+
+
+def _plain_sources(task: Task) -> list[str]:
+    words = _has_word_counts(task) or "texts" in task.dataset.summary["has"]
+    numbers = "features.npy" in task.dataset.manifest["files"]
+    return [name for name, present in {"bow": words, "numbers": numbers}.items() if present]
+
+
+def _has_word_counts(task: Task) -> bool:
+    """A published bag of words is sparse, and a table's numeric columns are dense."""
+    return "features.npz" in task.dataset.manifest["files"]
+
+
+def tools_of(task: Task, sources: list[str]) -> Parts:
+    """What a saved model needs to give a new node's text its features."""
+    tools = {}
+    if "bow" in sources and not _has_word_counts(task):
+        tools["tokenizer"] = task.tokenizer
+    if "text" in sources and not task.config.features.finetune:
+        tools["encoder"] = task.encoder
+    return tools
+
+
+def source_artifact(task: Task, name: str, graph: Artifact) -> Artifact:
+    if name in ENCODED_FIELDS:
+        return _encoded(task, name)
+    if name == "structure":
+        return _structure(task, graph)
+    if name == "bow" and not _has_word_counts(task):
+        return _counted_words(task)
+    return _from_dataset(task, name)
+
+
+def _from_dataset(task: Task, name: str) -> Artifact:
+    dataset = task.dataset
+
+    def build(draft: Draft) -> None:
+        if name == "bow":
+            features = divide_rows(dataset.get("features"))
+        elif name == "predictions":
+            features = ranked_one_hot(dataset.get("predictions"), dataset.summary["classes"])
+        else:
+            standardise = Standardiser.fit(numbers := dataset.get("features"))
+            draft.put_fields(standardise)
+            features = standardise(numbers)
+        draft.put("features", features)
+
+    return task.artifact("preprocess", task.named(name), build, inputs={"dataset": dataset})
+
+
+def _counted_words(task: Task) -> Artifact:
+    max_words = task.config.features.max_words
+
+    def build(draft: Draft) -> None:
+        tokens = task.tokens.get_fields(Tokens)
+        weigh = WordWeights.fit(tokens, max_words)
+        draft.put_fields(weigh)
+        draft.put("features", weigh(tokens))
+
+    inputs = {"tokens": task.tokens}
+    return task.artifact("preprocess", task.named("bow"), build, {"max_words": max_words}, inputs)
+
+
+def _structure(task: Task, graph: Artifact) -> Artifact:
+    def build(draft: Draft) -> None:
+        describe = Structure.fit(adjacency := graph.get("adjacency"))
+        draft.put_fields(describe)
+        draft.put("features", describe(adjacency))
+
+    return task.artifact("build-graph", task.named("structure"), build, inputs={"graph": graph})
+
+
+def _encoded(task: Task, name: str) -> Artifact:
+    encodings = task.encoded(ENCODED_FIELDS[name])
+
+    def build(draft: Draft) -> None:
+        draft.put("features", encodings.get("encodings"))
+
+    return task.artifact("preprocess", task.named(name), build, inputs={"encodings": encodings})
