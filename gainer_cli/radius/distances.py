@@ -4,7 +4,8 @@
     literal      ‖[Âˡ X]_v − x_v‖   GAINER's Equation 4, from l = 1
 
 Rows of counts are scaled to unit L1 norm. Signed rows are scaled to unit L2 norm, and their
-distances by one factor that puts the median after one hop at 0.2, so one τ grid serves both.
+distances by one factor that puts the median after three hops at 0.1, the middle of the paper's τ
+grid. So that grid spreads the radii however wide the features are and however fast the graph mixes.
 """
 
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from gainer_cli.sparse.graph import Graph
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Rule = Literal["stationary", "literal"]
 
-MEDIAN_AFTER_ONE_HOP = 0.2
+ANCHOR_HOP, ANCHOR_DISTANCE = 3, 0.1
 COLUMN_BLOCK = 128
 
 
@@ -64,7 +65,7 @@ def measure(
                 squares[hop].addcmul_(gap, gap)
                 advance()
     distances = squares.sqrt_().cpu().numpy()
-    yardstick = yardstick or Yardstick(limit, signed, _scale(distances[0]) if signed else 1.0)
+    yardstick = yardstick or Yardstick(limit, signed, _scale(distances) if signed else 1.0)
     distances *= yardstick.scale
     return distances, yardstick
 
@@ -79,6 +80,6 @@ def _unit_row_scale(x: Matrix, signed: bool) -> np.ndarray:
     return (1 / np.where(norms > 0, norms, 1)).astype(np.float32)
 
 
-def _scale(first_hop: np.ndarray) -> float:
-    median = float(np.median(first_hop))
-    return MEDIAN_AFTER_ONE_HOP / median if median > 1e-6 else 1.0
+def _scale(distances: np.ndarray) -> float:
+    median = float(np.median(distances[:ANCHOR_HOP][-1]))
+    return ANCHOR_DISTANCE / median if median > 1e-6 else 1.0
