@@ -63,4 +63,5 @@ def _corpus_statistics(task: Task) -> Artifact:
         inputs = {"tokens": task.tokens, "split": task.split}
         return task.artifact("build-graph", name, build, settings, inputs)
     file = {"file": fingerprint(corpus.file, workspace, corpus.how_to_get)}
-    return task.artifact("build-graph", name, build, settings | file, {"by": task.tokenizer})
+    inputs = {"by": task.tokenizer}
+    return task.artifact("build-graph", name, build, settings | file, inputs, version=2)

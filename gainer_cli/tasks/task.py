@@ -169,7 +169,7 @@ class Task(ABC):
             return {"words": len(tokens.words), "mean_tokens": float(tokens.lengths.mean())}
 
         inputs = {"dataset": self.dataset, "tokenizer": self.tokenizer}
-        return self.artifact("preprocess", self.named("tokens"), build, inputs=inputs)
+        return self.artifact("preprocess", self.named("tokens"), build, inputs=inputs, version=2)
 
     @cached_property
     def encoder(self) -> Artifact:

@@ -15,6 +15,7 @@ from functools import cached_property
 import regex
 
 _ENDING = re.compile(r"('s|'ve|n't|'re|'d|'ll)")
+_WHOLE_ENDING = re.compile(rf"{_ENDING.pattern}\b")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}\ufe0f]]+"
 _UNICODE_TOKEN = regex.compile(
@@ -31,6 +32,8 @@ class Tokenizer:
     def __call__(self, text: str) -> list[str]:
         if self.cleaning == "unicode":
             words = _unicode_words(text)
+        elif self.cleaning == "words":
+            words = self._english_words(_WHOLE_ENDING.sub(" ", text.lower()))
         else:
             words = self._english_words(_ENDING.sub(r" \1", text.lower()))
         stop = self._stop
@@ -44,7 +47,7 @@ class Tokenizer:
     def _english_words(self) -> Callable[[str], list[str]]:
         from nltk.tokenize import RegexpTokenizer
 
-        paper, words = r"[a-z0-9'`]+|[,!?()]", r"(?<![a-z0-9'])[a-z0-9]{2,}"
+        paper, words = r"[a-z0-9'`]+|[,!?()]", r"[a-z0-9]{2,}"
         return RegexpTokenizer(paper if self.cleaning == "paper" else words).tokenize
 
 
