@@ -1,0 +1,59 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+GAINER ?= $(BIN)/gainer
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -q -c constraints.txt -e
+REQUIREMENTS := pyproject.toml constraints.txt
+
+REPORTS := $(basename $(notdir $(wildcard conf/table/*.yaml conf/figure/*.yaml)))
+BENCHMARKS := $(filter-out benchmarks/harness.py,$(sort $(wildcard benchmarks/*.py)))
+
+.PHONY: help demo test lint bench tables figures $(REPORTS)
+
+help:
+	@echo "make demo      the five stages and a small sweep, on the offline example"
+	@echo "make test      the tests; those on real data need GAINER_MIRROR"
+	@echo "make lint      ruff, mypy and the import layers"
+	@echo "make bench     every benchmark, with its peers"
+	@echo "make tables    every table of the papers"
+	@echo "make figures   every figure"
+	@echo "make NAME      one of: $(REPORTS)"
+	@echo
+	@echo "ARGS is passed on, as in: make tables ARGS='--quick --jobs 2'"
+	@echo "Each target first installs what it needs into $(VENV)."
+
+demo: $(GAINER)
+	$(GAINER) preprocess
+	$(GAINER) build-graph
+	$(GAINER) compute-radius
+	$(GAINER) train task=stc model=sgr
+	$(GAINER) eval task=stc model=sgr
+	$(GAINER) sweep tau=0.05,0.1,0.15
+
+test: $(VENV)/.extra-dev
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.extra-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.extra-bench
+	@status=0; for benchmark in $(BENCHMARKS); do \
+		echo "== $$benchmark"; $(BIN)/python $$benchmark $(ARGS) || status=1; \
+	done; exit $$status
+
+tables figures $(REPORTS): $(GAINER)
+	$(GAINER) reproduce $@ $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(BIN)/gainer: $(REQUIREMENTS) | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.extra-%: $(REQUIREMENTS) | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	@touch $@
