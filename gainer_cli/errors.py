@@ -1,7 +1,11 @@
 """The errors that reach a user as one message, without a traceback."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+FREE_SPACE = "Free some space (see `gainer clean`), or write elsewhere."
 
 
 class GainerError(Exception):

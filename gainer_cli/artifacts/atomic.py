@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from safetensors import SafetensorError
 
+from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import note
 
 
@@ -42,5 +44,11 @@ def replacing(target: Path) -> Iterator[Path]:
             target.rename(previous)
         partial.rename(target)
         shutil.rmtree(previous, ignore_errors=True)
+    except SafetensorError as error:  # how safetensors reports a failed write
+        raise GainerError(f"Cannot write {target}: {error}. {FREE_SPACE}") from None
+    except OSError as error:
+        if error.errno in OUT_OF_SPACE:
+            raise GainerError(f"Cannot write {target}: {error.strerror}. {FREE_SPACE}") from None
+        raise
     finally:
         shutil.rmtree(partial, ignore_errors=True)

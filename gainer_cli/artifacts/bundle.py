@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,7 +29,9 @@ class Bundle:
     def put(self, name: str, value: Any) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         if isinstance(value, np.ndarray):
-            np.save(self.path / f"{name}.npy", value, allow_pickle=False)
+            # Given a real file, NumPy writes in C, and a full disk is reported without its cause.
+            with (self.path / f"{name}.npy").open("wb") as file:
+                np.save(SimpleNamespace(write=file.write), value, allow_pickle=False)
         elif sparse.issparse(value):
             sparse.save_npz(self.path / f"{name}.npz", value, compressed=False)
         else:

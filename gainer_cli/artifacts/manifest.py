@@ -16,6 +16,15 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 RECORDED_PACKAGES = ("torch", "dgl", "numpy", "scipy", "scikit-learn", "sentence-transformers")
 
+_UNREADABLE = (
+    *(FileNotFoundError, IsADirectoryError, NotADirectoryError),
+    *(json.JSONDecodeError, UnicodeError, AttributeError, KeyError, TypeError),
+)
+
+
+class DamagedError(InputError):
+    """A finished folder no longer matches its manifest."""
+
 
 class SealedBundle(Bundle):
     """A finished folder. Sizes are checked on opening, and a file's checksum when it is read."""
@@ -33,7 +42,7 @@ class SealedBundle(Bundle):
             sizes = {name: file["bytes"] for name, file in self.manifest["files"].items()}
             self.digest = hash_value(self.manifest["files"])
             self.summary: dict[str, Any] = self.manifest["summary"]
-        except (FileNotFoundError, KeyError, TypeError, json.JSONDecodeError, UnicodeError):
+        except _UNREADABLE:
             raise self._damaged(MANIFEST) from None
         for name, size in sizes.items():
             if not (path / name).is_file() or (path / name).stat().st_size != size:
@@ -48,8 +57,8 @@ class SealedBundle(Bundle):
         if hash_path(file) != self.manifest["files"].get(name, {}).get("sha256"):
             raise self._damaged(name)
 
-    def _damaged(self, name: str) -> InputError:
-        return InputError(f"{self.path} is damaged: {name} is missing or changed. {self._remedy}")
+    def _damaged(self, name: str) -> DamagedError:
+        return DamagedError(f"{self.path} is damaged: {name} is missing or changed. {self._remedy}")
 
 
 def seal(folder: Path, kind: str, summary: dict[str, Any], **details: Any) -> None:

@@ -30,7 +30,7 @@ class NotBuiltError(Exception):
 
 class Artifact(SealedBundle):
     def __init__(self, path: Path, cached: bool = True) -> None:
-        super().__init__(path, "Run `gainer clean --damaged`, then repeat the command.")
+        super().__init__(path, "Delete it or run `gainer clean --damaged`, then try again.")
         self.cached = cached
 
 

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from gainer_cli import __version__
-from gainer_cli.cli import listing, stages
-from gainer_cli.errors import GainerError
+from gainer_cli.cli import clean, listing, stages
+from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import console
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
@@ -21,16 +21,14 @@ STAGE_HELP = {
     "train": "Train a model, and score it on the validation rows.",
     "eval": "Score a trained model on the test rows.",
 }
-REMEDIES = {
-    errno.ENOSPC: "Free some space (see `gainer clean`), or write elsewhere.",
-    errno.EDQUOT: "Free some space (see `gainer clean`), or write elsewhere.",
-}
-OTHER_REMEDY = "Check the path and its permissions, or choose another (--outputs, --data-dir, -o)."
+WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG)
+CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, --data-dir, -o)."
 
 for stage, summary in STAGE_HELP.items():
     app.command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
 app.command(rich_help_panel="Experiments")(stages.sweep)
 app.command("list", rich_help_panel="Experiments")(listing.list_command)
+app.command(rich_help_panel="Experiments")(clean.clean)
 
 
 def _print_version(wanted: bool) -> None:
@@ -57,9 +55,8 @@ def main() -> None:
         _fail(str(error), error.exit_status)
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
-        _fail(
-            f"{error.strerror or error}{place}. {REMEDIES.get(error.errno or 0, OTHER_REMEDY)}", 1
-        )
+        remedy = FREE_SPACE if error.errno in OUT_OF_SPACE else CHECK_PATH
+        _fail(f"{error.strerror or error}{place}. {remedy}", 2 if error.errno in WRONG_PATH else 1)
     except MemoryError:
         _fail("Out of memory. Use less data, or set train.batch_size or graph.word_edges.", 1)
     except KeyboardInterrupt:

@@ -38,14 +38,13 @@ _folder = functools.partial(_option, "Folders")
 _column = functools.partial(_option, "Your own data")
 _format = functools.partial(_option, "File format")
 
+Outputs = Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")]
 File = Annotated[Path | None, _column("A table of your own, in place of dataset=.", "--file")]
 
 
 @dataclass(frozen=True)
 class Folders:
-    outputs: Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")] = Path(
-        "outputs"
-    )
+    outputs: Outputs = Path("outputs")
     data_dir: Annotated[Path, _folder("Downloads and data sets.", envvar="GAINER_DATA")] = Path(
         "data"
     )
