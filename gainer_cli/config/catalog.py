@@ -44,6 +44,9 @@ def read_option(group: str, name: str, config_dir: Path | None = None) -> dict[s
 @cache
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        return yaml.safe_load(path.read_text(encoding="utf-8")) or {}
-    except yaml.YAMLError as error:
+        content = yaml.safe_load(path.read_text(encoding="utf-8")) or {}
+    except (yaml.YAMLError, UnicodeError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} holds no settings. Write one `key: value` on each line.")
+    return content

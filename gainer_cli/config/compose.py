@@ -63,12 +63,12 @@ def _with_defaults(typed: Tree, workspace: Workspace) -> Tree:
         return read_option(group, str(name), workspace.config_dir)
 
     typed = _implied_by_options(typed, workspace)
-    own_task = option("dataset", typed["dataset"])["task"] if "dataset" in typed else None
+    own_task = option("dataset", typed["dataset"]).get("task") if "dataset" in typed else None
     task = option("task", typed.get("task") or own_task or DEFAULT_TASK)
     chosen = {"task": task["name"]} | task["brings"] | typed
     brings = option("dataset", chosen["dataset"]).get("brings", {})
     tuned = option("model", chosen["model"]).get("tuned", {})
-    split = (brings | chosen).get("split")
+    split = str((brings | chosen).get("split"))
     values: Tree = {}
     for layer in (
         tuned.get("all", {}),

@@ -16,7 +16,7 @@ GITHUB = "raw.githubusercontent.com"
 def fingerprint(file: SourceFile, workspace: Workspace, how_to_get: str = "") -> str | None:
     """Identifies the file's content without downloading it. None for an absent optional file."""
     if file.url:
-        return file.sha256
+        return file.sha256 or file.url
     path = locate(file, workspace, how_to_get)
     return hash_path(path) if path else None
 
@@ -46,13 +46,15 @@ def mirror_path(url: str) -> str:
 
 def _download(url: str, sha256: str | None, workspace: Workspace) -> Path:
     relative, mirror = mirror_path(url), workspace.mirror
-    if mirror and "://" not in mirror:
-        return _from_folder(Path(mirror) / relative, sha256)
+    if mirror and ("://" not in mirror or mirror.startswith("file://")):
+        return _from_folder(Path(mirror.removeprefix("file://")) / relative, sha256)
     import pooch
     from requests import RequestException
 
     pooch.get_logger().setLevel(logging.WARNING)
     url = f"{mirror.rstrip('/')}/{relative}" if mirror else url
+    if urlparse(url).scheme not in ("http", "https", "ftp"):
+        raise InputError(f"Cannot download {url}. Use an http, https or ftp address, or a folder.")
     target = workspace.data_dir / "downloads" / relative
     if not target.exists():
         note(f"Downloading {url}")

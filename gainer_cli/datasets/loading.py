@@ -9,7 +9,7 @@ from gainer_cli.config.schema import DatasetConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.download import fingerprint, locate
-from gainer_cli.errors import GainerError, InputError
+from gainer_cli.errors import GainerError, InputError, unknown
 
 READERS = Path(__file__).parent / "readers"
 EXAMPLES = Path(__file__).parent / "examples"
@@ -18,6 +18,8 @@ EXAMPLES = Path(__file__).parent / "examples"
 def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
     """Everything that decides what `load` returns, found without reading the data."""
     module = config.reader.partition(":")[0]
+    if not (READERS / f"{module}.py").is_file():
+        raise unknown("reader", module, (path.stem for path in READERS.glob("[!_]*.py")))
     identity: dict[str, Any] = {
         "reader": [config.reader, hash_path(READERS / f"{module}.py")],
         "options": config.options,

@@ -14,6 +14,7 @@ from gainer_cli.config.validation import validate
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Model, Setup
 
+MODELS = Path(__file__).parent
 NODE_NETWORKS = "nodes."
 HOSTS = {
     "word": "hosts.word_graph:WordGraphClassifier",
@@ -44,18 +45,27 @@ def source_hash(config: ModelConfig) -> str:
     return hash_value([_module_hash(source.partition(":")[0]) for source in sources])
 
 
-@cache
-def _module_hash(module: str) -> str:
-    path = Path(__file__).parent / f"{module.replace('.', '/')}.py"
+def _module_file(module: str) -> Path:
+    path = MODELS / f"{module.replace('.', '/')}.py"
     if not path.is_file():
         raise InputError(f"There is no model file {path}. Check `source` in the model's config.")
+    return path
+
+
+@cache
+def _module_hash(module: str) -> str:
+    path = _module_file(module)
     imported = _IMPORTED_MODULE.findall(path.read_text(encoding="utf-8"))
     return hash_value([hash_path(path), *map(_module_hash, imported)])
 
 
 def _find(source: str) -> Any:
     module, _, name = source.partition(":")
-    return getattr(import_module(f"gainer_cli.models.{module}"), name)
+    _module_file(module)
+    found = getattr(import_module(f"gainer_cli.models.{module}"), name, None)
+    if found is None:
+        raise InputError(f"There is no model class {source}. Check `source` in the model's config.")
+    return found
 
 
 @cache

@@ -66,7 +66,8 @@ def _over_folds(stage: str, config: RunConfig, workspace: Workspace, store: Stor
     results = []
     for each in track(configs, "Folds") if len(configs) > 1 else configs:
         artifact, details = STAGES[stage](open_task(each, workspace, store))
-        results.append({"stage": stage, "path": str(artifact.path), "cached": True, **details})
+        found = {"stage": stage, "path": str(artifact.path), "cached": artifact.cached}
+        results.append(found | details)
     if len(results) == 1:
         return results[0]
     scored = [part for part in ("validation", "test", "majority") if part in results[0]]

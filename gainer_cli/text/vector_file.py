@@ -1,12 +1,16 @@
 """Reads word vectors in GloVe or word2vec text format, plain or gzipped."""
 
 import gzip
+import re
+import zlib
 from pathlib import Path
 
 import numpy as np
 
 from gainer_cli.errors import InputError
 from gainer_cli.progress import track
+
+_NUMBER = re.compile(r"[-+]?\.?\d[\d.]*([eE][-+]?\d+)?")
 
 
 def read_vectors(path: Path) -> tuple[list[str], np.ndarray]:
@@ -18,13 +22,13 @@ def read_vectors(path: Path) -> tuple[list[str], np.ndarray]:
             path, "rt", encoding="utf-8-sig"
         ) as file:
             for number, line in enumerate(track(file, "Reading word vectors"), start=1):
-                parts = line.replace("\t", " ").strip(" \r\n").split(" ")
-                if parts == [""] or (not size and _is_word2vec_header(parts)):
+                parts = [*filter(None, line.replace("\t", " ").rstrip("\n").split(" "))]
+                if not parts or (not size and _is_word2vec_header(parts)):
                     continue
                 size = size or len(parts) - 1
                 vector = _parse(parts, size, f"{path}, line {number}")
                 vectors.setdefault(" ".join(parts[:-size]).lower(), vector)
-    except (UnicodeError, gzip.BadGzipFile, EOFError):
+    except (UnicodeError, gzip.BadGzipFile, zlib.error, EOFError):
         raise InputError(
             f"{path} is not UTF-8 text, or is cut short. Save the vectors in text format."
         ) from None
@@ -43,7 +47,7 @@ def _parse(parts: list[str], size: int, place: str) -> np.ndarray:
     except ValueError:
         vector = np.empty(0, np.float32)
     # GloVe's larger files have a few words with spaces in them, but none that ends in a number.
-    too_many = len(parts) > size + 1 and parts[-size - 1].lstrip("-").replace(".", "").isdigit()
+    too_many = len(parts) > size + 1 and _NUMBER.fullmatch(parts[-size - 1])
     if not 0 < len(vector) == size < len(parts) or too_many or not np.isfinite(vector).all():
         raise InputError(f"{place}: expected a word and {size or 'its'} numbers. Mend that line.")
     return vector

@@ -29,13 +29,18 @@ def copy_weights(network: nn.Module) -> dict[str, Tensor]:
     }
 
 
+def _random_states(network: nn.Module) -> dict[str, Tensor]:
+    gpus = {str(parameter.device) for parameter in network.parameters() if parameter.is_cuda}
+    return {"cpu": torch.get_rng_state()} | {gpu: torch.cuda.get_rng_state(gpu) for gpu in gpus}
+
+
 def save(
     path: Path, progress: Progress, network: nn.Module, optimizer: torch.optim.Optimizer
 ) -> None:
     sections = {
         "weights": copy_weights(network),
         "best": progress.best_weights,
-        "random": {"cpu": torch.get_rng_state()},
+        "random": _random_states(network),
         **{f"optimizer{i}": state for i, state in optimizer.state_dict()["state"].items()},
     }
     tensors = {f"{s}/{name}": t.cpu() for s, part in sections.items() for name, t in part.items()}
@@ -53,7 +58,7 @@ def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimiz
         with safe_open(path, "pt") as file:
             counters = json.loads(file.metadata()["progress"])
         tensors = load_file(path)
-    except SafetensorError:
+    except (SafetensorError, KeyError, TypeError, ValueError):
         warn(f"The checkpoint {path} is damaged. Training starts again from the first epoch.")
         return Progress()
     sections: dict[str, Any] = {"best": {}}
@@ -61,7 +66,11 @@ def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimiz
         section, name = key.split("/", 1)
         sections.setdefault(section, {})[name] = tensor.clone()
     network.load_state_dict(sections.pop("weights"))
-    torch.set_rng_state(sections.pop("random")["cpu"])
+    for device, random_state in sections.pop("random").items():
+        if device == "cpu":
+            torch.set_rng_state(random_state)
+        else:
+            torch.cuda.set_rng_state(random_state, device)
     progress = Progress(**counters, best_weights=sections.pop("best"))
     state = {int(name.removeprefix("optimizer")): part for name, part in sections.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})

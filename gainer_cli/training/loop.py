@@ -76,7 +76,8 @@ def _run_epoch(
     for step, rows in enumerate(batches):
         if config.schedule == "linear":
             for group in optimizer.param_groups:
-                group["lr"] = config.lr * (1 - (epoch + step / len(batches)) / config.epochs)
+                left = 1 - (epoch + step / len(batches)) / config.epochs
+                group["lr"] = left * group.setdefault("initial_lr", group["lr"])
         optimizer.zero_grad()
         loss = objective.loss(rows)
         total += loss.item()
