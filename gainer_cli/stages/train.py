@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
@@ -41,7 +42,9 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
             choices or {},
             draft.checkpoint / "training.safetensors",
         )
-        model = registry.create(Setup(config, task.dataset.summary["classes"], parts))
+        # `inference` is not in the run's key, so validation must not depend on it.
+        attaching = replace(config, inference="attach")
+        model = registry.create(Setup(attaching, task.dataset.summary["classes"], parts))
         started = time.perf_counter()
         fitted = model.fit(data)
         summary = {"choices": fitted.choices, "fit_seconds": time.perf_counter() - started}
