@@ -43,12 +43,13 @@ coherence:
   nouns: content    # content (all content words; no download) or spacy
   spacy_model: en_core_web_md
   min_tokens: 6     # shorter sentences are dropped
-  similarity: 0.65  # two nouns at this cosine link their sentences
+  similarity: 0.65  # with spacy, two nouns at this cosine link their sentences
   k: 4              # sentences in a subgraph
   window: 8         # sentences within which subgraphs are counted
-  merge_isomorphic: false
-  pattern_edges: true
-  features: encoder # or constant, to judge by structure alone
+  merge_isomorphic: false  # true ignores the order of a subgraph's sentences
+  pattern_edges: true      # link patterns that occur together, by PMI
+  features: encoder        # hashed words with encoder=none; constant judges by structure alone
+  one_hot_patterns: false  # a feature for each pattern, in place of zeros; constant implies it
 
 train:
   epochs: 200

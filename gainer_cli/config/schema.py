@@ -159,6 +159,7 @@ class CoherenceConfig(Section):
     merge_isomorphic: bool
     pattern_edges: bool
     features: Literal["encoder", "constant"]
+    one_hot_patterns: bool
 
 
 @dataclass(frozen=True)
