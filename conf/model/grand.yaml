@@ -1,0 +1,37 @@
+name: grand
+about: "Random node dropout with a consistency loss (Feng et al. 2020)"
+runs:
+  tag: {source: "nodes.grand:GRAND", graph: node, transductive: true}
+
+hidden: 32
+hops: 8
+copies: 4
+consistency: 1.0
+temperature: 0.5
+node_dropout: 0.5
+input_dropout: 0.5
+dropout: 0.5
+batch_norm: false
+
+tuned:
+  tag:
+    train.weight_decay: 5.0e-4
+    train.epochs: 1000
+    train.patience: 200
+    train.validate_every: 5
+  citeseer:
+    hops: 2
+    copies: 2
+    consistency: 0.7
+    temperature: 0.3
+    input_dropout: 0.0
+    dropout: 0.2
+  pubmed:
+    hops: 5
+    temperature: 0.2
+    input_dropout: 0.6
+    dropout: 0.8
+    batch_norm: true
+    train.lr: 0.2
+    train.epochs: 300
+    train.patience: 100

@@ -1,0 +1,14 @@
+name: jknet
+about: "Graph convolutions whose layers all feed the output (Xu et al. 2018)"
+runs:
+  tag: {source: "nodes.jknet:JKNet", graph: node, transductive: true}
+
+hidden: 32
+layers: 4
+jump: concat  # or max
+dropout: 0.5
+
+tuned:
+  tag:
+    train.weight_decay: 5.0e-4
+    train.validate_every: 5
