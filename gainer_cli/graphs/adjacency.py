@@ -32,7 +32,8 @@ def bipartite(edges: sparse.csr_array, among_columns: sparse.csr_array | None) -
 def attach(adjacency: sparse.csr_array, edges: sparse.csr_array, mutual: bool) -> sparse.csr_array:
     """Append a node for each row of `edges`. Unless `mutual`, the new nodes only receive."""
     none = sparse.csr_array((edges.shape[0],) * 2, dtype=np.float32)
-    return sparse.block_array([[adjacency, edges.T if mutual else None], [edges, none]], "csr")
+    blocks = [[adjacency, edges.T if mutual else None], [edges, none]]
+    return sparse.block_array(blocks, format="csr")
 
 
 def size_of(adjacency: sparse.csr_array) -> dict[str, int]:
