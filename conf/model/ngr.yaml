@@ -3,6 +3,7 @@ about: "Neural-GAINER: one shared layer, repeated as often as each node's radius
 runs:
   stc: {source: "nodes.ngr:NGR", graph: word, needs: {radius: true, tokens: true, vectors: true}}
   tag: {source: "nodes.ngr:NGR", graph: node, transductive: true, needs: {radius: true}}
+  coherence: {source: "nodes.ngr:NGR", graph: subgraph, needs: {radius: true, encodings: true}}
 
 hidden: 64
 dropout: 0.5
@@ -19,3 +20,9 @@ tuned:
   tag:
     tau: 0.05
     train.weight_decay: 5.0e-4
+  coherence:
+    train.epochs: 160
+  gcdc-yahoo: {hidden: 360}
+  gcdc-clinton: {hidden: 240}
+  gcdc-enron: {hidden: 240}
+  gcdc-yelp: {hidden: 360}

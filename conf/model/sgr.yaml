@@ -3,6 +3,7 @@ about: "Simple-GAINER: smooths each node over its own radius, then trains a head
 runs:
   stc: {source: "nodes.sgr:SGR", graph: word, needs: {radius: true, tokens: true, vectors: true}}
   tag: {source: "nodes.sgr:SGR", graph: node, transductive: true, needs: {radius: true}}
+  coherence: {source: "nodes.sgr:SGR", graph: subgraph, needs: {radius: true, encodings: true}}
 
 hidden: 0
 dropout: 0.5
@@ -20,3 +21,9 @@ tuned:
     hidden: 64
     tau: 0.05
     train.weight_decay: 5.0e-4
+  coherence:
+    train.epochs: 160
+  gcdc-yahoo: {hidden: 360}
+  gcdc-clinton: {hidden: 240}
+  gcdc-enron: {hidden: 240}
+  gcdc-yelp: {hidden: 360}

@@ -1,0 +1,15 @@
+name: gcdc-yahoo
+task: coherence
+about: 1,200 Yahoo Answers posts in 3 levels of coherence (GCDC, Lai and Tetreault 2018)
+reader: coherence:read_gcdc
+brings:
+  split: kfold
+  split.published_test: true
+  encoder.max_tokens: 512
+  coherence.window: 8
+  train.lr: 0.008
+files:
+  train: {path: gcdc/Yahoo_train.csv}
+  test: {path: gcdc/Yahoo_test.csv}
+how_to_get: >-
+  GCDC is given out on request; https://github.com/aylai/GCDC-corpus says how to ask for it.

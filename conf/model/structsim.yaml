@@ -1,0 +1,16 @@
+name: structsim
+about: A two-layer GCN on the graph of documents and their sentence subgraphs
+runs:
+  coherence: {source: "nodes.structsim:StructSim", graph: subgraph, needs: {encodings: true}}
+
+hidden: 240
+dropout: 0.5
+init: normal  # or glorot
+
+tuned:
+  coherence:
+    train.epochs: 160
+  gcdc-yahoo: {hidden: 360}
+  gcdc-clinton: {hidden: 240}
+  gcdc-enron: {hidden: 240}
+  gcdc-yelp: {hidden: 360}
