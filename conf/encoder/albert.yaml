@@ -1,0 +1,2 @@
+name: albert/albert-base-v2
+pooling: first

@@ -1,0 +1,2 @@
+name: google-bert/bert-base-uncased
+pooling: first

@@ -1,0 +1,2 @@
+name: microsoft/deberta-base
+pooling: first

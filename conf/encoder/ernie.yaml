@@ -1,0 +1,2 @@
+name: nghuyong/ernie-2.0-base-en
+pooling: first

@@ -1,0 +1,3 @@
+name: xlnet/xlnet-base-cased
+pooling: mean  # XLNet has no class token at the start
+max_tokens: 512

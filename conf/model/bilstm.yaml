@@ -1,0 +1,21 @@
+name: bilstm
+about: A two-layer LSTM over a text's words, in both directions
+runs:
+  stc: {source: "texts.lstm:LSTM", graph: none, needs: {tokens: true, vectors: pretrained}}
+
+pretrained: false  # start from word vectors, which bring their own size
+size: 128
+hidden: 128
+layers: 2
+bidirectional: true
+dropout: 0.5
+max_words: 256
+
+tuned:
+  stc:
+    train.lr: 0.002
+    train.batch_size: 64
+    train.epochs: 100
+    train.patience: 3
+    train.schedule: linear
+  few-shot: {train.batch_size: 32, train.patience: 10}

@@ -1,0 +1,16 @@
+name: tlgnn
+about: A graph for each text, with edge weights that all texts share
+runs:
+  stc: {source: "texts.tlgnn:TLGNN", graph: none, needs: {tokens: true, vectors: true}}
+
+reach: 3  # words at most this many tokens apart are linked
+dropout: 0.5
+
+tuned:
+  stc:
+    train.lr: 0.001
+    train.weight_decay: 1.0e-6
+    train.batch_size: 32
+    train.epochs: 200
+    train.patience: 5
+  few-shot: {train.patience: 15}

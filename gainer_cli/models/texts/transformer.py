@@ -1,0 +1,76 @@
+"""Any Hugging Face encoder with a linear head. `encoder.pooling` picks the vector of a text."""
+
+from functools import cached_property
+
+import numpy as np
+from torch import Tensor, nn
+
+from gainer_cli.config.schema import Grid, Rate
+from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
+from gainer_cli.models.layers import mlp
+from gainer_cli.models.linear import LinearClassifier, fit_best
+from gainer_cli.models.neural import NeuralModel
+from gainer_cli.text.encoder import Encoder
+
+
+def transformer(setup: Setup, *, frozen: bool, dropout: Rate, c: Grid) -> Model:
+    return FrozenEncoder(setup, c) if frozen else FineTunedEncoder(setup, dropout)
+
+
+class FineTunedEncoder(NeuralModel):
+    """logits = Linear(dropout(LayerNorm(encoder(text)))), with every weight trained.
+
+    Devlin et al., NAACL 2019, https://arxiv.org/abs/1810.04805. In place of BERT's tanh pooler
+    stands a layer norm without weights, which lets one learning rate suit every pooling.
+    """
+
+    def __init__(self, setup: Setup, dropout: float) -> None:
+        super().__init__(setup)
+        self.dropout = dropout
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder.read(self.setup.parts["encoder"], self.setup.config.device)
+
+    def build(self) -> nn.Module:
+        size = self.encoder.size
+        norm = nn.LayerNorm(size, elementwise_affine=False)
+        head = nn.Sequential(norm, mlp(size, 0, self.setup.classes, self.dropout))
+        # Random scores at the start would send large, aimless gradients through the encoder.
+        for weight in head.parameters():
+            nn.init.normal_(weight, std=0.002)
+        return nn.ModuleDict({"encoder": self.encoder.network, "head": head})
+
+    def collate(self, items: Items) -> list[str]:
+        return items.texts
+
+    def logits(self, batch: list[str]) -> Tensor:
+        if self.network.training:
+            return self.network.head(self.encoder.embed(batch))
+        return self.network.head(self.tensor(self.encoder.encode(batch)))
+
+
+class FrozenEncoder(Model):
+    """Logistic regression on the cached encodings, with C chosen from `c` on validation data.
+
+    The encodings are centred and scaled to a mean squared length of 1, so one grid suits all.
+    """
+
+    def __init__(self, setup: Setup, grid: list[float]) -> None:
+        super().__init__(setup)
+        self.grid = grid
+
+    def fit(self, data: TrainingData) -> Fitted:
+        encodings = np.asarray(data.train.encodings)
+        spread = float(np.sqrt(encodings.var(axis=0).sum()))
+        self.memory = {"centre": encodings.mean(axis=0), "spread": spread or 1.0}
+        x, validation_x = self._scaled(data.train), self._scaled(data.validation)
+        head, c = fit_best(x, validation_x, data, self.setup.classes, "logistic", self.grid)
+        self.memory |= vars(head)
+        return Fitted({"c": c})
+
+    def predict(self, items: Items) -> np.ndarray:
+        return LinearClassifier.of(self.memory)(self._scaled(items))
+
+    def _scaled(self, items: Items) -> np.ndarray:
+        return (items.encodings - self.memory["centre"]) / self.memory["spread"]

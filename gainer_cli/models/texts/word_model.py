@@ -1,0 +1,142 @@
+"""What the networks that give each word a vector share: the vocabulary, and its embedding."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from gainer_cli.graphs.adjacency import unweighted
+from gainer_cli.graphs.per_text import WordNodes
+from gainer_cli.models.base import Items, TrainingData
+from gainer_cli.models.neural import NeuralModel
+from gainer_cli.sparse.graph import Graph
+from gainer_cli.sparse.matrix import SparseMatrix
+from gainer_cli.text.tfidf import divide_rows
+from gainer_cli.text.tokens import Tokens, Vocabulary
+from gainer_cli.text.vectors import WordVectors
+
+Reach = Annotated[int, Field(ge=1, le=100)]
+
+# About that of GloVe's vectors, for which the published learning rates were chosen.
+VECTOR_LENGTH = 6.0
+INITIAL_DEVIATION = 0.01
+UNSEEN = 0
+
+
+@dataclass(frozen=True)
+class Words:
+    """`numbers` count from 1 in the training vocabulary. `vectors` are pretrained, if any."""
+
+    numbers: Tensor
+    vectors: Tensor | None
+
+
+@dataclass(frozen=True)
+class Bags:
+    """`means` [texts, words] averages over each text's tokens."""
+
+    words: Words
+    means: SparseMatrix
+
+
+@dataclass(frozen=True)
+class TextGraphs:
+    """A graph of each text's distinct words. `members` [texts, nodes] marks each text's nodes."""
+
+    words: Words
+    graph: Graph
+    members: SparseMatrix
+
+
+class WordEmbedding(nn.Module):
+    """A learned vector for each training word, added to the pretrained one if there is one.
+
+    That is fine-tuning, in which a word that training never saw keeps its pretrained vector.
+    """
+
+    def __init__(self, words: int, size: int, pretrained: bool) -> None:
+        super().__init__()
+        self.size = size
+        table = torch.randn(words + 1, size) * (0 if pretrained else INITIAL_DEVIATION)
+        table[UNSEEN] = 0
+        self.learned = nn.Embedding.from_pretrained(table, freeze=False, padding_idx=UNSEEN)
+
+    def forward(self, words: Words) -> Tensor:
+        learned = self.learned(words.numbers)
+        return learned if words.vectors is None else learned + words.vectors
+
+
+class WordModel(NeuralModel):
+    """Reads the training words and, with `needs: {vectors: ...}`, any word that has a vector."""
+
+    items_per_prediction = 256
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.memory["words"])
+
+    @cached_property
+    def vectors(self) -> WordVectors | None:
+        config = self.setup.config
+        needed = config.model.needs.vectors
+        return WordVectors.read(self.setup.parts, config.device) if needed else None
+
+    def remember(self, data: TrainingData) -> None:
+        words = self.memory["words"] = data.train.tokens.vocabulary().words
+        if self.vectors:
+            table = _at_unit_length(self.vectors.look_up(words))
+            self.memory["centre"] = table.sum(axis=0) / max(int(table.any(axis=1).sum()), 1)
+
+    def knows(self, word: str) -> bool:
+        return word in self.vocabulary.index or bool(self.vectors and self.vectors.has(word))
+
+    def recognises(self, items: Items) -> np.ndarray:
+        return self.known(items.tokens).lengths > 0
+
+    def known(self, tokens: Tokens) -> Tokens:
+        """The texts without their unknown words, numbered by the words that are left."""
+        return tokens.within(Vocabulary(list(filter(self.knows, tokens.used_words()))))
+
+    def embedding(self, size: int = 0) -> WordEmbedding:
+        """Pretrained vectors bring their own size."""
+        size = self.vectors.table.shape[1] if self.vectors else size
+        return WordEmbedding(len(self.vocabulary), size, pretrained=self.vectors is not None)
+
+    def numbers(self, tokens: Tokens) -> np.ndarray:
+        """The number in the embedding of each of `tokens.words`."""
+        index = self.vocabulary.index
+        return np.array([index.get(word, -1) + 1 for word in tokens.words], np.int64)
+
+    def look_up(self, tokens: Tokens, ids: np.ndarray) -> Words:
+        """The words `tokens.words[i] for i in ids`."""
+        numbers = self.tensor(self.numbers(tokens)[ids])
+        if self.vectors is None:
+            return Words(numbers, None)
+        # Sources differ in scale, and an encoder's vectors all lean one way.
+        table = _at_unit_length(self.vectors.look_up(tokens.words))
+        table -= self.memory["centre"] * table.any(axis=1, keepdims=True)
+        vectors = VECTOR_LENGTH * _at_unit_length(table)
+        return Words(numbers, self.tensor(vectors[ids]))
+
+    def bags(self, items: Items) -> Bags:
+        tokens = self.known(items.tokens)
+        means = SparseMatrix.of(divide_rows(tokens.counts()), self.backend)
+        return Bags(self.look_up(tokens, np.arange(len(tokens.words))), means)
+
+    def text_graphs(self, items: Items, reach: int) -> TextGraphs:
+        tokens = self.known(items.tokens)
+        nodes = WordNodes.of(tokens)
+        return TextGraphs(
+            self.look_up(tokens, nodes.words),
+            Graph(nodes.links(reach), self.backend),
+            SparseMatrix.of(unweighted(nodes.counts(tokens.offsets)), self.backend),
+        )
+
+
+def _at_unit_length(rows: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32)

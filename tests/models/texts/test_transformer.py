@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+import torch
+from sklearn.linear_model import LogisticRegression
+from torch.nn.functional import layer_norm
+from transformers import AutoModel, AutoTokenizer
+
+from gainer_cli.config.compose import compose
+from gainer_cli.errors import MissingDataError
+from gainer_cli.models import registry
+from gainer_cli.stages.pipeline import open_task
+from gainer_cli.stages.train import setup_of, train
+
+POOLINGS = {"mean": lambda states: states.mean(0), "first": lambda states: states[0]}
+
+
+@pytest.fixture
+def reloaded(workspace, tiny_encoder):
+    def reloaded(overrides):
+        fixed = f"model=transformer encoder={tiny_encoder} encoder.precision=float32 split=few-shot"
+        task = open_task(compose(f"{fixed} {overrides}".split(), workspace), workspace)
+        run, model = train(task), registry.create(setup_of(task))
+        model.load(run.child("model"))
+        return task, run, model
+
+    return reloaded
+
+
+@torch.no_grad()
+def pooled(network, folder, texts, pooling):
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    states = (network(**tokenizer(text, return_tensors="pt"))[0][0] for text in texts)
+    return torch.stack([POOLINGS[pooling](each) for each in states])
+
+
+@pytest.mark.parametrize("pooling", POOLINGS)
+def test_fine_tuning_changes_the_encoder_and_saves_it(reloaded, tiny_encoder, pooling):
+    task, run, model = reloaded(f"encoder.pooling={pooling} train.epochs=2 train.lr=0.003")
+    items = task.all_items.take(task.rows.validation)
+    logits = model.predict(items)
+    np.testing.assert_allclose(logits, run.get("validation_logits"), atol=1e-5)
+
+    original, texts = AutoModel.from_pretrained(tiny_encoder), items.texts[:5]
+    tuned = next(m for m in model.network.modules() if isinstance(m, type(original)))
+    before, after = (pooled(net, tiny_encoder, texts, pooling) for net in (original, tuned))
+    assert (before - after).abs().max() > 0.01
+    weight, bias = (p.detach() for p in model.network.head.parameters())
+    np.testing.assert_allclose(logits[:5], layer_norm(after, [32]) @ weight + bias, atol=1e-4)
+
+
+@pytest.mark.parametrize("pooling", POOLINGS)
+def test_frozen_is_logistic_regression_on_the_original_encoder(reloaded, tiny_encoder, pooling):
+    task, run, model = reloaded(f"encoder.pooling={pooling} frozen=true")
+    items, labels = task.all_items.take(task.rows.train), task.dataset.get("labels")
+    x = pooled(AutoModel.from_pretrained(tiny_encoder), tiny_encoder, items.texts, pooling).numpy()
+    x = x - x.mean(axis=0)
+    x /= np.sqrt((x**2).sum(axis=1).mean())
+    head = LogisticRegression(C=run.summary["choices"]["c"], max_iter=300)
+    expected = head.fit(x, labels[task.rows.train]).decision_function(x)
+    np.testing.assert_allclose(model.predict(items), expected, atol=0.1)
+
+
+def test_the_default_is_bert_unless_the_data_set_brings_no_encoder(run):
+    config = compose(["model=transformer", "dataset=trec"])
+    assert "bert-base-uncased" in config.encoder.name
+    assert not config.model.needs.encodings
+    with pytest.raises(MissingDataError, match="needs a text encoder"):
+        run("train", "model=transformer")
