@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from gainer_cli import __version__
-from gainer_cli.cli import clean, listing, stages
+from gainer_cli.cli import clean, listing, own_data, stages
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import console
 
@@ -19,13 +19,15 @@ STAGE_HELP = {
     "build-graph": "Build the graph that the model runs on.",
     "compute-radius": "Give each node its radius, and show how the radii are spread.",
     "train": "Train a model, and score it on the validation rows.",
-    "eval": "Score a trained model on the test rows.",
 }
 WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG)
 CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, --data-dir, -o)."
 
+app.command(rich_help_panel="Your own data")(own_data.fit)
+app.command(rich_help_panel="Your own data")(own_data.predict)
 for stage, summary in STAGE_HELP.items():
     app.command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
+app.command("eval", rich_help_panel="Stages")(own_data.evaluate)
 app.command(rich_help_panel="Experiments")(stages.sweep)
 app.command("list", rich_help_panel="Experiments")(listing.list_command)
 app.command(rich_help_panel="Experiments")(clean.clean)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from gainer_cli.config.user_data import TableFormat, UserData
+from gainer_cli.config.user_data import InputSpec, TableFormat, UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 
@@ -81,6 +81,10 @@ class InputColumns(Layout):
     edges: Annotated[Path | None, _column("A table of edges: two columns of ids.")] = None
     features: Annotated[list[str] | None, _column("Numeric column. May be repeated.")] = None
 
+    def input_spec(self) -> InputSpec:
+        text, features = tuple(self.text or ()), tuple(self.features or ())
+        return InputSpec(text, self.id, self.edges, features, self.table_format())
+
 
 @dataclass(frozen=True)
 class Columns(InputColumns):
@@ -94,16 +98,7 @@ class Columns(InputColumns):
             return None
         if self.label is None:
             raise InputError("Name the column that holds the labels with --label.")
-        return UserData(
-            file,
-            self.label,
-            tuple(self.text or ()),
-            self.id,
-            self.edges,
-            tuple(self.features or ()),
-            self.group,
-            self.table_format(),
-        )
+        return UserData(file, self.label, group=self.group, **vars(self.input_spec()))
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

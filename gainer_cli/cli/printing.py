@@ -12,6 +12,7 @@ from rich.text import Text
 Result = dict[str, Any]
 
 HISTOGRAM_WIDTH = 40
+CLASSES_SHOWN = 20
 PIPED_WIDTH = 240
 
 console = Console(markup=False, highlight=False, emoji=False)
@@ -53,6 +54,38 @@ def show_scores(parts: dict[str, Result]) -> None:
         for name, scores in parts.items()
     ]
     table(["", "accuracy %", "macro F1 %", "rows"], rows)
+
+
+def show_report(title: str, report: Result) -> None:
+    """Of many classes, only the weakest are listed. `--json` has them all."""
+    scored = [row for row in report["per_class"] if row["n"]]
+    shown = sorted(scored, key=lambda row: row["f1"])[:CLASSES_SHOWN]
+    shown = shown if len(scored) > CLASSES_SHOWN else scored
+    metrics = ("precision", "recall", "f1")
+    table(
+        ["class", "precision %", "recall %", "F1 %", "rows"],
+        [(row["label"], *(percent(row, m) for m in metrics), f"{row['n']:,}") for row in shown],
+    )
+    if len(shown) < len(scored):
+        line(f"These are the {len(shown)} weakest of {len(scored)} classes; --json lists all.")
+    if report["confused"]:
+        line()
+        pairs = [(pair["label"], pair["predicted"], pair["n"]) for pair in report["confused"]]
+        table(["most confused", "taken for", "rows"], pairs, left=2)
+    line()
+    show_scores({title: report})
+
+
+def show_fit(result: Result) -> None:
+    if result["validation"]:
+        show_report(result["validation"]["method"], result["validation"])
+        line()
+    labelled = f"{result['rows'] - result['unlabelled']:,} labelled"
+    unlabelled = f" and {result['unlabelled']:,} unlabelled" if result["unlabelled"] else ""
+    line(
+        f"Saved {result['model']} to {result['path']}, trained on {labelled}{unlabelled} "
+        f"rows in {len(result['labels'])} classes ({result['seconds']:.0f} s)."
+    )
 
 
 def show_stage(result: Result) -> None:

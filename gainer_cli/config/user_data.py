@@ -22,3 +22,14 @@ class UserData:
     features: tuple[str, ...] = ()
     group: str | None = None
     format: TableFormat = TableFormat()
+
+
+@dataclass(frozen=True)
+class InputSpec:
+    """Where a saved model finds its input in a table."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    edges: Path | None = None
+    features: tuple[str, ...] = ()
+    format: TableFormat = TableFormat()

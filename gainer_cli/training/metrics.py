@@ -50,3 +50,10 @@ def most_confused(
         }
         for i in np.argsort(-counts.data, kind="stable")[:pairs]
     ]
+
+
+def report(labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str]) -> dict[str, Any]:
+    return scores(labels, predicted) | {
+        "per_class": per_class(labels, predicted, classes),
+        "confused": most_confused(labels, predicted, classes),
+    }

@@ -52,11 +52,15 @@ class Cells:
             )
         return numbers
 
-    def ids(self, name: str) -> list[str]:
+    def take(self, places: Sequence[int]) -> "Cells":
+        columns = {name: [cells[i] for i in places] for name, cells in self.columns.items()}
+        return Cells(self.source, columns, [self.lines[i] for i in places])
+
+    def ids(self, name: str, unique: bool = True) -> list[str]:
         ids = [value.strip() for value in self.columns[name]]
         first_line: dict[str, int] = {}
         for line, value in zip(self.lines, ids, strict=True):
-            if not value or first_line.setdefault(value, line) != line:
+            if not value or (unique and first_line.setdefault(value, line) != line):
                 problem = f"id '{value}' repeats row {first_line[value]}" if value else "no id"
                 raise InputError(f"{self.source}, row {line}: {problem}. Give each node its own.")
         return ids
