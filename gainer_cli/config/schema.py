@@ -121,6 +121,8 @@ class FeaturesConfig(Section):
     if_present: bool = False
     finetune: bool = False
     finetune_epochs: Count = 4
+    finetune_lr: Positive = 2e-5
+    published_embeddings: bool = False
     max_words: Count = 4000
 
 

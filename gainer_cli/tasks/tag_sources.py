@@ -2,19 +2,19 @@
 
 from gainer_cli.artifacts.store import Artifact, Draft
 from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.tasks.tag_encodings import FIELDS, encoded_source
 from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, ranked_one_hot
 from gainer_cli.tasks.task import Parts, Task
 from gainer_cli.text.tfidf import divide_rows
 from gainer_cli.text.tokens import Tokens
 
 PREFIX = "features_"
-ENCODED_FIELDS = {"text": "texts", "explanations": "explanations"}
 
 
 def chosen_sources(task: Task) -> list[str]:
     """In the order asked for. `bow` stands for whatever the table itself offers."""
     config, has = task.config.features, task.dataset.summary["has"]
-    fields = ENCODED_FIELDS | {"predictions": "predictions"}
+    fields = {"predictions": "predictions"} | ({} if config.published_embeddings else FIELDS)
     absent = [name for name in config.sources if name in fields and fields[name] not in has]
     asked = [name for name in dict.fromkeys(config.sources) if name not in absent]
     if absent and not (config.if_present and asked):
@@ -27,8 +27,8 @@ def chosen_sources(task: Task) -> list[str]:
     if config.if_present and "text" in asked:
         plain = [name for name in plain if name != "bow"]
     sources = [each for name in asked for each in (plain if name == "bow" else [name])]
-    if config.finetune and not set(sources) & set(ENCODED_FIELDS):
-        raise InputError("features.finetune=true needs texts to encode. Add features=text.")
+    if config.finetune and (config.published_embeddings or not set(sources) & set(FIELDS)):
+        raise InputError("features.finetune=true needs texts to encode, as with features=text.")
     return sources or ["structure"]
 
 
@@ -45,17 +45,17 @@ def _has_word_counts(task: Task) -> bool:
 
 def tools_of(task: Task, sources: list[str]) -> Parts:
     """What a saved model needs to give a new node's text its features."""
-    tools = {}
+    tools, config = {}, task.config.features
     if "bow" in sources and not _has_word_counts(task):
         tools["tokenizer"] = task.tokenizer
-    if "text" in sources and not task.config.features.finetune:
+    if "text" in sources and not (config.finetune or config.published_embeddings):
         tools["encoder"] = task.encoder
     return tools
 
 
 def source_artifact(task: Task, name: str, graph: Artifact) -> Artifact:
-    if name in ENCODED_FIELDS:
-        return _encoded(task, name)
+    if name in FIELDS:
+        return encoded_source(task, name)
     if name == "structure":
         return _structure(task, graph)
     if name == "bow" and not _has_word_counts(task):
@@ -100,12 +100,3 @@ def _structure(task: Task, graph: Artifact) -> Artifact:
         draft.put("features", describe(adjacency))
 
     return task.artifact("build-graph", task.named("structure"), build, inputs={"graph": graph})
-
-
-def _encoded(task: Task, name: str) -> Artifact:
-    encodings = task.encoded(ENCODED_FIELDS[name])
-
-    def build(draft: Draft) -> None:
-        draft.put("features", encodings.get("encodings"))
-
-    return task.artifact("preprocess", task.named(name), build, inputs={"encodings": encodings})

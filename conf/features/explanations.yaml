@@ -1,0 +1,2 @@
+# The encoder's vector for a language model's explanation of each node.
+sources: [explanations]

@@ -1,0 +1,2 @@
+# The classes that a language model ranked first for each node.
+sources: [predictions]
