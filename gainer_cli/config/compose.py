@@ -18,7 +18,7 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from gainer_cli.config.catalog import CONF, GROUPS, options, read_option
+from gainer_cli.config.catalog import CONF, GROUPS, options, read_option, read_yaml
 from gainer_cli.config.overrides import parse, quoted
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.validation import validate
@@ -42,7 +42,7 @@ def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -
         values = {"encoder.name": None if encoder == "None" else encoder} | values
     for group, name in choices.items():
         read_option(group, name, workspace.config_dir)
-    tree = copy.deepcopy(_compose_groups(tuple(sorted(choices.items())), workspace.config_dir))
+    tree = copy.deepcopy(_groups(choices, workspace.config_dir))
 
     task = tree["task"] = choices["task"]
     declared = {key: tree["model"].pop(key, {}) for key in DECLARATIONS}
@@ -93,6 +93,23 @@ def _implied_by_options(typed: Tree, workspace: Workspace) -> Tree:
     elif typed.get("dataset") == OWN_DATASET:
         raise InputError("dataset=file reads your own table. Name it with --file.")
     return typed
+
+
+def _groups(choices: dict[str, str], config_dir: Path | None) -> Tree:
+    """Hydra takes 0.1 s a call, and a table has hundreds, so it sees only what needs composing."""
+    sections = {g: _plain_section(options(g, config_dir)[name]) for g, name in choices.items()}
+    if None in sections.values():
+        return _compose_groups(tuple(sorted(choices.items())), config_dir)
+    return _compose_groups((), config_dir) | sections
+
+
+@cache
+def _plain_section(path: Path) -> Any:
+    """The file's settings, or None if it has a defaults list or a package header."""
+    text = path.read_text(encoding="utf-8")
+    if "@package" in text or "defaults" in read_yaml(path):
+        return None
+    return OmegaConf.to_container(OmegaConf.create(text))
 
 
 @cache
