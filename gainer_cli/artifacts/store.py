@@ -104,6 +104,11 @@ def peak_memory_bytes() -> int:
     """The most memory that this process has held so far."""
     if sys.platform == "win32":
         return psutil.Process().memory_info().peak_wset
+    if (status := Path("/proc/self/status")).exists():
+        # Linux starts a new process's ru_maxrss at its parent's.
+        for line in status.read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                return int(line.split()[1]) * 1024
     import resource
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
