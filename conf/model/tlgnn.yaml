@@ -13,4 +13,4 @@ tuned:
     train.batch_size: 32
     train.epochs: 200
     train.patience: 5
-  few-shot: {train.patience: 15}
+  few-shot: {train.lr: 0.005, train.patience: 10}
