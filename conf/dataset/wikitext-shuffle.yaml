@@ -5,6 +5,7 @@ reader: coherence:read_shuffle_test
 options: {pairs: 500}
 brings:
   split: kfold
+  coherence.window: 12
 files:
   file:
     url: https://raw.githubusercontent.com/pytorch/examples/77f55b912142e11fcfdf5b530231fb9c52f181e8/word_language_model/data/wikitext-2/train.txt

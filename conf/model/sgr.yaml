@@ -22,6 +22,7 @@ tuned:
     tau: 0.05
     train.weight_decay: 5.0e-4
   coherence:
+    hidden: 240
     train.epochs: 160
   gcdc-yahoo: {hidden: 360}
   gcdc-clinton: {hidden: 240}

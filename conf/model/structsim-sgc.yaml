@@ -9,3 +9,4 @@ dropout: 0.5
 tuned:
   coherence:
     train.epochs: 160
+    train.lr: 0.1

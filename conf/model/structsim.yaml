@@ -5,7 +5,7 @@ runs:
 
 hidden: 240
 dropout: 0.5
-init: normal  # or glorot
+init: glorot  # or normal, as in its authors' code
 
 tuned:
   coherence:
