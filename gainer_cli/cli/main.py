@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from gainer_cli import __version__
-from gainer_cli.cli import clean, listing, own_data, stages
+from gainer_cli.cli import clean, listing, own_data, reproduce, stages
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import console
 
@@ -29,6 +29,7 @@ for stage, summary in STAGE_HELP.items():
     app.command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
 app.command("eval", rich_help_panel="Stages")(own_data.evaluate)
 app.command(rich_help_panel="Experiments")(stages.sweep)
+app.command(rich_help_panel="Experiments")(reproduce.reproduce)
 app.command("list", rich_help_panel="Experiments")(listing.list_command)
 app.command(rich_help_panel="Experiments")(clean.clean)
 

@@ -62,10 +62,11 @@ def sweep(
 ) -> None:
     """Run every combination of values, such as tau=0.05,0.1 seed=0,1,2, and rank on validation."""
     from gainer_cli.experiments import sweep as experiment
-    from gainer_cli.experiments.launcher import Launcher
+    from gainer_cli.experiments.launcher import choose_launcher
 
     workspace = folders.workspace(columns.user_data(file))
-    result = experiment.sweep(overrides or (), workspace, Launcher(launcher.value, jobs))
+    chosen, settings = choose_launcher(launcher.value, jobs, overrides or (), folders.config_dir)
+    result = experiment.sweep(settings, workspace, chosen)
     failed = result["failed"]
     if not result["runs"] and len({failure["error"] for failure in failed}) == 1:
         raise (InputError if failed[0]["exit_status"] == 2 else GainerError)(failed[0]["error"])

@@ -74,6 +74,6 @@ def runs(workspace: Workspace) -> Entries:
                 "validation": summary.get("validation", {}).get("accuracy"),
                 "test": None,
             }
-        elif manifest["settings"]["run"] in entries:
+        elif manifest["settings"].get("run") in entries:
             entries[manifest["settings"]["run"]]["test"] = summary["test"]["accuracy"]
     return sorted(entries.values(), key=lambda entry: entry["created"])

@@ -1,74 +1,59 @@
-"""Runs many configs to their test scores: in this process, on several cores, or on Slurm."""
+"""Runs many jobs: in this process, on several cores, or on Slurm."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from pathlib import Path
 
-from gainer_cli.config.schema import RunConfig
+from gainer_cli.config.slurm import PREFIX, SlurmConfig, slurm_config
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.errors import GainerError, MissingDataError
+from gainer_cli.errors import InputError
+from gainer_cli.experiments.job import Failure, Job, Outcome, attempt, look_up
 from gainer_cli.progress import bar, warn
-from gainer_cli.stages.pipeline import Result, find_result, run_stage
 
 
 @dataclass(frozen=True)
 class Launcher:
-    kind: Literal["local", "slurm"] = "local"
     jobs: int = 1
+    slurm: SlurmConfig | None = None
 
 
-@dataclass(frozen=True)
-class Failure:
-    error: str
-    exit_status: int
-    missing_data: bool = False
+def choose_launcher(
+    kind: str, jobs: int, overrides: Sequence[str], config_dir: Path | None = None
+) -> tuple[Launcher, list[str]]:
+    """The launcher that the `launcher.*` overrides describe, and the other overrides."""
+    resources = [override for override in overrides if override.startswith(PREFIX)]
+    others = [override for override in overrides if override not in resources]
+    if kind == "slurm":
+        at_once = [f"{PREFIX}at_once={jobs}"] if jobs > 1 else []
+        return Launcher(slurm=slurm_config([*at_once, *resources], config_dir)), others
+    if resources:
+        raise InputError(f"{resources[0]} is a resource of a Slurm job. Add --launcher slurm.")
+    return Launcher(jobs), others
 
 
-def attempt(config: RunConfig, workspace: Workspace) -> Result | Failure:
-    try:
-        return run_stage("eval", config, workspace)
-    except GainerError as error:
-        return Failure(str(error), error.exit_status, isinstance(error, MissingDataError))
-    except Exception as error:  # one broken run must not end the others
-        return Failure(f"{type(error).__name__}: {error}", 1)
-
-
-def look_up(config: RunConfig, workspace: Workspace) -> Result | Failure | None:
-    """A finished run's result, the reason why it cannot run, or None if it has yet to run."""
-    try:
-        result = find_result("eval", config, workspace)
-    except GainerError as error:
-        return Failure(str(error), error.exit_status, isinstance(error, MissingDataError))
-    return result and result | {"seconds": 0.0}
-
-
-def run_all(
-    configs: Sequence[RunConfig], workspace: Workspace, launcher: Launcher
-) -> list[Result | Failure]:
-    """Finished runs are looked up, so an interrupted sweep resumes where it stopped."""
-    outcomes = {
-        i: found for i, config in enumerate(configs) if (found := look_up(config, workspace))
-    }
-    pending = {i: config for i, config in enumerate(configs) if i not in outcomes}
-    with bar("Runs", len(configs)) as advance:
+def run_all(jobs: Sequence[Job], workspace: Workspace, launcher: Launcher) -> list[Outcome]:
+    """Finished jobs are looked up, so an interrupted sweep resumes where it stopped."""
+    outcomes = {i: found for i, job in enumerate(jobs) if (found := look_up(job, workspace))}
+    pending = {i: job for i, job in enumerate(jobs) if i not in outcomes}
+    with bar("Runs", len(jobs)) as advance:
         advance(len(outcomes))
-        finished = _launch(list(pending.values()), workspace, launcher) if pending else ()
-        for (i, config), outcome in zip(pending.items(), finished, strict=True):
+        for i, outcome in _launch(pending, workspace, launcher) if pending else ():
             outcomes[i] = outcome
             if isinstance(outcome, Failure):
-                warn(f"{config.model.name} on {config.dataset.name} failed: {outcome.error}")
+                warn(f"{jobs[i]} failed: {outcome.error}")
             advance()
-    return [outcomes[i] for i in range(len(configs))]
+    return [outcomes[i] for i in range(len(jobs))]
 
 
 def _launch(
-    configs: list[RunConfig], workspace: Workspace, launcher: Launcher
-) -> Iterator[Result | Failure]:
-    if launcher.jobs == 1:
-        return (attempt(config, workspace) for config in configs)
-    from joblib import Parallel, cpu_count, delayed, parallel_config
+    jobs: Mapping[int, Job], workspace: Workspace, launcher: Launcher
+) -> Iterator[tuple[int, Outcome]]:
+    if launcher.slurm:
+        from gainer_cli.experiments.slurm import run_on_slurm
 
-    threads = max(cpu_count() // launcher.jobs, 1)
-    with parallel_config("loky", inner_max_num_threads=threads):
-        pool = Parallel(launcher.jobs, return_as="generator", batch_size=1)
-        return pool(delayed(attempt)(config, workspace) for config in configs)
+        return run_on_slurm(jobs, workspace, launcher.slurm)
+    if launcher.jobs > 1:
+        from gainer_cli.experiments.processes import run_in_processes
+
+        return run_in_processes(jobs, workspace, launcher.jobs)
+    return ((i, attempt(job, workspace)) for i, job in jobs.items())

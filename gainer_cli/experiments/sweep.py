@@ -9,16 +9,18 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import expand
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
-from gainer_cli.experiments.launcher import Failure, Launcher, run_all
+from gainer_cli.experiments.job import Failure, Job
+from gainer_cli.experiments.launcher import Launcher, run_all
+from gainer_cli.experiments.sweep_plot import plot_sweep
 from gainer_cli.stages.pipeline import Result
 
 
 def sweep(overrides: Sequence[str], workspace: Workspace, launcher: Launcher) -> dict[str, Any]:
     combinations = expand(overrides, workspace.config_dir)
-    configs, failed, valid = [], [], []
+    jobs, failed, valid = [], [], []
     for combination in combinations:
         try:
-            configs.append(compose(combination, workspace))
+            jobs.append(Job(compose(combination, workspace)))
             valid.append(combination)
         except InputError as error:
             # A wrong value that was typed stops the sweep at once. One from a glob is skipped.
@@ -26,14 +28,20 @@ def sweep(overrides: Sequence[str], workspace: Workspace, launcher: Launcher) ->
                 raise
             failed.append({"overrides": combination, "error": str(error), "exit_status": 2})
     runs = []
-    for combination, outcome in zip(valid, run_all(configs, workspace, launcher), strict=True):
+    for combination, outcome in zip(valid, run_all(jobs, workspace, launcher), strict=True):
         if isinstance(outcome, Failure):
             reason = {"error": outcome.error, "exit_status": outcome.exit_status}
             failed.append({"overrides": combination, **reason})
         else:
             runs.append(outcome | {"overrides": combination})
-    groups = _group_over_seeds(runs)
-    return {"runs": runs, "groups": groups, "best": groups[0] if groups else None, "failed": failed}
+    groups, plot = _group_over_seeds(runs), plot_sweep(runs, workspace.outputs)
+    return {
+        "runs": runs,
+        "groups": groups,
+        "best": groups[0] if groups else None,
+        "failed": failed,
+        "plot": plot and str(plot),
+    }
 
 
 def _group_over_seeds(runs: list[Result]) -> list[dict[str, Any]]:

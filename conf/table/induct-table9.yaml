@@ -1,0 +1,31 @@
+title: "InducT-GAT Table 9: InducT-GAT against the best other graph model"
+paper: induct-gat
+seeds: 3
+overrides: [split=standard]
+quick: [train.epochs=3, split.label_share=0.1]
+row_header: Data set
+columns:
+  - {name: InducT-GAT, overrides: [model=induct-gat]}
+  - name: Best other graph model
+    best_of: [[model=induct-gcn], [model=dadgnn], [model=hypergat], [model=textgcn]]
+rows:
+  - {name: NICE-45, overrides: [dataset=nice45], published: 77.19 47.31}
+  - {name: NICE-45 (2022), overrides: [dataset=nice45-2022], published: 77.19 47.31}
+  - {name: Proprietary, absent: not public, published: 83.26 81.06}
+  - {name: BANKING77, overrides: [dataset=banking77]}
+  - {name: STOPS-41, overrides: [dataset=stops41], published: 82.54 81.21}
+  - {name: STOPS-2, overrides: [dataset=stops2], published: 84.83 82.87}
+  - {name: TREC, overrides: [dataset=trec], published: 95.84 97.99}
+  - {name: TREC (leaky), overrides: [dataset=trec-leaky], published: 95.84 97.99}
+  - {name: R8, overrides: [dataset=r8], published: 97.57 98.53}
+  - {name: Twitter, overrides: [dataset=twitter], published: 97.14 98.16}
+  - {name: Twitter (leaky), overrides: [dataset=twitter-leaky], published: 97.14 98.16}
+  - {name: SST-2, overrides: [dataset=sst2], published: 81.37 84.32}
+notes:
+  - Our best other graph model is the one of InducT-GCN, DADGNN, HyperGAT and TextGCN with the best
+    validation accuracy.
+  - The leaky forms give the label away. Each TREC question starts with its fine label, and each
+    tweet keeps the emoticon that labelled it. The paper's figure is shown beside both forms.
+  - TagMyNews and Twitter have the splits of our copies, as the paper's are not published.
+  - NICE-45 is another edition of the Nice list than the paper's, which is that of 2022.
+    The paper's STOPS figures are of a sample. BANKING77 is the nearest public set to its own.

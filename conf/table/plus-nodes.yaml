@@ -1,0 +1,18 @@
+title: gainer-plus on citation graphs and heterophilous graphs
+columns:
+  - {name: Cora, overrides: [dataset=cora]}
+  - {name: CiteSeer, overrides: [dataset=citeseer]}
+  - {name: PubMed, overrides: [dataset=pubmed]}
+  - {name: Texas, overrides: [dataset=texas]}
+  - {name: Cornell, overrides: [dataset=cornell]}
+  - {name: Wisconsin, overrides: [dataset=wisconsin]}
+  - {name: Chameleon, overrides: [dataset=chameleon_filtered]}
+  - {name: Actor, overrides: [dataset=actor]}
+rows:
+  - {name: MLP, overrides: [model=mlp], role: baseline}
+  - {name: GCN, overrides: [model=gcn], role: baseline}
+  - {name: NGR, overrides: [model=ngr], role: baseline}
+  - {name: gainer-plus, overrides: [model=gainer-plus], role: proposed}
+notes:
+  - On the five heterophilous graphs, each seed takes another of the ten published splits.
+    Chameleon is the version without duplicate nodes.

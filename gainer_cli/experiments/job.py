@@ -1,0 +1,62 @@
+"""One unit of work for a launcher, and what comes of it."""
+
+from dataclasses import dataclass
+
+from gainer_cli.artifacts.store import NotBuiltError, Store
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.loading import identify
+from gainer_cli.errors import GainerError, MissingDataError
+from gainer_cli.experiments.measurements import MEASUREMENTS
+from gainer_cli.stages.pipeline import Result, find_result, open_task, run_stage
+
+
+@dataclass(frozen=True)
+class Job:
+    """`stage` is one of the five stages, or a key of MEASUREMENTS."""
+
+    config: RunConfig
+    stage: str = "eval"
+
+    def __str__(self) -> str:
+        return f"{self.config.model.name} on {self.config.dataset.name}, seed {self.config.seed}"
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: str
+    exit_status: int = 1
+    missing_data: bool = False
+
+    @classmethod
+    def of(cls, error: Exception) -> "Failure":
+        if isinstance(error, GainerError):
+            return cls(str(error), error.exit_status, isinstance(error, MissingDataError))
+        return cls(f"{type(error).__name__}: {error}")
+
+
+Outcome = Result | Failure
+
+
+def attempt(job: Job, workspace: Workspace) -> Outcome:
+    try:
+        if job.stage in MEASUREMENTS:
+            return MEASUREMENTS[job.stage](open_task(job.config, workspace))
+        return run_stage(job.stage, job.config, workspace)
+    except Exception as error:  # one broken run must not end the others
+        return Failure.of(error)
+
+
+def look_up(job: Job, workspace: Workspace) -> Outcome | None:
+    """A finished job's result, the reason why it cannot run, or None if it has yet to run."""
+    try:
+        identify(job.config.dataset, workspace)  # absent files are the reason, whatever else lacks
+        if job.stage in MEASUREMENTS:
+            finished = Store(workspace.outputs, read_only=True)
+            return MEASUREMENTS[job.stage](open_task(job.config, workspace, finished))
+        result = find_result(job.stage, job.config, workspace)
+    except NotBuiltError:
+        return None
+    except GainerError as error:
+        return Failure.of(error)
+    return result and result | {"seconds": 0.0}

@@ -1,0 +1,116 @@
+"""Runs jobs as Slurm job arrays, through submitit. Results come back by the shared file system."""
+
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gainer_cli.config.slurm import SlurmConfig
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.errors import InputError
+from gainer_cli.experiments.job import Failure, Job, Outcome, attempt
+from gainer_cli.experiments.processes import THREAD_VARIABLES
+from gainer_cli.progress import note
+
+LOGS = "slurm"
+POLL_SECONDS = {"slurm": 5.0, "local": 0.2}
+# A network file system may show a job's result some time after the job has left the queue.
+RESULT_DELAY_SECONDS = {"slurm": 60.0, "local": 0.0}
+WARNING_SECONDS = 10
+
+
+def run_on_slurm(
+    jobs: Mapping[int, Job], workspace: Workspace, config: SlurmConfig
+) -> Iterator[tuple[int, Outcome]]:
+    executor, order = _executor(workspace, config), list(jobs)
+    from submitit.core.utils import FailedJobError
+
+    submitted: dict[int, Any] = {}
+    try:
+        for start in range(0, len(order), config.array_size):
+            indices = order[start : start + config.array_size]
+            array = executor.map_array(
+                attempt, [jobs[i] for i in indices], [workspace] * len(indices)
+            )
+            submitted |= zip(indices, array, strict=True)
+        note(f"Submitted {len(order):,} runs. Their logs are in {workspace.outputs / LOGS}")
+        yield from _collect(submitted, config.executor)
+    except FailedJobError as error:
+        raise InputError(
+            f"Slurm refused the jobs: {' '.join(str(error).split())} "
+            "Set launcher.partition, launcher.cpus and the other resources to fit the cluster."
+        ) from None
+    finally:
+        for job in submitted.values():
+            job.cancel(check=False)
+
+
+def _executor(workspace: Workspace, config: SlurmConfig) -> Any:
+    try:
+        import submitit
+    except ImportError:
+        raise InputError("--launcher slurm needs submitit: install gainer's slurm extra.") from None
+    if config.executor == "slurm" and not shutil.which("sbatch"):
+        raise InputError(
+            "There is no sbatch on this machine. Run the command on the cluster's login node, "
+            "or use --jobs N in place of --launcher slurm."
+        )
+    setup = [*(f"export {name}={config.cpus}" for name in THREAD_VARIABLES), *config.setup]
+    executor = submitit.AutoExecutor(workspace.outputs / LOGS, cluster=config.executor)
+    wanted = {"partition": config.partition, "account": config.account}
+    executor.update_parameters(
+        name="gainer",
+        timeout_min=config.minutes,
+        cpus_per_task=config.cpus,
+        slurm_mem=f"{round(1024 * config.memory_gb)}M",
+        slurm_array_parallelism=config.at_once,
+        slurm_signal_delay_s=WARNING_SECONDS,
+        slurm_setup=setup,
+        local_setup=setup,
+        **({"gpus_per_node": config.gpus} if config.gpus else {}),
+        **{f"slurm_{key}": str(value) for key, value in wanted.items() if value is not None},
+    )
+    return executor
+
+
+def _collect(submitted: dict[int, Any], executor: str) -> Iterator[tuple[int, Outcome]]:
+    """Takes each job out of `submitted` as it ends."""
+    left_queue: dict[int, float] = {}
+    while submitted:
+        time.sleep(POLL_SECONDS[executor])
+        alive, now = _alive(list(submitted.values()), executor), time.monotonic()
+        for index, job in list(submitted.items()):
+            if job.job_id in alive:
+                left_queue.pop(index, None)
+            waited = job.job_id not in alive and (
+                now - left_queue.setdefault(index, now) >= RESULT_DELAY_SECONDS[executor]
+            )
+            if waited or job.paths.result_pickle.exists():
+                yield index, _outcome(submitted.pop(index))
+
+
+def _alive(jobs: list[Any], executor: str) -> set[str]:
+    """submitit asks sacct, which never answers on a cluster without accounting. squeue does."""
+    if executor == "local":
+        return {job.job_id for job in jobs if not job.done(force_check=True)}
+    command = ["squeue", "--me", "--array", "--noheader", "--format=%i"]
+    queue = subprocess.run(command, capture_output=True, text=True, check=False)
+    return {job.job_id for job in jobs} if queue.returncode else set(queue.stdout.split())
+
+
+def _outcome(job: Any) -> Outcome:
+    from submitit.core.utils import UncompletedJobError
+
+    paths = job.paths
+    lost = Failure(
+        f"Slurm job {job.job_id} ended without a result: it was cancelled, or ran out of "
+        f"launcher.minutes or launcher.memory_gb. Its log is {paths.stderr}"
+    )
+    try:
+        return job.result() if paths.result_pickle.exists() else lost
+    except UncompletedJobError:
+        return lost
+    finally:
+        paths.result_pickle.unlink(missing_ok=True)
+        paths.submitted_pickle.unlink(missing_ok=True)

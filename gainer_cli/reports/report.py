@@ -1,0 +1,134 @@
+"""A table or a figure with its values filled in. Every output format is made from this."""
+
+from dataclasses import dataclass, field
+from statistics import mean, stdev
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How a value is shown: multiplied by `scale`, and rounded."""
+
+    label: str
+    scale: float = 1
+    decimals: int = 0
+
+    def show(self, value: float, signed: bool = False) -> str:
+        return f"{self.scale * value:{'+' if signed else ''}z,.{self.decimals}f}"
+
+
+MEASURES = {
+    "accuracy": Measure("Accuracy (%)", 100, 1),
+    "macro_f1": Measure("Macro F1 (%)", 100, 1),
+    "fit_seconds": Measure("Training time (s)", 1, 2),
+    "memory_bytes": Measure("Peak memory (GB)", 1e-9, 2),
+    "radius": Measure("Mean radius", 1, 1),
+    "rows": Measure("Texts"),
+    "train_rows": Measure("Training texts"),
+    "test_rows": Measure("Test texts"),
+    "classes": Measure("Classes"),
+    "vocabulary": Measure("Distinct words"),
+    "nodes": Measure("Nodes"),
+    "edges": Measure("Edges"),
+    "max_words": Measure("Most words"),
+    "mean_words": Measure("Mean words", 1, 1),
+    "mean_tokens": Measure("Mean tokens", 1, 1),
+    "mean_sentences": Measure("Mean sentences", 1, 1),
+}
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A paper's figure. `text` is as printed, and `value` is None for an entry such as OOM."""
+
+    text: str
+    value: float | None = None
+    deviation: float | None = None
+
+    @classmethod
+    def read(cls, entry: str, measure: Measure) -> "Quoted":
+        try:
+            numbers = [float(part.replace(",", "")) / measure.scale for part in entry.split("±")]
+        except ValueError:
+            return cls(entry)
+        return cls(entry.replace("±", " ± "), *numbers[:2])
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`samples` holds one value for each seed, fold or node, as `over` says.
+
+    A cell without samples has a `reason`. `remark` qualifies a value, as "2 of 5 seeds" does.
+    """
+
+    row: str
+    column: str
+    measure: str
+    samples: tuple[float, ...] = ()
+    over: Literal["seeds", "folds", "nodes"] = "seeds"
+    reason: str = ""
+    remark: str = ""
+    published: Quoted | None = None
+    x: float | None = None
+    overrides: tuple[str, ...] = ()
+    runs: tuple[str, ...] = ()
+
+    @property
+    def value(self) -> float | None:
+        return mean(self.samples) if self.samples else None
+
+    @property
+    def deviation(self) -> float | None:
+        return stdev(self.samples) if len(self.samples) > 1 else None
+
+    @property
+    def difference(self) -> float | None:
+        quoted = self.published.value if self.published else None
+        return None if self.value is None or quoted is None else self.value - quoted
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Welch's t-test of a row's accuracy against a column's best baseline."""
+
+    row: str
+    column: str
+    baseline: str
+    difference: float
+    p: float | None
+
+
+@dataclass(frozen=True)
+class Plot:
+    """`lines` draws each row along its cells' x. `scatter` draws one measure against another."""
+
+    kind: Literal["lines", "scatter"]
+    x_label: str = ""
+    log_x: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    title: str
+    cells: list[Cell]
+    row_header: str = "Model"
+    comparisons: list[Comparison] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    plot: Plot | None = None
+
+    @property
+    def has_values(self) -> bool:
+        return any(cell.samples for cell in self.cells)
+
+    @property
+    def rows(self) -> list[str]:
+        return list(dict.fromkeys(cell.row for cell in self.cells))
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(cell.column for cell in self.cells))
+
+    @property
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(cell.measure for cell in self.cells))
