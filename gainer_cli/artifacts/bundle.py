@@ -20,7 +20,7 @@ _READERS: dict[str, Callable[[Path], Any]] = {
 
 
 class Bundle:
-    """`verify` is called on each file before it is read."""
+    """`verify` is called on each file before it is read, or is taken to be absent."""
 
     def __init__(self, path: Path, verify: Callable[[Path], None] = lambda path: None) -> None:
         self.path = path
@@ -40,8 +40,8 @@ class Bundle:
     def get(self, name: str) -> Any:
         """The value, or None if there is none of that name."""
         for suffix, read in _READERS.items():
-            if (self.path / f"{name}{suffix}").exists():
-                return read(self.file(f"{name}{suffix}"))
+            if (path := self.file(f"{name}{suffix}")).exists():
+                return read(path)
         return None
 
     def put_fields(self, record: Any) -> None:

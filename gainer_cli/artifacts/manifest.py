@@ -54,7 +54,8 @@ class SealedBundle(Bundle):
 
     def _check_content(self, file: Path) -> None:
         name = file.relative_to(self.path).as_posix()
-        if hash_path(file) != self.manifest["files"].get(name, {}).get("sha256"):
+        found = hash_path(file) if file.exists() else None
+        if found != self.manifest["files"].get(name, {}).get("sha256"):
             raise self._damaged(name)
 
     def _damaged(self, name: str) -> DamagedError:

@@ -49,4 +49,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path} holds no settings. Write one `key: value` on each line.")
+    for key in ("brings", "runs", "tuned"):
+        if not isinstance(content.get(key, {}), dict):
+            raise InputError(f"`{key}` in {path} must hold lines of the form `key: value`.")
     return content

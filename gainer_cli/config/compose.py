@@ -130,6 +130,8 @@ def _check_fit(model: Tree, dataset: Tree, task: str) -> None:
         raise InputError(
             f"Data set '{dataset['name']}' belongs to task={dataset['task']}, not task={task}."
         )
+    if not model["runs"]:
+        raise InputError(f"Model '{model['name']}' declares no task under `runs`. Add one.")
     if task not in model["runs"]:
         raise InputError(
             f"Model '{model['name']}' does not fit task={task}. It runs on "

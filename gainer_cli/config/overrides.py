@@ -54,8 +54,8 @@ def _axis(text: str, config_dir: Path | None) -> list[str]:
         return [text]
     if isinstance(sweep, Glob) and key in GROUPS:
         values: list[Any] = sweep.filter(list(options(key, config_dir)))
-    elif isinstance(sweep, RangeSweep) and sweep.step != 0:
-        values = list(itertools.islice(sweep.range(), MAX_SWEEP_RUNS + 1))
+    elif isinstance(sweep, RangeSweep) and _is_finite(sweep):
+        values = _range_values(sweep)
     elif override.is_choice_sweep():
         values = list(override.sweep_string_iterator())
     else:
@@ -66,6 +66,17 @@ def _axis(text: str, config_dir: Path | None) -> list[str]:
     if not values:
         raise InputError(f"'{text}' matches no value.")
     return list(dict.fromkeys(f"{key}={value}" for value in values))
+
+
+def _is_finite(sweep: RangeSweep) -> bool:
+    return sweep.step != 0 and all(abs(n) < math.inf for n in (sweep.start, sweep.stop, sweep.step))
+
+
+def _range_values(sweep: RangeSweep) -> list[float]:
+    """Rounded, so that a range's 0.15 is the same run as a typed 0.15."""
+    steps = itertools.islice(sweep.range(), MAX_SWEEP_RUNS + 1)
+    values = [float(f"{n:.12g}") if isinstance(n, float) else n for n in steps]
+    return [value for value in values if value != sweep.stop]
 
 
 def quoted(key: str, value: str) -> str:

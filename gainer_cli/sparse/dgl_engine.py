@@ -6,11 +6,12 @@ from importlib.util import find_spec
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import torch
 from torch import Tensor
 
 from gainer_cli.sparse.pattern import Pattern
 
-_blocks: WeakKeyDictionary[Pattern, Any] = WeakKeyDictionary()
+_blocks: WeakKeyDictionary[Pattern, dict[bool, Any]] = WeakKeyDictionary()
 
 
 @cache
@@ -27,11 +28,18 @@ def _dgl() -> Any:
 
 
 def product(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
-    dgl = _dgl()
-    if pattern not in _blocks:
-        targets, sources = pattern.shape
-        edges = ("csc", (pattern.offsets, pattern.columns, pattern.columns.new_empty(0)))
-        _blocks[pattern] = dgl.create_block(edges, sources, targets)
+    block, ops = _block(pattern, weighted=values is not None), _dgl().ops
     if values is None:
-        return dgl.ops.copy_u_sum(_blocks[pattern], x.contiguous())
-    return dgl.ops.u_mul_e_sum(_blocks[pattern], x.contiguous(), values[:, None].contiguous())
+        return ops.copy_u_sum(block, x.contiguous())
+    return ops.u_mul_e_sum(block, x.contiguous(), values[:, None].contiguous())
+
+
+def _block(pattern: Pattern, weighted: bool) -> Any:
+    """Edge numbers cost memory, but DGL's weighted sum of one column fails without them."""
+    blocks = _blocks.setdefault(pattern, {})
+    if weighted not in blocks:
+        targets, sources = pattern.shape
+        numbers = torch.arange(len(pattern.columns) if weighted else 0, dtype=pattern.columns.dtype)
+        edges = ("csc", (pattern.offsets, pattern.columns, numbers))
+        blocks[weighted] = _dgl().create_block(edges, sources, targets)
+    return blocks[weighted]

@@ -1,5 +1,6 @@
 """The whole state of a training run in one safetensors file, so that a killed run resumes."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,14 @@ def _random_states(network: nn.Module) -> dict[str, Tensor]:
     return {"cpu": torch.get_rng_state()} | {gpu: torch.cuda.get_rng_state(gpu) for gpu in gpus}
 
 
+def _checksum(tensors: dict[str, Tensor], counters: str) -> str:
+    digest = hashlib.sha256(counters.encode())
+    for name in sorted(tensors):
+        digest.update(name.encode())
+        digest.update(tensors[name].flatten().view(torch.uint8).numpy().data)
+    return digest.hexdigest()
+
+
 def save(
     path: Path, progress: Progress, network: nn.Module, optimizer: torch.optim.Optimizer
 ) -> None:
@@ -44,10 +53,10 @@ def save(
         **{f"optimizer{i}": state for i, state in optimizer.state_dict()["state"].items()},
     }
     tensors = {f"{s}/{name}": t.cpu() for s, part in sections.items() for name, t in part.items()}
-    counters = {key: value for key, value in vars(progress).items() if key != "best_weights"}
+    counters = json.dumps({k: v for k, v in vars(progress).items() if k != "best_weights"})
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
-    save_file(tensors, partial, metadata={"progress": json.dumps(counters)})
+    save_file(tensors, partial, {"progress": counters, "checksum": _checksum(tensors, counters)})
     partial.replace(path)
 
 
@@ -56,9 +65,12 @@ def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimiz
         return Progress()
     try:
         with safe_open(path, "pt") as file:
-            counters = json.loads(file.metadata()["progress"])
+            metadata = file.metadata() or {}
         tensors = load_file(path)
-    except (SafetensorError, KeyError, TypeError, ValueError):
+        intact = metadata["checksum"] == _checksum(tensors, metadata["progress"])
+    except (SafetensorError, KeyError):
+        intact = False
+    if not intact:
         warn(f"The checkpoint {path} is damaged. Training starts again from the first epoch.")
         return Progress()
     sections: dict[str, Any] = {"best": {}}
@@ -71,7 +83,7 @@ def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimiz
             torch.set_rng_state(random_state)
         else:
             torch.cuda.set_rng_state(random_state, device)
-    progress = Progress(**counters, best_weights=sections.pop("best"))
+    progress = Progress(**json.loads(metadata["progress"]), best_weights=sections.pop("best"))
     state = {int(name.removeprefix("optimizer")): part for name, part in sections.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
     note(f"Resuming training after epoch {progress.epoch}")
