@@ -2,12 +2,17 @@ import os
 import string
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from hypothesis import settings
 
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.stages.pipeline import run_stage
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
 
 
 @pytest.fixture
@@ -36,6 +41,26 @@ def run(workspace):
         return run_stage(stage, compose(overrides.split(), workspace), workspace, force)
 
     return run
+
+
+@pytest.fixture
+def command(workspace, monkeypatch, capsys):
+    """command("train", "--json") runs `gainer` in this process, giving status, out and err."""
+    from gainer_cli.cli.main import main
+
+    monkeypatch.setenv("GAINER_OUTPUTS", str(workspace.outputs))
+    monkeypatch.setenv("GAINER_DATA", str(workspace.data_dir))
+    monkeypatch.delenv("GAINER_MIRROR", raising=False)
+
+    def command(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr("sys.argv", ["gainer", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code or 0, out=out, err=err)
+
+    return command
 
 
 @pytest.fixture(scope="session")

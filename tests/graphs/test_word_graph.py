@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from gainer_cli.errors import InputError
+from gainer_cli.graphs.word_graph import CorpusStatistics, WordGraph
+from gainer_cli.text.tokens import Tokens
+from gainer_cli.text.vectors import WordVectors
+
+TEXTS = ["a b", "a b", "a c", "c rare", "d e", "d e", "d", "d"]
+CORPUS = CorpusStatistics.of(Tokens.of(map(str.split, TEXTS)), min_count=2, window=5)
+
+
+def vectors(words):
+    return WordVectors([{"words": list(words), "vectors": np.eye(len(words), dtype=np.float32)}])
+
+
+def edges(graph):
+    upper = [(i, j, w) for (i, j), w in graph.adjacency.todok().items() if i < j]
+    assert (graph.adjacency != graph.adjacency.T).nnz == 0
+    return {"".join(sorted(graph.words[i] + graph.words[j])): w for i, j, w in upper}
+
+
+def test_a_worked_example():
+    graph = WordGraph.of(CORPUS, vectors("abcdz"), word_edges=0, weighted=True)
+    assert graph.words == ["d", "a", "b", "c"]
+    assert edges(graph) == pytest.approx({"ab": np.log(2 * 8 / (3 * 2)), "ac": np.log(8 / (3 * 2))})
+    assert graph.idf == pytest.approx(np.log(9 / np.array([5, 4, 3, 3])) + 1)
+    assert graph.outside_idf == pytest.approx(np.log(9) + 1)
+    assert graph.features[1] == pytest.approx(np.array([3, -1, -1, -1, 0]) / np.sqrt(12))
+
+
+def test_an_edge_stays_if_it_is_among_the_strongest_of_either_word():
+    corpus = CorpusStatistics.of(
+        Tokens.of(map(str.split, ["a b c", "a b", "c a", *"dddddd"])), min_count=1, window=5
+    )
+    assert len(edges(WordGraph.of(corpus, vectors("abc"), 0, weighted=False))) == 3
+    assert edges(WordGraph.of(corpus, vectors("abc"), 1, weighted=False)) == {"ab": 1, "ac": 1}
+
+
+def test_a_graph_without_words_is_refused():
+    with pytest.raises(InputError, match=r"lower corpus\.min_count"):
+        CorpusStatistics.of(Tokens.of([["once"]]), min_count=2, window=5)
+    with pytest.raises(InputError, match="No word of the corpus has a vector"):
+        WordGraph.of(CORPUS, vectors("xyz"), 0, False)

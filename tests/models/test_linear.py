@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+
+from gainer_cli.models.base import Items, TrainingData
+from gainer_cli.models.linear import LinearClassifier, fit_best
+
+
+def blobs(labels):
+    return 2 * np.eye(4)[labels] + np.random.default_rng(0).normal(0, 0.3, (len(labels), 4))
+
+
+@pytest.mark.parametrize("seen", [[0, 1], [1, 3], [0, 1, 2, 3]])
+def test_probabilities_match_scikit_learn_and_unseen_classes_get_none(seen):
+    labels = np.repeat(seen, 10)
+    x = blobs(labels)
+    found = softmax(LinearClassifier.fit(x, labels, 4, "logistic", 1.0)(x), axis=1)
+    expected = LogisticRegression().fit(x, labels).predict_proba(x)
+    np.testing.assert_allclose(found[:, seen], expected, atol=1e-5)
+
+
+def test_with_one_class_seen_that_class_is_predicted():
+    labels = np.full(5, 2)
+    classifier = LinearClassifier.fit(blobs(labels), labels, 3, "hinge", 1.0)
+    assert classifier(np.eye(4)).argmax(1).tolist() == [2] * 4
+
+
+def test_c_is_chosen_on_validation_rows_or_else_taken_from_an_earlier_run():
+    labels = np.repeat([0, 1], [30, 10])
+    x, items, none = blobs(labels), Items(np.arange(40)), Items(np.arange(0))
+    validated = TrainingData(items, labels, items, labels, none)
+    assert fit_best(x, x, validated, 2, "logistic", [1e-6, 1.0, 10.0])[1] == 1.0
+    refit = TrainingData(items, labels, none, labels[:0], none, {"c": 10.0})
+    assert fit_best(x, x[:0], refit, 2, "logistic", [1e-6, 1.0, 10.0])[1] == 10.0

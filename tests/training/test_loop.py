@@ -1,0 +1,139 @@
+import copy
+from dataclasses import replace
+from itertools import count
+
+import pytest
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy
+
+from gainer_cli.config.schema import TrainConfig
+from gainer_cli.errors import GainerError
+from gainer_cli.models.layers import mlp
+from gainer_cli.training.loop import Objective, train
+
+CONFIG = TrainConfig(
+    epochs=12,
+    lr=0.05,
+    weight_decay=0.01,
+    batch_size=0,
+    patience=0,
+    validate_every=1,
+    monitor="accuracy",
+    optimizer="adam",
+    schedule="constant",
+    checkpoint_seconds=0,
+)
+X = torch.randn(40, 4, generator=torch.Generator().manual_seed(0))
+Y = (X[:, 0] > X[:, 1] ** 2).long()
+
+
+def objective(dropout=0.0, interrupt_at=None):
+    torch.manual_seed(0)
+    network, steps = mlp(4, 8, 2, dropout), count(1)
+
+    def loss(rows):
+        if next(steps) == interrupt_at:
+            raise KeyboardInterrupt
+        rows = slice(30) if rows is None else rows
+        return cross_entropy(network(X[rows]), Y[rows])
+
+    groups = [{"params": list(network.parameters())}]
+    return Objective(network, groups, 30, loss, lambda: (network(X[30:]), Y[30:]))
+
+
+def scripted(margins):
+    """At its nth validation, two rows of class 0 get the nth pair of margins."""
+    base, each, seen = objective(), iter(margins), []
+
+    def validate():
+        seen.append(copy.deepcopy(base.network.state_dict()))
+        return torch.tensor([[m, 0.0] for m in next(each)]), torch.zeros(2, dtype=torch.long)
+
+    return replace(base, validate=validate), seen
+
+
+@pytest.mark.parametrize(("name", "kind"), [("adam", "Adam"), ("adamw", "AdamW")])
+@pytest.mark.parametrize(("schedule", "last_factor"), [("constant", 1.0), ("linear", 0.0)])
+def test_the_loop_matches_plain_torch(name, kind, schedule, last_factor):
+    def two_rates():
+        made = objective()
+        first, *rest = made.network.parameters()
+        groups = [{"params": [first], "lr": 0.001}, {"params": rest}]
+        return replace(made, parameter_groups=groups, validate=None)
+
+    ours, plain = two_rates(), two_rates()
+    train(ours, replace(CONFIG, optimizer=name, schedule=schedule))
+    optimizer = getattr(torch.optim, kind)(plain.parameter_groups, 0.05, weight_decay=0.01)
+    rates = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, last_factor, total_iters=12)
+    for _ in range(12):
+        optimizer.zero_grad()
+        plain.loss(None).backward()
+        optimizer.step()
+        rates.step()
+    torch.testing.assert_close(ours.network.state_dict(), plain.network.state_dict())
+
+
+@pytest.mark.parametrize(("monitor", "best"), [("accuracy", 3), ("loss", 2)])
+def test_the_weights_of_the_best_epoch_are_kept(monitor, best):
+    made, seen = scripted([(0.1, 0.1), (9, -0.1), (0.2, 0.2), (-1, -1)])
+    assert train(made, replace(CONFIG, epochs=4, monitor=monitor)).best_epoch == best
+    torch.testing.assert_close(made.network.state_dict(), seen[best - 1], rtol=0, atol=0)
+
+
+def test_patience_counts_from_the_last_gain_in_score_or_loss():
+    made, _ = scripted([(0.1, 0.1), (0, -1), (9, -0.1), *[(-1, -1)] * 9])
+    progress = train(made, replace(CONFIG, patience=3))
+    assert (progress.best_epoch, progress.epoch) == (1, 6)
+
+
+def test_the_last_epoch_is_always_validated():
+    curve = train(objective(), replace(CONFIG, validate_every=5), stop_after=7).curve
+    assert [point["epoch"] for point in curve if "validation_loss" in point] == [5, 7]
+
+
+def test_batches_cover_each_row_once_in_each_epoch():
+    base, batches = objective(), []
+    made = replace(base, loss=lambda rows: batches.append(rows.tolist()) or base.loss(rows))
+    train(made, replace(CONFIG, epochs=2, batch_size=8))
+    assert max(map(len, batches)) == 8 and batches[:4] != batches[4:]
+    for epoch in (batches[:4], batches[4:]):
+        assert sorted(row for rows in epoch for row in rows) == list(range(30))
+
+
+@pytest.mark.parametrize("more", [{}, {"batch_size": 16, "schedule": "linear"}])
+def test_a_resumed_run_ends_as_an_unbroken_one_does(tmp_path, more):
+    config, file = replace(CONFIG, **more), tmp_path / "state.safetensors"
+    unbroken = objective(dropout=0.3)
+    expected = train(unbroken, config)
+    with pytest.raises(KeyboardInterrupt):
+        train(objective(dropout=0.3, interrupt_at=10), config, file)
+    # From the first epoch, this one would be interrupted too.
+    resumed = objective(dropout=0.3, interrupt_at=17 if more else 4)
+    assert train(resumed, config, file).curve == expected.curve
+    weights = (each.network.state_dict() for each in (resumed, unbroken))
+    torch.testing.assert_close(*weights, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("damage", ["cut", "counters", "numbers"])
+def test_a_damaged_checkpoint_starts_the_run_again(tmp_path, capsys, damage):
+    file = tmp_path / "state.safetensors"
+    expected = train(objective(), CONFIG, file).curve
+    content = file.read_bytes()
+    damaged = {
+        "cut": content[:-1],
+        "counters": content.replace(b"best_epoch", b"best_epoxx"),
+        "numbers": content[:-6000] + bytes(6000),
+    }
+    file.write_bytes(damaged[damage])
+    assert train(objective(), CONFIG, file).curve == expected
+    assert "is damaged" in capsys.readouterr().err
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_with_its_cause():
+    made = objective()
+    nn.init.constant_(next(made.network.parameters()), torch.inf)
+    with pytest.raises(GainerError, match=r"the loss became nan in epoch 1\. Lower train\.lr"):
+        train(made, CONFIG)
+    with pytest.raises(GainerError, match="validation loss became nan in epoch 2"):
+        train(scripted([(1, 1), (torch.nan, 1)])[0], CONFIG)
