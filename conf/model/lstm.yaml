@@ -5,6 +5,7 @@ runs:
 
 pretrained: false  # start from word vectors, which bring their own size
 size: 128
+deviation: 0.3     # of the embedding's random start; a small one soon memorises rare words
 hidden: 128
 layers: 2
 bidirectional: false
@@ -18,4 +19,4 @@ tuned:
     train.epochs: 100
     train.patience: 3
     train.schedule: linear
-  few-shot: {train.batch_size: 32, train.patience: 10}
+  few-shot: {model.deviation: 0.01, train.batch_size: 32, train.patience: 10}

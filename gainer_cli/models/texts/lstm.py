@@ -3,9 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
+from torch.nn.utils.rnn import PackedSequence
 
-from gainer_cli.config.schema import Count, Rate
+from gainer_cli.config.schema import Count, Positive, Rate
 from gainer_cli.models.base import Items, Setup
 from gainer_cli.models.layers import Dropout, mlp
 from gainer_cli.models.texts.word_model import WordModel, Words
@@ -13,12 +13,15 @@ from gainer_cli.models.texts.word_model import WordModel, Words
 
 @dataclass(frozen=True)
 class Sequences:
-    """`words` are in the order of `packing`, which holds the texts that have any: `rows`."""
+    """`rows` are the texts that have words, longest first, and `words` go step by step.
+
+    `running` is the number of texts that reach each step.
+    """
 
     texts: int
     rows: Tensor
     words: Words
-    packing: PackedSequence | None
+    running: Tensor
 
 
 class LSTM(WordModel):
@@ -37,6 +40,7 @@ class LSTM(WordModel):
         *,
         pretrained: bool,
         size: Count,
+        deviation: Positive,
         hidden: Count,
         layers: Count,
         bidirectional: bool,
@@ -45,10 +49,11 @@ class LSTM(WordModel):
     ) -> None:
         super().__init__(setup)
         self.size, self.hidden, self.layers, self.dropout = size, hidden, layers, dropout
-        self.directions, self.max_words = 2 if bidirectional else 1, max_words
+        self.deviation, self.max_words = deviation, max_words
+        self.directions = 2 if bidirectional else 1
 
     def build(self) -> nn.Module:
-        embed = self.embedding(self.size)
+        embed = self.embedding(self.size, self.deviation)
         recur = nn.LSTM(
             embed.size,
             self.hidden,
@@ -62,19 +67,17 @@ class LSTM(WordModel):
 
     def collate(self, items: Items) -> Sequences:
         tokens = self.known(items.tokens)
-        rows = np.flatnonzero(tokens.lengths)
+        rows = np.argsort(-tokens.lengths, kind="stable")[: np.count_nonzero(tokens.lengths)]
         lengths = tokens.lengths[rows].clip(max=self.max_words)
-        packing, ids = None, tokens.ids
-        if len(rows):
-            places = torch.from_numpy(tokens.offsets[rows] + np.arange(lengths.max())[:, None])
-            packing = pack_padded_sequence(places, torch.from_numpy(lengths), enforce_sorted=False)
-            packing, ids = packing.to(self.backend.device), tokens.ids[packing.data.numpy()]
-        return Sequences(len(items), self.tensor(rows), self.look_up(tokens, ids), packing)
+        steps = np.arange(lengths.max(initial=0))[:, None]
+        running = steps < lengths
+        words = self.look_up(tokens, tokens.ids[(tokens.offsets[rows] + steps)[running]])
+        return Sequences(len(items), self.tensor(rows), words, torch.from_numpy(running.sum(1)))
 
     def logits(self, batch: Sequences) -> Tensor:
         x = self.network.embed(batch.words)
         states = x.new_zeros(batch.texts, self.directions * self.hidden)
-        if batch.packing is not None:
-            _, (final, _) = self.network.recur(PackedSequence(x, *batch.packing[1:]))
+        if len(x):
+            _, (final, _) = self.network.recur(PackedSequence(x, batch.running))
             states[batch.rows] = final[-self.directions :].transpose(0, 1).flatten(1)
         return self.network.head(states)

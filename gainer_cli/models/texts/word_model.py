@@ -58,10 +58,10 @@ class WordEmbedding(nn.Module):
     That is fine-tuning, in which a word that training never saw keeps its pretrained vector.
     """
 
-    def __init__(self, words: int, size: int, pretrained: bool) -> None:
+    def __init__(self, words: int, size: int, deviation: float) -> None:
         super().__init__()
         self.size = size
-        table = torch.randn(words + 1, size) * (0 if pretrained else INITIAL_DEVIATION)
+        table = torch.randn(words + 1, size) * deviation
         table[UNSEEN] = 0
         self.learned = nn.Embedding.from_pretrained(table, freeze=False, padding_idx=UNSEEN)
 
@@ -101,10 +101,11 @@ class WordModel(NeuralModel):
         """The texts without their unknown words, numbered by the words that are left."""
         return tokens.within(Vocabulary(list(filter(self.knows, tokens.used_words()))))
 
-    def embedding(self, size: int = 0) -> WordEmbedding:
-        """Pretrained vectors bring their own size."""
-        size = self.vectors.table.shape[1] if self.vectors else size
-        return WordEmbedding(len(self.vocabulary), size, pretrained=self.vectors is not None)
+    def embedding(self, size: int = 0, deviation: float = INITIAL_DEVIATION) -> WordEmbedding:
+        """Pretrained vectors bring their own size, and need no random start."""
+        if self.vectors:
+            size, deviation = self.vectors.table.shape[1], 0
+        return WordEmbedding(len(self.vocabulary), size, deviation)
 
     def numbers(self, tokens: Tokens) -> np.ndarray:
         """The number in the embedding of each of `tokens.words`."""
