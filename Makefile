@@ -41,7 +41,7 @@ lint: $(VENV)/.extra-dev
 
 bench: $(VENV)/.extra-bench
 	@status=0; for benchmark in $(BENCHMARKS); do \
-		echo "== $$benchmark"; $(BIN)/python $$benchmark $(ARGS) || status=1; \
+		echo "== $$benchmark"; $(BIN)/python $$benchmark || status=1; \
 	done; exit $$status
 
 tables figures $(REPORTS): $(GAINER)

@@ -1,9 +1,11 @@
 """What the outputs folder holds, and removing the parts of it that gainer wrote."""
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,8 +67,8 @@ class Slot:
             return None
 
 
-def survey(root: Path) -> dict[str, dict[str, int]]:
-    """For each stage, its artifacts and the unfinished folders, with their size."""
+def survey(root: Path) -> dict[str, Any]:
+    """Each stage's artifacts and unfinished folders, and the size of everything else."""
     stages = {}
     for stage in STAGES:
         slots = list(_slots(root / stage))
@@ -77,7 +79,8 @@ def survey(root: Path) -> dict[str, dict[str, int]]:
             "unfinished": len(unfinished),
             "bytes": sum(map(_size, artifacts + unfinished)),
         }
-    return stages
+    other = _size(root) - sum(held["bytes"] for held in stages.values())
+    return {"stages": stages, "other_bytes": max(other, 0)}
 
 
 def clean(root: Path, stages: Collection[str], only_damaged: bool) -> dict[str, Any]:
@@ -121,4 +124,10 @@ def _is_folder(path: Path) -> bool:
 
 
 def _size(folder: Path) -> int:
-    return sum(path.lstat().st_size for path in folder.rglob("*") if path.is_file())
+    """Another process may rename or remove files meanwhile."""
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                size += Path(parent, name).lstat().st_size
+    return size

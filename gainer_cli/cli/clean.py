@@ -18,19 +18,21 @@ def clean(
     stage: Annotated[
         list[str] | None, Option(help="Remove this stage's artifacts. May be repeated.")
     ] = None,
-    everything: Annotated[bool, Option("--all", help="Remove all that gainer wrote.")] = False,
+    everything: Annotated[bool, Option("--all", help="Remove every stage's artifacts.")] = False,
     as_json: Json = False,
     outputs: Outputs = Path("outputs"),
 ) -> None:
-    """Show what the outputs folder holds, and on request remove what gainer wrote there."""
+    """Show what the outputs folder holds, and on request remove artifacts from it."""
     from gainer_cli.artifacts import cleaning
 
     if everything and (damaged or stage):
-        raise InputError("--all removes everything. Give it alone, or use --damaged or --stage.")
+        raise InputError(
+            "--all removes every artifact. Give it alone, or use --damaged or --stage."
+        )
     result: dict[str, Any] = {"path": str(outputs)}
     if damaged or stage or everything:
         result |= cleaning.clean(outputs, stage or cleaning.STAGES, damaged)
-    printing.emit(result | {"stages": cleaning.survey(outputs)}, as_json, _show)
+    printing.emit(result | cleaning.survey(outputs), as_json, _show)
 
 
 def _show(result: dict[str, Any]) -> None:
@@ -38,6 +40,7 @@ def _show(result: dict[str, Any]) -> None:
         (stage, held["artifacts"], held["unfinished"], decimal(held["bytes"]))
         for stage, held in result["stages"].items()
     ]
+    rows.append(("reports and other files", "", "", decimal(result["other_bytes"])))
     printing.table([result["path"], "artifacts", "unfinished", "size"], rows)
     if "removed" not in result:
         printing.line("Nothing was removed. To remove, add --damaged, --stage NAME or --all.")

@@ -45,7 +45,9 @@ def tree(folder):
 def test_without_an_option_it_only_shows(make, clean, command, workspace):
     path = make("run")
     write(sibling(path, "partial") / "value.json", "12345")
+    write(workspace.outputs / "reports/table.md", "123")
     before = tree(workspace.outputs)
+    assert clean()["other_bytes"] == 3
     size = 5 + 1 + (path / "manifest.json").stat().st_size
     assert clean()["stages"]["train"] == {"artifacts": 1, "unfinished": 1, "bytes": size}
     assert "Nothing was removed" in command("clean").out
