@@ -21,6 +21,7 @@ tuned:
     tau: 0.05
     train.weight_decay: 5.0e-4
   coherence:
+    tau: 0.15
     train.epochs: 160
   gcdc-yahoo: {hidden: 360}
   gcdc-clinton: {hidden: 240}
