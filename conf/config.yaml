@@ -15,6 +15,7 @@ defaults:
 tau: 0.1            # the distance at which a node stops; smaller gives larger radii
 max_radius: 20
 inference: attach   # coherence: attach (one-way) or exact (renormalise for each document)
+refit: false        # once the settings are chosen, train again with the validation rows added
 seed: 0             # draws the split, the initial weights and the dropout
 device: cpu         # or cuda, cuda:1
 engine: auto        # or dgl, torch

@@ -9,7 +9,7 @@ runs:
 heads: 2
 hidden: 256
 dropout: 0.5
-edge_weights: log  # or ignored
+edge_weights: scaled  # or log, ignored
 pretrained: false  # word vectors (vectors=) in place of one-hot words
 smooth: false      # smooth each word over its own radius (tau) before the first layer
 

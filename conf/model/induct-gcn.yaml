@@ -8,7 +8,6 @@ runs:
 
 hidden: 200
 dropout: 0.5
-normalise_new: false
 pretrained: false  # word vectors (vectors=) in place of one-hot words
 smooth: false      # smooth each word over its own radius (tau) before the first layer
 

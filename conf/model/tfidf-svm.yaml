@@ -9,3 +9,4 @@ c: [0.3, 0.1, 1.0]
 
 tuned:
   all: {text.cleaning: unicode, text.stop_words: false}
+  standard: {refit: true}

@@ -98,7 +98,7 @@ def _assess(
         task = open_task(fold, workspace)
         run = train(task)
         scored = evaluate(task, run)
-        validation = run.get("validation_logits"), task.dataset.get("labels")[task.rows.validation]
+        validation = run.get("validation_logits"), run.get("validation_labels")
         parts.append((scored.get("labels"), scored.get("predicted"), *validation))
         choices.append(run.summary["choices"])
     labels, predicted, logits, validation_labels = map(np.concatenate, zip(*parts, strict=True))

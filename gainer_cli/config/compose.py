@@ -1,7 +1,7 @@
 """From overrides to a validated `RunConfig`.
 
 Later layers win: the group files, the model's `tuned` blocks for `all` and for the task, the
-data set's `brings`, the model's blocks for the split, the data set and `dataset/split`, and
+data set's `brings`, the model's blocks for the split, `task/split`, the data set and `dataset/split`, and
 the command line.
 """
 
@@ -52,7 +52,7 @@ def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -
     for key, value in values.items():
         _assign(tree, key, value)
     tree = _interpolate(tree)
-    tree["model"] = _model_section(declared, tree["model"], task)
+    tree["model"] = _model_section(declared, tree, task)
     return validate(RunConfig, tree)
 
 
@@ -75,6 +75,7 @@ def _with_defaults(typed: Tree, workspace: Workspace) -> Tree:
         tuned.get(task["name"], {}),
         brings,
         tuned.get(split, {}),
+        tuned.get(f"{task['name']}/{split}", {}),
         tuned.get(chosen["dataset"], {}),
         tuned.get(f"{chosen['dataset']}/{split}", {}),
         chosen,
@@ -173,11 +174,13 @@ def _interpolate(tree: Tree) -> Any:
         raise InputError(f"Cannot resolve a ${{...}} value: {str(error).splitlines()[0]}") from None
 
 
-def _model_section(declared: Tree, settings: Tree, task: str) -> Tree:
-    """A need is `true`, or the name of the setting that switches it on."""
+def _model_section(declared: Tree, tree: Tree, task: str) -> Tree:
+    """A need is `true`, `if-encoder`, or the name of the setting that switches it on."""
+    settings = tree["model"]
+    switches = settings | {"if-encoder": tree["encoder"]["name"] is not None}
     run = {key: value for key, value in declared["runs"][task].items() if key != "settings"}
     needs = {
-        need: settings[switch] if isinstance(switch, str) else switch
+        need: switches[switch] if isinstance(switch, str) else switch
         for need, switch in run.get("needs", {}).items()
     }
     names = {"name": declared["name"], "about": declared["about"]}

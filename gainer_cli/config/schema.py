@@ -200,3 +200,4 @@ class RunConfig(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     device: Annotated[str, Field(pattern=r"^(cpu|cuda(:\d+)?)$")]
     engine: Engine
+    refit: bool = False

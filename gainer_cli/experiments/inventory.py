@@ -34,7 +34,8 @@ def models(workspace: Workspace) -> Entries:
     def tasks_where(model: dict[str, Any], *needs: str) -> list[str]:
         def holds(run: dict[str, Any], need: str) -> bool:
             switch = run.get("needs", {}).get(need)
-            return (model | run.get("settings", {}))[switch] if isinstance(switch, str) else switch
+            settings = model | run.get("settings", {}) | {"if-encoder": True}
+            return settings[switch] if isinstance(switch, str) else switch
 
         return [t for t, run in model["runs"].items() if any(holds(run, need) for need in needs)]
 

@@ -3,15 +3,20 @@
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.tables import write_table
+from gainer_cli.errors import InputError
 from gainer_cli.models import registry
-from gainer_cli.models.base import Setup, TrainingData
+from gainer_cli.models.base import Model, Setup, TrainingData
 from gainer_cli.stages.radius import radii
 from gainer_cli.tasks.task import Parts, Task
 
+GRAPHS_OF_TRAINING_ROWS = ("document-word", "subgraph")
 CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 
@@ -27,38 +32,29 @@ def setup_of(task: Task) -> Setup:
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     """`choices` come from an earlier run, for a split that has no validation rows."""
     config, parts = task.config, model_parts(task)
+    if config.refit and config.model.graph in GRAPHS_OF_TRAINING_ROWS:
+        raise InputError(
+            f"refit=true does not suit {config.model.name}, whose graph holds the training rows "
+            "only. Set refit=false."
+        )
 
     def build(draft: Draft) -> Summary:
-        from gainer_cli.training.calibration import fit_temperature
-        from gainer_cli.training.metrics import scores
-
-        rows, labels, items = task.rows, task.dataset.get("labels"), task.all_items
-        data = TrainingData(
-            items.take(rows.train),
-            labels[rows.train],
-            items.take(rows.validation),
-            labels[rows.validation],
-            items.take(rows.unlabelled),
-            choices or {},
-            draft.checkpoint / "training.safetensors",
-        )
         # `inference` is not in the run's key, so validation must not depend on it.
-        attaching = replace(config, inference="attach")
-        model = registry.create(Setup(attaching, task.dataset.summary["classes"], parts))
+        setup = replace(setup_of(task), config=replace(config, inference="attach"))
+        model, rows = registry.create(setup), task.rows
+        data = _data(task, rows.train, rows.validation, choices or {}, draft.checkpoint / "fit")
         started = time.perf_counter()
         fitted = model.fit(data)
         summary = {"choices": fitted.choices, "fit_seconds": time.perf_counter() - started}
-        model.save(draft.child("model"))
         with write_table(draft.path / "curve.csv", CURVE_COLUMNS) as write:
             write([[str(point.get(name, "")) for name in CURVE_COLUMNS] for point in fitted.curve])
-        if not len(data.validation):
-            return summary
-        logits = model.predict(data.validation)
-        draft.put("validation_logits", logits)
-        return summary | {
-            "validation": scores(data.validation_labels, logits.argmax(1)),
-            "temperature": fit_temperature(logits, data.validation_labels),
-        }
+        if len(data.validation):
+            summary |= _validate(model, data, draft)
+        if len(data.validation) and config.refit:
+            model, both = registry.create(setup), np.append(rows.train, rows.validation)
+            model.fit(_data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
+        model.save(draft.child("model"))
+        return summary
 
     settings = {
         "source": registry.source_hash(config.model),
@@ -70,5 +66,37 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     }
     if task.needs.radius and config.radius.name != "fixed":
         settings["radius"] = [config.radius.name, config.tau, config.max_radius]
+    if config.refit:
+        settings["refit"] = True
     inputs = task.item_parts() | parts | {"split": task.split}
     return task.artifact("train", task.named(config.model.name), build, settings, inputs)
+
+
+def _data(
+    task: Task, train: np.ndarray, validation: np.ndarray, choices: Mapping[str, Any], folder: Path
+) -> TrainingData:
+    labels, items = task.dataset.get("labels"), task.all_items
+    return TrainingData(
+        items.take(train),
+        labels[train],
+        items.take(validation),
+        labels[validation],
+        items.take(task.rows.unlabelled),
+        choices,
+        folder / "training.safetensors",
+    )
+
+
+def _validate(model: Model, data: TrainingData, draft: Draft) -> Summary:
+    from gainer_cli.training.calibration import fit_temperature
+    from gainer_cli.training.metrics import scores
+
+    logits, labels = model.predict(data.validation), data.validation_labels
+    # A class that training never saw says nothing about how far to trust the model.
+    seen = np.isin(labels, data.labels)
+    draft.put("validation_logits", logits[seen])
+    draft.put("validation_labels", labels[seen])
+    return {
+        "validation": scores(labels, logits.argmax(1)),
+        "temperature": fit_temperature(logits[seen], labels[seen]) if seen.any() else 1.0,
+    }

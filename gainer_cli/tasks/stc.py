@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
+from gainer_cli.tasks.stc_text_graph import text_graph_parts
 from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
 from gainer_cli.tasks.task import Parts, Task
 
 GRAPHS = {
     "word": word_graph_parts,
     "document-word": inductive_parts,
+    "text": text_graph_parts,
     "corpus": transductive_parts,
 }
 

@@ -25,9 +25,13 @@ from gainer_cli.text.tfidf import divide_rows
 
 @dataclass(frozen=True)
 class Corpus:
-    """The training graph. `vectors` replace one-hot words, and `radius` smooths the words."""
+    """The training graph. `edges` are Â or A + I.
+
+    `vectors` replace one-hot words, and `radius` smooths the words.
+    """
 
     graph: Graph
+    edges: SparseMatrix
     text_features: SparseMatrix
     vectors: Tensor | None
     radius: Tensor | None
@@ -42,13 +46,13 @@ class Corpus:
 
     @cached_property
     def text_rows(self) -> SparseMatrix:
-        """The texts' rows of A + I: all that the last layer needs."""
-        return SparseMatrix.of(self.graph.looped.to_scipy()[: self.texts], self.graph.backend)
+        """The texts' rows of `edges`: all that the last layer needs."""
+        return SparseMatrix.of(self.edges.to_scipy()[: self.texts], self.graph.backend)
 
     @cached_property
     def word_rows(self) -> SparseMatrix:
-        """The words' rows of A + I: all that new texts depend on."""
-        return SparseMatrix.of(self.graph.looped.to_scipy()[self.texts :], self.graph.backend)
+        """The words' rows of `edges`: all that new texts depend on."""
+        return SparseMatrix.of(self.edges.to_scipy()[self.texts :], self.graph.backend)
 
     def project(self, linear: Linear) -> Tensor:
         """X W for every node. For one-hot words, that is W itself."""
@@ -82,6 +86,10 @@ class InductiveModel(NeuralModel):
     items_per_prediction = 2048
     states: Any
 
+    @property
+    def normalised(self) -> bool:
+        return True
+
     @cached_property
     def words(self) -> DocumentWordGraph:
         return self.setup.parts["graph"].get_fields(DocumentWordGraph)
@@ -89,8 +97,10 @@ class InductiveModel(NeuralModel):
     @cached_property
     def corpus(self) -> Corpus:
         vectors, radii = (self.setup.parts.get(name) for name in ("word_features", "radii"))
+        graph = Graph(self.words.adjacency, self.backend)
         return Corpus(
-            Graph(self.words.adjacency, self.backend),
+            graph,
+            graph.normalised if self.normalised else graph.looped,
             SparseMatrix.of(self.words.text_features, self.backend),
             self.tensor(vectors.get("features")) if vectors else None,
             self.tensor(radii.get("radius")) if radii else None,

@@ -12,52 +12,40 @@ class InductGCN(InductiveModel):
 
         H = ReLU(Â X W1 + b1);  logits = Â H W2 + b2
 
-    A new text takes the same two steps over its own edges, which the authors' code leaves
-    unnormalised. `normalise_new` scales them as in training.
+    A new text takes the same two steps over its own edges, left unnormalised as in the
+    authors' code, which validates better than scaling them as in training.
     Wang, Han and Poon, "InducT-GCN", ICPR 2022.
     """
 
     def __init__(
-        self,
-        setup: Setup,
-        *,
-        hidden: Count,
-        dropout: Rate,
-        normalise_new: bool,
-        pretrained: bool,
-        smooth: bool,
+        self, setup: Setup, *, hidden: Count, dropout: Rate, pretrained: bool, smooth: bool
     ) -> None:
         super().__init__(setup)
-        self.sizes = (hidden, setup.classes, dropout, normalise_new)
+        self.hidden, self.dropout = hidden, dropout
 
     def build(self) -> nn.Module:
-        return _Network(self.corpus.feature_size, *self.sizes)
+        return Network(self.corpus.feature_size, self.hidden, self.setup.classes, self.dropout)
 
 
-class _Network(nn.Module):
-    def __init__(self, in_dim: int, hidden: int, classes: int, dropout: float, normalise_new: bool):
+class Network(nn.Module):
+    def __init__(self, in_dim: int, hidden: int, classes: int, dropout: float) -> None:
         super().__init__()
-        self.normalise_new = normalise_new
         self.first, self.second = Linear(in_dim, hidden), Linear(hidden, classes)
         self.dropout = Dropout(dropout)
 
     def forward(self, corpus: Corpus) -> Tensor:
         xw = self.dropout(corpus.project(self.first))
-        return corpus.graph.propagate(self._hw(corpus.graph.propagate(xw))) + self.second.bias
+        return corpus.text_rows @ self._hw(corpus.edges @ xw) + self.second.bias
 
-    def states(self, corpus: Corpus) -> tuple[Tensor, Tensor, Tensor]:
-        """The words' X W1, H W2 and degrees."""
-        xw, words = corpus.project(self.first), slice(corpus.texts, None)
-        return xw[words], self._hw(corpus.graph.propagate(xw)[words]), corpus.graph.degree[words]
+    def states(self, corpus: Corpus) -> tuple[Tensor, Tensor]:
+        """The words' X W1 and H W2."""
+        xw = corpus.project(self.first)
+        return xw[corpus.texts :], self._hw(corpus.word_rows @ xw)
 
-    def infer(self, states: tuple[Tensor, Tensor, Tensor], new: NewTexts) -> Tensor:
-        (xw, hw, degree), edges = states, new.edges
-        if self.normalise_new:
-            own = edges.row_sums(edges.weights)
-            scale = edges.at_rows(own) * edges.at_columns(torch.cat([degree[new.words], own]))
-            edges = edges.with_values(edges.weights * scale.rsqrt())
-        own_hw = self._hw(edges @ new.project(xw))
-        return edges @ torch.cat([hw[new.words], own_hw]) + self.second.bias
+    def infer(self, states: tuple[Tensor, Tensor], new: NewTexts) -> Tensor:
+        xw, hw = states
+        own_hw = self._hw(new.edges @ new.project(xw))
+        return new.edges @ torch.cat([hw[new.words], own_hw]) + self.second.bias
 
     def _hw(self, received: Tensor) -> Tensor:
         return self.dropout((received + self.first.bias).relu()) @ self.second.weight

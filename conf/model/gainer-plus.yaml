@@ -1,0 +1,26 @@
+name: gainer-plus
+about: "Our own: radius smoothing, blended with what needs no graph. The default of gainer fit"
+runs:
+  stc:
+    source: "plus.texts:TextPlus"
+    graph: text
+    needs: {tokens: true, radius: true, encodings: if-encoder}
+    settings: {class_names: true}
+  tag:
+    source: "plus.nodes:NodePlus"
+    graph: node
+    transductive: true
+    needs: {radius: true}
+    settings: {hidden: 32, dropout: 0.5, views: 2, consistency: 1.0, temperature: 0.5}
+
+tuned:
+  stc: {text.cleaning: unicode, text.stop_words: false}
+  stc/standard: {refit: true}
+  tag:
+    tau: 0.05
+    max_radius: 10
+    train.lr: 0.02
+    train.weight_decay: 5.0e-4
+    train.epochs: 1000
+    train.patience: 200
+    train.validate_every: 5

@@ -1,0 +1,1 @@
+"""gainer-plus, this project's own model: a few experts, blended on validation data."""

@@ -1,0 +1,97 @@
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import torch
+from scipy.special import softmax
+
+from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.config.schema import Count, NonNegative, Positive, Rate
+from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
+from gainer_cli.models.hosts.node_graph import NodeClassifier
+from gainer_cli.models.nodes.mlp import MLP
+from gainer_cli.models.plus.blend import blend_weights, blended
+from gainer_cli.models.plus.consistent import ConsistentRadius
+from gainer_cli.radius.smoothing import read_out
+from gainer_cli.sparse.graph import Graph
+
+# The graph network, its predictions smoothed, and the node's own features.
+PRIOR, DOUBT = (0.5, 0.5, 0.2), 2.0
+OWN_HIDDEN, OWN_EPOCHS = 64, 500
+
+
+class NodePlus(Model):
+    """gainer-plus on a graph of nodes. Three experts' logits are blended on validation data:
+
+    1. `ConsistentRadius`, a network that smooths each node over its own radius;
+    2. the logarithm of its probabilities, smoothed over the same radii;
+    3. an MLP on the node's own features, which takes over where the graph misleads.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        *,
+        hidden: Count,
+        dropout: Rate,
+        views: Count,
+        consistency: NonNegative,
+        temperature: Positive,
+    ) -> None:
+        super().__init__(setup)
+        shape = {"hidden": hidden, "dropout": dropout, "views": views}
+        agreement = {"consistency": consistency, "temperature": temperature}
+        train = setup.config.train
+        shorter = replace(setup.config, train=replace(train, epochs=min(train.epochs, OWN_EPOCHS)))
+        self.networks = {
+            "graph": NodeClassifier(setup, ConsistentRadius, shape | agreement),
+            "own": NodeClassifier(
+                replace(setup, config=shorter), MLP, {"hidden": OWN_HIDDEN, "dropout": dropout}
+            ),
+        }
+
+    @property
+    def graph(self) -> Graph:
+        return self.networks["graph"].graph
+
+    def fit(self, data: TrainingData) -> Fitted:
+        fitted = {}
+        for name, network in self.networks.items():
+            checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
+            epochs = {"epochs": data.choices.get(f"{name}_epochs")}
+            fitted[name] = network.fit(replace(data, choices=epochs, checkpoint=checkpoint))
+        weights = data.choices.get("weights", list(PRIOR))
+        if len(data.validation):
+            logits = self._experts[:, data.validation.rows]
+            weights = blend_weights(logits, data.validation_labels, PRIOR, DOUBT)
+        self.memory["weights"] = weights
+        epochs = {f"{name}_epochs": each.choices["epochs"] for name, each in fitted.items()}
+        return Fitted({"weights": weights, **epochs}, fitted["graph"].curve)
+
+    def predict(self, items: Items) -> np.ndarray:
+        return blended(self._experts[:, items.rows], self.memory["weights"])
+
+    @cached_property
+    def _experts(self) -> np.ndarray:
+        """[experts, nodes, classes]"""
+        network, everyone = self.networks["graph"], Items(np.arange(self.graph.size))
+        logits, own = network.predict(everyone), self.networks["own"].predict(everyone)
+        chances = network.tensor(softmax(logits, axis=1))
+        smoothed = read_out(self.graph.propagate, chances, network.sources[0].radius, "mean")
+        return np.stack([logits, torch.log(smoothed + 1e-6).cpu().numpy(), own])
+
+    def save(self, bundle: Bundle) -> None:
+        super().save(bundle)
+        for name, network in self.networks.items():
+            network.save(bundle.child(name))
+
+    def load(self, bundle: Bundle) -> None:
+        super().load(bundle)
+        for name, network in self.networks.items():
+            network.load(bundle.child(name))
+
+    def recognises(self, items: Items) -> np.ndarray:
+        return self.networks["graph"].recognises(items)
+
+    def radii(self, items: Items) -> np.ndarray | None:
+        return self.networks["graph"].radii(items)
