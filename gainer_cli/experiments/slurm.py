@@ -1,9 +1,12 @@
 """Runs jobs as Slurm job arrays, through submitit. Results come back by the shared file system."""
 
+import io
 import shutil
 import subprocess
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import redirect_stderr
+from functools import partial
 from typing import Any
 
 from gainer_cli.config.slurm import SlurmConfig
@@ -30,15 +33,16 @@ def run_on_slurm(
     try:
         for start in range(0, len(order), config.array_size):
             indices = order[start : start + config.array_size]
-            array = executor.map_array(
-                attempt, [jobs[i] for i in indices], [workspace] * len(indices)
-            )
+            with redirect_stderr(io.StringIO()):  # submitit prints a refusal, and raises it too
+                array = executor.submit_array(
+                    [partial(attempt, jobs[i], workspace) for i in indices]
+                )
             submitted |= zip(indices, array, strict=True)
-        note(f"Submitted {len(order):,} runs. Their logs are in {workspace.outputs / LOGS}")
+        note(f"Runs submitted: {len(order):,}. Their logs are in {workspace.outputs / LOGS}")
         yield from _collect(submitted, config.executor)
     except FailedJobError as error:
         raise InputError(
-            f"Slurm refused the jobs: {' '.join(str(error).split())} "
+            f"Slurm refused the jobs: {'; '.join(str(error).strip().splitlines())}. "
             "Set launcher.partition, launcher.cpus and the other resources to fit the cluster."
         ) from None
     finally:

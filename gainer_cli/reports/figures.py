@@ -71,7 +71,7 @@ def _lines(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, An
             axes.fill_between(x, y - spread, y + spread, color=style["color"], alpha=0.15, lw=0)
         else:
             handles[row] = axes.errorbar(x, y, spread, linestyle="", capsize=3, **style)
-    if plot.log_x:
+    if plot.log_x and numeric:
         _log_scale(axes)
     if not numeric:
         axes.set_xticks(list(places.values()), list(places), rotation=30, ha="right")
