@@ -15,3 +15,11 @@ tuned:
     train.epochs: 300
     train.patience: 100
     train.validate_every: 5
+  pubmed: {train.weight_decay: 1.0e-3, train.epochs: 150}
+  cora-tape: &tape
+    heads: 4
+    dropout: 0.5
+    train.lr: 0.02
+    train.weight_decay: 1.0e-5
+    train.epochs: 100
+  pubmed-tape: {<<: *tape, heads: 2, dropout: 0.0}

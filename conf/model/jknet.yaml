@@ -4,8 +4,8 @@ runs:
   tag: {source: "nodes.jknet:JKNet", graph: node, transductive: true}
 
 hidden: 32
-layers: 4
-jump: concat  # or max
+layers: 2
+jump: max  # or concat
 dropout: 0.5
 
 tuned:

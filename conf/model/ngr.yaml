@@ -18,8 +18,17 @@ tuned:
     train.epochs: 1000
     train.patience: 100
   tag:
-    tau: 0.05
-    train.weight_decay: 5.0e-4
+    hidden: 32
+    train.weight_decay: 1.0e-4
+    train.validate_every: 4
+  cora: {tau: 0.05, train.weight_decay: 5.0e-4, train.epochs: 300}
+  citeseer: {tau: 0.05, max_radius: 10, dropout: 0.75}
+  cora-tape:
+    tau: 0.075
+    max_radius: 6
+    train.lr: 0.02
+    train.weight_decay: 1.0e-5
+    train.epochs: 120
   coherence:
     tau: 0.15
     train.epochs: 160

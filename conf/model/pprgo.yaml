@@ -4,7 +4,7 @@ runs:
   tag: {source: "nodes.pprgo:PPRGo", graph: node, transductive: true}
 
 hidden: 32
-alpha: 0.25
+alpha: 0.1
 top: 32
 tolerance: 1.0e-4
 hops: 10  # when predicting

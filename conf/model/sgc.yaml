@@ -14,3 +14,5 @@ tuned:
     train.epochs: 100
   citeseer: {train.weight_decay: 2.4e-5}
   pubmed: {train.weight_decay: 7.4e-5}
+  cora-tape: {train.weight_decay: 1.0e-6, train.validate_every: 5}
+  pubmed-tape: {hops: 1, train.weight_decay: 1.0e-6, train.validate_every: 5}

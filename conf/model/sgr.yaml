@@ -19,8 +19,16 @@ tuned:
     train.patience: 100
   tag:
     hidden: 64
-    tau: 0.05
-    train.weight_decay: 5.0e-4
+    train.weight_decay: 1.0e-4
+  cora: {tau: 0.05, hidden: 128, dropout: 0.7, train.weight_decay: 1.0e-3}
+  citeseer: {tau: 0.05, train.weight_decay: 2.0e-3}
+  pubmed: {tau: 0.05, train.weight_decay: 5.0e-4}
+  cora-tape:
+    tau: 0.075
+    train.lr: 0.02
+    train.weight_decay: 1.0e-5
+    train.epochs: 100
+    train.validate_every: 5
   coherence:
     hidden: 240
     train.epochs: 160

@@ -4,8 +4,8 @@ runs:
   tag: {source: "nodes.sign:SIGN", graph: node, transductive: true}
 
 hidden: 32  # for each hop
-hops: 4
-own_features: true
+hops: 3
+own_features: false
 dropout: 0.5
 
 tuned:
