@@ -23,6 +23,13 @@ tuned:
     train.validate_every: 4
   cora: {tau: 0.05, train.weight_decay: 5.0e-4, train.epochs: 300}
   citeseer: {tau: 0.05, max_radius: 10, dropout: 0.75}
+  pubmed-tape:  # a node's own prediction is right far more often than its neighbours' labels
+    tau: 1.0
+    max_radius: 2
+    dropout: 0.0
+    train.lr: 0.03
+    train.weight_decay: 1.0e-6
+    train.epochs: 100
   cora-tape:
     tau: 0.075
     max_radius: 6

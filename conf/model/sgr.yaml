@@ -23,6 +23,14 @@ tuned:
   cora: {tau: 0.05, hidden: 128, dropout: 0.7, train.weight_decay: 1.0e-3}
   citeseer: {tau: 0.05, train.weight_decay: 2.0e-3}
   pubmed: {tau: 0.05, train.weight_decay: 5.0e-4}
+  pubmed-tape:  # a node's own prediction is right far more often than its neighbours' labels
+    tau: 1.0
+    max_radius: 2
+    dropout: 0.0
+    train.lr: 0.03
+    train.weight_decay: 1.0e-6
+    train.epochs: 100
+    train.validate_every: 5
   cora-tape:
     tau: 0.075
     train.lr: 0.02
