@@ -16,4 +16,5 @@ rows:
 notes:
   - These data sets stand in for GCDC, and say nothing about the paper's figures on it.
   - The last row gives all documents the same features, so that only their subgraphs differ.
-  - Folds share training rows, so the t-test overstates the evidence.
+  - Folds share training rows, so the t-test overstates the evidence. One fold's validation rows
+    are another's test rows, which slightly favours a model whose settings were tuned.

@@ -107,7 +107,7 @@ notes:
   - The rows from SHINE on are transductive, so they see the test texts in training.
   - The leaky forms give the label away. Each TREC question starts with its fine label, and each
     tweet keeps the emoticon that labelled it. The paper's figure is shown beside both forms.
-  - TagMyNews and Twitter have the splits of our copies, as the paper's are not published.
+  - TagMyNews and Twitter have the splits of our copies, which are not the paper's.
   - The paper's LSTM (BERT) rows use only BERT's word pieces. Ours learn embeddings of whole words.
     The GloVe rows take their vectors from --vectors FILE.
   - HGAT runs without its entity nodes. The paper's HGAT row is quoted as printed, though it holds

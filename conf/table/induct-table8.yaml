@@ -31,6 +31,6 @@ notes:
     transformer. Its Tables 6 and 7 have those.
   - The leaky forms give the label away. Each TREC question starts with its fine label, and each
     tweet keeps the emoticon that labelled it. The paper's figure is shown beside both forms.
-  - TagMyNews and Twitter have the splits of our copies, as the paper's are not published.
+  - TagMyNews and Twitter have the splits of our copies, which are not the paper's.
   - NICE-45 and NICE-2 are another edition of the Nice list than the paper's, which is that of 2022.
     The paper's STOPS figures are of a sample. BANKING77 is the nearest public set to its own.

@@ -75,5 +75,5 @@ notes:
   - The paper builds the word graph from WikiText-103 and uses GloVe vectors. What stands in for
     them is named below.
   - Twitter is without its emoticons and parentheses, which give the labels away. Each seed draws
-    its own training and validation texts, as the paper's are not published.
+    its own training and validation texts.
   - HGAT runs without its entity nodes, which need an entity linker.

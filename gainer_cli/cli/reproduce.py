@@ -106,7 +106,7 @@ def _show(report: "Report", shown_as: Format, image: Path | None, alone: bool) -
     from gainer_cli.reports import latex, layout, markdown, terminal
 
     if shown_as is Format.markdown:
-        print(markdown.markdown(report, image and image.as_posix()))
+        print(markdown.markdown(report, image.as_posix() if image else None))
     elif shown_as is Format.latex:
         print(latex.latex(report))
     elif shown_as is Format.terminal and (alone or report.has_values):

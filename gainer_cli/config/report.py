@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -104,7 +104,7 @@ def _place(name: str, spec: ReportSpec) -> tuple[bool, str, bool, str]:
 
 
 def _read(path: Path, is_figure: bool) -> ReportSpec:
-    values = ({"plot": {}} if is_figure else {}) | read_yaml(path)
+    values: dict[str, Any] = ({"plot": {}} if is_figure else {}) | read_yaml(path)
     try:
         spec = validate(ReportSpec, values)
         _check(spec)

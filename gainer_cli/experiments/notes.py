@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from gainer_cli.config.report import ReportSpec
 from gainer_cli.config.schema import RunConfig
+from gainer_cli.config.workspace import Workspace
 from gainer_cli.experiments.cells import outcomes_of
 from gainer_cli.experiments.job import Failure, Job
 from gainer_cli.experiments.plan import NEEDS_GPU, PlannedCell, Request
 from gainer_cli.experiments.runs import Runs
-from gainer_cli.reports.report import Cell
+from gainer_cli.reports.report import MEASURES, Cell
 from gainer_cli.stages.pipeline import Result
 
 CORRELATIONS = {"degree": "spearman_degree", "two_hop": "spearman_two_hop"}
@@ -28,6 +29,8 @@ def reading_notes(spec: ReportSpec, request: Request, cells: list[Cell], seeds: 
         each = f"Mean ± standard deviation over {seeds} seeds" if seeds > 1 else "One seed"
         notes.append(f"{each}, unless a cell gives another number.")
     notes += [f"Mean ± standard deviation over {over}." for over in sorted(spreads - {"seeds"})]
+    if any(cell.samples and MEASURES[cell.measure].skewed for cell in cells):
+        notes.append("Times are the median ± the median absolute deviation.")
     if any(cell.published for cell in cells):
         notes.append('"paper" is quoted, not measured. In brackets is our value minus that one.')
     if any(cell.reason == NEEDS_GPU for cell in cells):
@@ -41,7 +44,7 @@ def input_notes(planned: list[PlannedCell], runs: Runs) -> list[str]:
     for cell in planned:
         for run, result in zip(cell.runs(), outcomes_of(cell, runs), strict=True):
             if isinstance(result, dict) and isinstance(job := runs.job(run), Job):
-                for what, value, user in _inputs(cell, job.config, result):
+                for what, value, user in _inputs(cell, job.config, result, runs.workspace):
                     used[what][value][user] = None
     return [
         f"{what}: "
@@ -51,7 +54,9 @@ def input_notes(planned: list[PlannedCell], runs: Runs) -> list[str]:
     ]
 
 
-def _inputs(cell: PlannedCell, config: RunConfig, result: Result) -> Iterator[tuple[str, str, str]]:
+def _inputs(
+    cell: PlannedCell, config: RunConfig, result: Result, workspace: Workspace
+) -> Iterator[tuple[str, str, str]]:
     needs, row, dataset = config.model.needs, cell.row.name, config.dataset.name
     if cell.stage == "statistics":
         return
@@ -62,8 +67,9 @@ def _inputs(cell: PlannedCell, config: RunConfig, result: Result) -> Iterator[tu
     if config.model.graph == "word":
         yield "Corpus of the word graph", config.corpus.name, row
     if needs.vectors:
-        vectors = config.vectors.name
-        yield "Word vectors", str(config.encoder.name) if vectors == "encoder" else vectors, row
+        file = workspace.vectors_file
+        sources = {"encoder": config.encoder.name, "glove": file.name if file else None}
+        yield "Word vectors", sources.get(config.vectors.name) or config.vectors.name, row
     if needs.encoder or needs.encodings:
         name = result.get("document_features") or config.encoder.name or "none"
         yield "Text encoder", name, row

@@ -62,8 +62,8 @@ class Runs:
         if jobs:
             outcomes = run_all(list(jobs.values()), self.workspace, self._launcher)
             # Other overrides may name the same runs, so what was missing is looked up anew.
-            known = {run: found for run, found in self._outcomes.items() if found}
-            self._outcomes = known | dict(zip(jobs, outcomes, strict=True))
+            self._outcomes = {run: found for run, found in self._outcomes.items() if found}
+            self._outcomes.update(zip(jobs, outcomes, strict=True))
 
 
 def merged(*layers: Iterable[str]) -> Overrides:

@@ -21,7 +21,7 @@ class Choice:
 
 
 def search_runs(cell: PlannedCell, grid: list[float]) -> dict[float, Run]:
-    """They stop at the train stage, so the search never sees a test label."""
+    """They stop at the train stage, so the search has no test score to see."""
     if not cell.row.tune or cell.held or len(cell.candidates) != 1:
         return {}
     return {tau: Run("train", merged(cell.candidates[0], [f"tau={tau}"])) for tau in grid}

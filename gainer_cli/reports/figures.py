@@ -18,6 +18,7 @@ from gainer_cli.reports.report import MEASURES, Cell, Plot, Report
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = "os^DvPX*<>hp"
 MOST_TICKS = 8
+DODGE = 0.08
 STYLE: Any = {
     "text.parse_math": False,
     "axes.spines.top": False,
@@ -45,7 +46,7 @@ def draw(report: Report, paths: Sequence[Path]) -> None:
         figure.suptitle(fill(report.title, 55 + 30 * len(measures)), fontsize=10)
         spreads = dict.fromkeys(cell.over for cell in report.cells if cell.deviation is not None)
         if spreads:
-            shape = "Bars" if plot.kind == "scatter" else "Bands"
+            shape = "Bands" if plot.kind == "lines" and _is_numeric(report) else "Vertical bars"
             caption = f"{shape} show one standard deviation over {' or '.join(spreads)}."
             figure.supxlabel(caption, fontsize=8, color="dimgray")
         for path in paths:
@@ -56,11 +57,11 @@ def draw(report: Report, paths: Sequence[Path]) -> None:
 
 
 def _lines(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, Any]:
-    numeric = all(cell.x is not None for cell in report.cells if cell.samples)
+    numeric = _is_numeric(report)
     places: dict[str, float] = {column: place for place, column in enumerate(report.columns)}
     if numeric:
         places = {cell.column: cell.x for cell in report.cells if cell.x is not None}
-    handles = {}
+    handles: dict[str, Any] = {}
     for row, style in _styles(report).items():
         cells = sorted(_filled(report, row, measure), key=lambda cell: places[cell.column])
         if not cells:
@@ -68,13 +69,18 @@ def _lines(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, An
         x, (y, spread) = [places[cell.column] for cell in cells], _shown(cells)
         if numeric:
             (handles[row],) = axes.plot(x, y, **style)
-            axes.fill_between(x, y - spread, y + spread, color=style["color"], alpha=0.15, lw=0)
+            low = np.maximum(y - spread, 0)
+            axes.fill_between(x, low, y + spread, color=style["color"], alpha=0.15, lw=0)
         else:
-            handles[row] = axes.errorbar(x, y, spread, linestyle="", capsize=3, **style)
+            aside = DODGE * (report.rows.index(row) - (len(report.rows) - 1) / 2)
+            handles[row] = axes.errorbar(
+                np.add(x, aside), y, spread, linestyle="", capsize=3, **style
+            )
     if plot.log_x and numeric:
         _log_scale(axes)
     if not numeric:
         axes.set_xticks(list(places.values()), list(places), rotation=30, ha="right")
+        axes.set_xlim(-0.5, len(places) - 0.5)
     elif len(places) <= MOST_TICKS:
         axes.set_xticks(list(places.values()), [f"{x:.4g}" for x in places.values()])
         axes.minorticks_off()
@@ -93,6 +99,10 @@ def _scatter(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, 
         _log_scale(axes)
     axes.set_xlabel(plot.x_label or MEASURES[across].label)
     return handles
+
+
+def _is_numeric(report: Report) -> bool:
+    return all(cell.x is not None for cell in report.cells if cell.samples)
 
 
 def _styles(report: Report) -> dict[str, dict[str, Any]]:

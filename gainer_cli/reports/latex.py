@@ -23,7 +23,7 @@ _FIT_TO_PAGE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{
 
 
 def escape(text: str) -> str:
-    return " ".join(text.split()).translate(_ESCAPES)
+    return " ".join(text.split()).translate(_ESCAPES).replace("--", "-{}-")
 
 
 def latex(report: Report) -> str:

@@ -1,17 +1,21 @@
 """A table or a figure with its values filled in. Every output format is made from this."""
 
 from dataclasses import dataclass, field
-from statistics import mean, stdev
+from statistics import mean, median, stdev
 from typing import Literal
 
 
 @dataclass(frozen=True)
 class Measure:
-    """How a value is shown: multiplied by `scale`, and rounded."""
+    """How a value is shown: multiplied by `scale`, and rounded.
+
+    A `skewed` measure is summarised by its median and median absolute deviation.
+    """
 
     label: str
     scale: float = 1
     decimals: int = 0
+    skewed: bool = False
 
     def show(self, value: float, signed: bool = False) -> str:
         return f"{self.scale * value:{'+' if signed else ''}z,.{self.decimals}f}"
@@ -20,7 +24,8 @@ class Measure:
 MEASURES = {
     "accuracy": Measure("Accuracy (%)", 100, 1),
     "macro_f1": Measure("Macro F1 (%)", 100, 1),
-    "fit_seconds": Measure("Training time (s)", 1, 2),
+    # The first run of a process also pays seconds for what torch imports on first use.
+    "fit_seconds": Measure("Median training time (s)", 1, 2, skewed=True),
     "memory_bytes": Measure("Peak memory (GB)", 1e-9, 2),
     "radius": Measure("Mean radius", 1, 1),
     "rows": Measure("Texts"),
@@ -75,11 +80,16 @@ class Cell:
 
     @property
     def value(self) -> float | None:
-        return mean(self.samples) if self.samples else None
+        centre = median if MEASURES[self.measure].skewed else mean
+        return centre(self.samples) if self.samples else None
 
     @property
     def deviation(self) -> float | None:
-        return stdev(self.samples) if len(self.samples) > 1 else None
+        if len(self.samples) < 2:
+            return None
+        if MEASURES[self.measure].skewed:
+            return median(abs(sample - median(self.samples)) for sample in self.samples)
+        return stdev(self.samples)
 
     @property
     def difference(self) -> float | None:

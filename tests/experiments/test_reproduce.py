@@ -52,7 +52,8 @@ def test_a_cell_is_the_mean_of_the_runs_that_a_sweep_makes(table, gainer_json, w
     assert words["difference"] == pytest.approx(mean(scores) - 0.5)
     assert words["runs"] == [run["path"] for run in runs]
     assert len(folders(workspace, "train")) == 4
-    welch = stats.ttest_ind(pairs["samples"], scores, equal_var=False)
+    summaries = [(cell["value"], cell["deviation"], cell["n"]) for cell in (pairs, words)]
+    welch = stats.ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False)
     assert report["comparisons"][0]["p"] == pytest.approx(welch.pvalue)
 
 
@@ -180,6 +181,14 @@ def test_folds_give_the_spread_and_are_named(table, cells, gainer_json):
     assert (found["SVM"]["over"], len(found["SVM"]["runs"])) == ("folds", 3)
     assert found["SVM"]["deviation"] == pytest.approx(run["test"]["accuracy_std"])
     assert found["Majority"]["value"] == pytest.approx(run["majority"]["accuracy"])
+
+
+@pytest.mark.parametrize(("name", "suffix"), [("markdown", "md"), ("latex", "tex"), ("csv", "csv")])
+def test_stdout_holds_the_chosen_format_and_nothing_else(table, gainer, workspace, name, suffix):
+    table()
+    out = gainer(f"reproduce mine --cached --format {name}")[1]
+    assert "Words" in out
+    assert out.strip() == (workspace.outputs / "reports" / f"mine.{suffix}").read_text().strip()
 
 
 def test_quick_is_marked_and_kept_apart(table, gainer_json, workspace):

@@ -32,8 +32,8 @@ def test_a_line_has_its_band_and_skips_what_has_not_run(drawn):
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("Size", "Accuracy (%)")
 
 
-def test_a_scatter_puts_the_second_measure_across(drawn):
-    cells = [Cell("SGR", "A", "accuracy", (0.8,)), Cell("SGR", "A", "fit_seconds", (3.0,))]
+def test_a_scatter_puts_the_time_across_and_one_slow_start_does_not_move_it(drawn):
+    cells = [Cell("SGR", "A", "accuracy", (0.8,)), Cell("SGR", "A", "fit_seconds", (9.0, 3.0, 2.9))]
     axes = drawn(cells, Plot("scatter"))
     assert axes.lines[0].get_xydata().tolist() == [[3, 80]]
-    assert axes.get_xlabel() == "Training time (s)"
+    assert axes.get_xlabel() == "Median training time (s)"
