@@ -129,7 +129,7 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         return {"params": self.get_params(), "files": {n: f.read_bytes() for n, f in files.items()}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state["params"])
+        self.__dict__ |= state["params"]
         if state["files"]:
             home = TemporaryDirectory(prefix="gainer-")
             for name, content in state["files"].items():

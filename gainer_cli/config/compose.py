@@ -1,8 +1,8 @@
 """From overrides to a validated `RunConfig`.
 
 Later layers win: the group files, the model's `tuned` blocks for `all` and for the task, the
-data set's `brings`, the model's blocks for the split, `task/split`, the data set and `dataset/split`, and
-the command line.
+data set's `brings`, the model's blocks for the split, `task/split`, the data set and
+`dataset/split`, and the command line.
 """
 
 import copy

@@ -1,5 +1,7 @@
 """Nearest neighbours by cosine: exact while that is cheap, then through faiss's inverted lists."""
 
+from typing import Any
+
 import numpy as np
 
 from gainer_cli.progress import track
@@ -26,7 +28,7 @@ def choose_centroids(vectors: np.ndarray) -> np.ndarray:
         max_points_per_centroid=ROWS_PER_CENTROID,
     )
     kmeans.train(vectors)
-    return kmeans.centroids
+    return np.asarray(kmeans.centroids)
 
 
 class NearestIndex:
@@ -36,7 +38,8 @@ class NearestIndex:
         import faiss
 
         size = vectors.shape[1]
-        self._index = self._flat = faiss.IndexFlatIP(size)
+        self._flat = faiss.IndexFlatIP(size)
+        self._index: Any = self._flat
         if len(centroids):
             self._flat.add(centroids)
             lists = len(centroids)

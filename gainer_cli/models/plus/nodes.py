@@ -62,23 +62,23 @@ class NodePlus(Model):
             fitted[name] = network.fit(replace(data, choices=epochs, checkpoint=checkpoint))
         weights = data.choices.get("weights", list(PRIOR))
         if len(data.validation):
-            logits = self._experts[:, data.validation.rows]
+            logits = [each[data.validation.rows] for each in self._experts]
             weights = blend_weights(logits, data.validation_labels, PRIOR, DOUBT)
         self.memory["weights"] = weights
         epochs = {f"{name}_epochs": each.choices["epochs"] for name, each in fitted.items()}
         return Fitted({"weights": weights, **epochs}, fitted["graph"].curve)
 
     def predict(self, items: Items) -> np.ndarray:
-        return blended(self._experts[:, items.rows], self.memory["weights"])
+        return blended([each[items.rows] for each in self._experts], self.memory["weights"])
 
     @cached_property
-    def _experts(self) -> np.ndarray:
-        """[experts, nodes, classes]"""
+    def _experts(self) -> list[np.ndarray]:
+        """Each one's logits for every node."""
         network, everyone = self.networks["graph"], Items(np.arange(self.graph.size))
         logits, own = network.predict(everyone), self.networks["own"].predict(everyone)
         chances = network.tensor(softmax(logits, axis=1))
         smoothed = read_out(self.graph.propagate, chances, network.sources[0].radius, "mean")
-        return np.stack([logits, torch.log(smoothed + 1e-6).cpu().numpy(), own])
+        return [logits, torch.log(smoothed + 1e-6).cpu().numpy(), own]
 
     def save(self, bundle: Bundle) -> None:
         super().save(bundle)

@@ -30,12 +30,13 @@ class InductGCN(InductiveModel):
 class Network(nn.Module):
     def __init__(self, in_dim: int, hidden: int, classes: int, dropout: float) -> None:
         super().__init__()
-        self.first, self.second = Linear(in_dim, hidden), Linear(hidden, classes)
+        self.first, self.second = Linear(in_dim, hidden, False), Linear(hidden, classes, False)
+        self.b1, self.b2 = nn.Parameter(torch.zeros(hidden)), nn.Parameter(torch.zeros(classes))
         self.dropout = Dropout(dropout)
 
     def forward(self, corpus: Corpus) -> Tensor:
         xw = self.dropout(corpus.project(self.first))
-        return corpus.text_rows @ self._hw(corpus.edges @ xw) + self.second.bias
+        return corpus.text_rows @ self._hw(corpus.edges @ xw) + self.b2
 
     def states(self, corpus: Corpus) -> tuple[Tensor, Tensor]:
         """The words' X W1 and H W2."""
@@ -45,7 +46,7 @@ class Network(nn.Module):
     def infer(self, states: tuple[Tensor, Tensor], new: NewTexts) -> Tensor:
         xw, hw = states
         own_hw = self._hw(new.edges @ new.project(xw))
-        return new.edges @ torch.cat([hw[new.words], own_hw]) + self.second.bias
+        return new.edges @ torch.cat([hw[new.words], own_hw]) + self.b2
 
     def _hw(self, received: Tensor) -> Tensor:
-        return self.dropout((received + self.first.bias).relu()) @ self.second.weight
+        return self.dropout((received + self.b1).relu()) @ self.second.weight
