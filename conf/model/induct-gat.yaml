@@ -16,3 +16,16 @@ smooth: false      # smooth each word over its own radius (tau) before the first
 tuned:
   all: {graph.window: 20, train.lr: 0.02, train.epochs: 100, train.patience: 10}
   few-shot: {graph.min_count: 1}
+  # The paper's Table 8.
+  r8: {train.epochs: 300}
+  sst2: {heads: 8, train.epochs: 200}
+  trec: &seven {heads: 7}
+  trec-leaky: *seven
+  twitter: *seven
+  twitter-leaky: *seven
+  nice45: &ten {heads: 10, train.epochs: 80}
+  nice45-2022: *ten
+  stops41: *ten
+  stops2: *ten
+  nice2: &ten_briefly {heads: 10, train.epochs: 30}
+  nice2-2022: *ten_briefly

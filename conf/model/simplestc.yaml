@@ -10,8 +10,8 @@ tuned:
   stc:
     text.cleaning: words
     graph.word_edges: 16
-    train.lr: 0.001
+    train.lr: 0.003
     train.weight_decay: 1.0e-4
-    train.epochs: 1000
-    train.patience: 100
+    train.epochs: 150
+    train.validate_every: 25  # a few dozen validation texts cannot tell single epochs apart
     graph.weighted: true
