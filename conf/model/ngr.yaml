@@ -22,7 +22,15 @@ tuned:
     train.weight_decay: 1.0e-4
     train.validate_every: 4
   cora: {tau: 0.05, train.weight_decay: 5.0e-4, train.epochs: 300}
-  citeseer: {tau: 0.05, max_radius: 10, dropout: 0.75}
+  # Larger features let a low learning rate and a strong decay hold the shared weight near I.
+  citeseer: {tau: 0.05, features.row_sum: 30, train.lr: 0.003, train.weight_decay: 0.05}
+  pubmed:
+    tau: 0.05
+    hidden: 16
+    features.row_sum: 30
+    train.lr: 0.003
+    train.weight_decay: 0.03
+    train.epochs: 150
   pubmed-tape:  # a node's own prediction is right far more often than its neighbours' labels
     tau: 1.0
     max_radius: 2

@@ -77,7 +77,8 @@ def _describe(
         raise InputError("This model reads the nodes' texts. Give them for the new nodes too.")
     if from_words:
         tokenize = parts["tokenizer"].get_fields(Tokenizer)
-        return part.get_fields(WordWeights)(Tokens.of(map(tokenize, texts)))
+        weigh = part.get_fields(WordWeights)
+        return config.features.row_sum * weigh(Tokens.of(map(tokenize, texts)))
     encoder = part if config.features.finetune else parts["encoder"]
     return Encoder.read(encoder, config.device).encode(texts)
 

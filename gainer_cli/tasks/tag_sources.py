@@ -58,8 +58,8 @@ def source_artifact(task: Task, name: str, graph: Artifact) -> Artifact:
         return encoded_source(task, name)
     if name == "structure":
         return _structure(task, graph)
-    if name == "bow" and not _has_word_counts(task):
-        return _counted_words(task)
+    if name == "bow":
+        return _published_words(task) if _has_word_counts(task) else _counted_words(task)
     return _from_dataset(task, name)
 
 
@@ -67,9 +67,7 @@ def _from_dataset(task: Task, name: str) -> Artifact:
     dataset = task.dataset
 
     def build(draft: Draft) -> None:
-        if name == "bow":
-            features = divide_rows(dataset.get("features"))
-        elif name == "predictions":
+        if name == "predictions":
             features = ranked_one_hot(dataset.get("predictions"), dataset.summary["classes"])
         else:
             standardise = Standardiser.fit(numbers := dataset.get("features"))
@@ -80,17 +78,27 @@ def _from_dataset(task: Task, name: str) -> Artifact:
     return task.artifact("preprocess", task.named(name), build, inputs={"dataset": dataset})
 
 
+def _published_words(task: Task) -> Artifact:
+    dataset, row_sum = task.dataset, task.config.features.row_sum
+
+    def build(draft: Draft) -> None:
+        draft.put("features", row_sum * divide_rows(dataset.get("features")))
+
+    inputs = {"dataset": dataset}
+    return task.artifact("preprocess", task.named("bow"), build, {"row_sum": row_sum}, inputs)
+
+
 def _counted_words(task: Task) -> Artifact:
-    max_words = task.config.features.max_words
+    config = task.config.features
 
     def build(draft: Draft) -> None:
         tokens = task.tokens.get_fields(Tokens)
-        weigh = WordWeights.fit(tokens, max_words)
+        weigh = WordWeights.fit(tokens, config.max_words)
         draft.put_fields(weigh)
-        draft.put("features", weigh(tokens))
+        draft.put("features", config.row_sum * weigh(tokens))
 
-    inputs = {"tokens": task.tokens}
-    return task.artifact("preprocess", task.named("bow"), build, {"max_words": max_words}, inputs)
+    settings = {"max_words": config.max_words, "row_sum": config.row_sum}
+    return task.artifact("preprocess", task.named("bow"), build, settings, {"tokens": task.tokens})
 
 
 def _structure(task: Task, graph: Artifact) -> Artifact:

@@ -130,6 +130,7 @@ def test_fine_tuning_separates_the_classes_and_reads_no_test_label(own_graph, ti
     ("columns", "overrides"),
     [
         (WORDS | COLUMNS, ""),
+        (WORDS, "features.row_sum=10"),
         ({}, "radius=fixed"),
         (WORDS, "features=text"),
         (WORDS, "features=text features.finetune=true features.finetune_lr=0.01"),
