@@ -6,7 +6,10 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -q -c constr
 REQUIREMENTS := pyproject.toml constraints.txt
 
 REPORTS := $(basename $(notdir $(wildcard conf/table/*.yaml conf/figure/*.yaml)))
-BENCHMARKS := $(filter-out benchmarks/harness.py,$(sort $(wildcard benchmarks/*.py)))
+BENCHMARKS := $(filter-out benchmarks/harness.py benchmarks/generated.py,$(sort $(wildcard benchmarks/*.py)))
+
+# Fewer and larger steps than the paper's, so that the demo is quick.
+DEMO := task=stc model=sgr train.epochs=60 train.lr=0.005
 
 .PHONY: help demo test lint bench tables figures $(REPORTS)
 
@@ -26,9 +29,9 @@ demo: $(GAINER)
 	$(GAINER) preprocess
 	$(GAINER) build-graph
 	$(GAINER) compute-radius
-	$(GAINER) train task=stc model=sgr
-	$(GAINER) eval task=stc model=sgr
-	$(GAINER) sweep tau=0.05,0.1,0.15
+	$(GAINER) train $(DEMO)
+	$(GAINER) eval $(DEMO)
+	$(GAINER) sweep $(DEMO) tau=0.05,0.1,0.15
 
 test: $(VENV)/.extra-dev
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)

@@ -1,6 +1,8 @@
 """The `gainer` command. Commands import what they need when they run, so `--help` is quick."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from typing import Annotated
@@ -52,6 +54,7 @@ def _root(
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    atexit.register(gc.freeze)  # searching torch's objects for garbage delays the exit by a second
     try:
         app()
     except GainerError as error:

@@ -69,7 +69,8 @@ def _axis(text: str, config_dir: Path | None) -> list[str]:
 
 
 def _is_finite(sweep: RangeSweep) -> bool:
-    return sweep.step != 0 and all(abs(n) < math.inf for n in (sweep.start, sweep.stop, sweep.step))
+    numbers = (sweep.start, sweep.stop, sweep.step)
+    return sweep.step != 0 and all(n is not None and abs(n) < math.inf for n in numbers)
 
 
 def _range_values(sweep: RangeSweep) -> list[float]:

@@ -63,10 +63,10 @@ def folds_of(config: RunConfig) -> list[RunConfig]:
 
 def _over_folds(stage: str, config: RunConfig, workspace: Workspace, store: Store) -> Result:
     configs = folds_of(config)
-    results = []
+    results: list[Result] = []
     for each in track(configs, "Folds") if len(configs) > 1 else configs:
         artifact, details = STAGES[stage](open_task(each, workspace, store))
-        found = {"stage": stage, "path": str(artifact.path), "cached": artifact.cached}
+        found: Result = {"stage": stage, "path": str(artifact.path), "cached": artifact.cached}
         results.append(found | details)
     if len(results) == 1:
         return results[0]
