@@ -107,11 +107,16 @@ def test_ctrl_c_leaves_no_traceback_and_keeps_the_checkpoint(command, workspace)
 
     child = fork.Process(target=train_until_interrupted, daemon=True)
     child.start()
-    while child.is_alive() and not [*workspace.outputs.glob("train/.*.checkpoint/*.safetensors")]:
-        time.sleep(0.02)
-    os.kill(child.pid, signal.SIGINT)
-    child.join(timeout=120)
-    assert child.exitcode == 0
+    give_up = time.monotonic() + 60
+    try:
+        while not [*workspace.outputs.glob("train/.*.checkpoint/**/*.safetensors")]:
+            assert child.is_alive() and time.monotonic() < give_up
+            time.sleep(0.02)
+        os.kill(child.pid, signal.SIGINT)
+        child.join(timeout=60)
+        assert child.exitcode == 0
+    finally:
+        child.kill()
     left = [path.suffix for path in workspace.outputs.glob("train/*") if path.is_dir()]
     assert left == [".checkpoint"]
 
