@@ -1,9 +1,10 @@
 name: structsim-sgc
 about: StructSim with SGC in place of its GCN
 runs:
-  coherence: {source: "nodes.structsim_sgc:StructSimSGC", graph: subgraph, needs: {encodings: true}}
+  coherence: {source: "nodes.sgc:SGC", graph: subgraph, needs: {encodings: true}}
 
 hops: 2
+hidden: 0
 dropout: 0.5
 
 tuned:
