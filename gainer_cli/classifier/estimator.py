@@ -1,29 +1,40 @@
 """The Python API, as a scikit-learn estimator."""
 
 import shutil
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted
 
 from gainer_cli.artifacts.atomic import replacing
 from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.classifier import fitting
-from gainer_cli.classifier.model_folder import check_destination, finish, open_folder
+from gainer_cli.classifier.model_folder import check_destination, contents, finish, open_folder
 from gainer_cli.classifier.predicting import ROWS_AT_ONCE
 from gainer_cli.classifier.saved_model import SavedModel
-from gainer_cli.config.overrides import quoted
+from gainer_cli.config.overrides import parse, quoted
 from gainer_cli.config.user_data import UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.tables import write_table
+from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.errors import InputError
+
+
+class _PrivateFolder:
+    """A place for a model, which is deleted when nothing refers to it any more."""
+
+    def __init__(self) -> None:
+        root = Path(mkdtemp(prefix="gainer-"))
+        self.path = root / "model"
+        weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
 
 
 class GainerClassifier(ClassifierMixin, BaseEstimator):
@@ -59,27 +70,32 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         self.outputs = outputs
 
     def fit(self, X: Iterable[str], y: Iterable[Any]) -> Self:
-        """A label that is None, NaN or empty marks an unlabelled text."""
-        texts, labels = _texts(X), _column(y, "y")
+        """X is a column of texts, or several. A label that is None, NaN or empty is no label."""
+        texts, labels = _texts(X), _labels(y)
         if len(texts) != len(labels):
             raise InputError(f"X has {len(texts):,} texts and y has {len(labels):,} labels.")
-        names = ["" if pd.isna(label) or not str(label).strip() else str(label) for label in labels]
-        values = {name: label for name, label in zip(names, labels, strict=True) if name}
-        check_classification_targets(
-            [label for name, label in zip(names, labels, strict=True) if name]
-        )
+        names = ["" if pd.isna(label) else as_text(label) for label in labels]
+        values = {name: label for name, label in zip(names, labels, strict=True) if name.strip()}
+        if len(values) < 2:
+            raise InputError(f"y has {len(values)} class(es). A classifier needs at least two.")
+        if type_of_target(list(values.values()) * 2) == "continuous":
+            raise InputError("y is continuous. Pass classes: strings, integers or booleans.")
+        if not any(text.strip() for text in texts):
+            raise InputError("Every text in X is empty. Check the column.")
+        if isinstance(self.overrides, str):
+            raise InputError(f"overrides is one string. Pass a list: {self.overrides.split()}.")
         settings = [quoted("model", self.model), f"seed={self.seed}"]
         settings += [quoted("encoder", str(self.encoder))] if self.encoder else []
 
-        home = TemporaryDirectory(prefix="gainer-")
+        home = _PrivateFolder()
         with TemporaryDirectory(prefix="gainer-") as scratch:
             file = Path(scratch) / "data.parquet"
             with write_table(file, ["text", "label"]) as write:
                 write(list(zip(texts, names, strict=True)))
             outputs = Path(self.outputs or scratch)
             workspace = Workspace(outputs, user_data=UserData(file, "label", ("text",)))
-            fitting.fit([*settings, *self.overrides], workspace, _folder(home))
-        bundle, about = open_folder(_folder(home))
+            fitting.fit([*settings, *self.overrides], workspace, home.path, say=lambda _: None)
+        bundle, about = open_folder(home.path)
         typed = np.array([values[name] for name in about.classes]).tolist()
         finish(bundle.path, replace(about, label_values=typed), bundle.summary["validation"])
         return self._adopt(home)
@@ -99,24 +115,28 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         check_destination(Path(folder))
         with replacing(Path(folder).resolve()) as partial:
-            shutil.copytree(_folder(self._home), partial, dirs_exist_ok=True)
+            _copy(files_under(self._home.path), partial)
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
         """Open a folder that `save` or `gainer fit` wrote."""
-        config = open_folder(Path(folder))[1].config
+        bundle, about = open_folder(Path(folder))
+        config = about.config
         if config.task == "tag":
             raise InputError(f"{folder} classifies the nodes of a graph. Use `gainer predict`.")
-        home = TemporaryDirectory(prefix="gainer-")
-        shutil.copytree(folder, _folder(home))
-        overrides = () if config.task == "stc" else (f"task={config.task}",)
-        encoder = config.encoder.name or "none"
-        loaded = cls(config.model.name, encoder=encoder, seed=config.seed, overrides=overrides)
-        return loaded._adopt(home)
+        home = _PrivateFolder()
+        _copy(contents(bundle), home.path)
+        own = {"model", "encoder", "seed"}
+        return cls(
+            config.model.name,
+            encoder=parse(about.overrides).get("encoder"),
+            seed=config.seed,
+            overrides=tuple(each for each in about.overrides if own.isdisjoint(parse([each]))),
+        )._adopt(home)
 
-    def _adopt(self, home: TemporaryDirectory[str]) -> Self:
+    def _adopt(self, home: _PrivateFolder) -> Self:
         """The model is read from a private copy, which lasts as long as this estimator."""
-        self._home, self._saved = home, SavedModel(_folder(home))
+        self._home, self._saved = home, SavedModel(home.path)
         labels = np.array(self._saved.about.label_values or self._saved.classes)
         self._order = np.argsort(labels)
         self.classes_ = labels[self._order]
@@ -125,16 +145,16 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
 
     def __getstate__(self) -> dict[str, Any]:
         """So that joblib can carry a fitted estimator between processes."""
-        files = files_under(_folder(self._home)) if hasattr(self, "_home") else {}
+        files = files_under(self._home.path) if hasattr(self, "_home") else {}
         return {"params": self.get_params(), "files": {n: f.read_bytes() for n, f in files.items()}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ |= state["params"]
         if state["files"]:
-            home = TemporaryDirectory(prefix="gainer-")
+            home = _PrivateFolder()
             for name, content in state["files"].items():
-                (_folder(home) / name).parent.mkdir(parents=True, exist_ok=True)
-                (_folder(home) / name).write_bytes(content)
+                (home.path / name).parent.mkdir(parents=True, exist_ok=True)
+                (home.path / name).write_bytes(content)
             self._adopt(home)
 
     def __sklearn_tags__(self) -> Any:
@@ -143,18 +163,32 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _folder(home: TemporaryDirectory[str]) -> Path:
-    return Path(home.name) / "model"
+def _copy(files: dict[str, Path], folder: Path) -> None:
+    for name, file in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / name)
 
 
-def _column(values: Any, name: str) -> list[Any]:
-    if isinstance(values, str | bytes):
-        raise InputError(f"{name} is one string. Pass a list of them.")
+def _rows(values: Any, name: str) -> np.ndarray:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError(f"{name} is one value. Pass a list of them.")
     array = np.asarray(values if hasattr(values, "shape") else list(values), dtype=object)
-    if array.ndim != 1 and array.shape[1:] != (1,):
-        raise InputError(f"{name} has shape {array.shape}. Pass one column.")
-    return array.ravel().tolist()
+    if array.ndim not in (1, 2):
+        raise InputError(f"{name} is not a list or a table. Pass the texts and labels themselves.")
+    return array[:, None] if array.ndim == 1 else array
+
+
+def _labels(y: Any) -> list[Any]:
+    rows = _rows(y, "y")
+    if rows.shape[1] != 1:
+        raise InputError(f"y has {rows.shape[1]} columns. Pass one label for each text.")
+    return rows[:, 0].tolist()
 
 
 def _texts(X: Any) -> list[str]:
-    return ["" if pd.isna(text) else str(text) for text in _column(X, "X")]
+    """Several columns are joined by line breaks, as with a repeated --text."""
+    rows = _rows(X, "X")
+    cells = np.where(pd.isna(rows), "", rows).tolist()
+    if rows.shape[1] > 1 and not all(isinstance(cell, str) for row in cells for cell in row):
+        raise InputError("X has columns that are not text. Pass only the columns of texts.")
+    return ["\n".join(filter(None, map(as_text, row))).replace("\r\n", "\n") for row in cells]

@@ -1,8 +1,8 @@
 """`fit`: the five stages to assess a model, the first four again on all labels, and an export."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median_low
 from typing import Any
@@ -15,6 +15,7 @@ from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.readers.user_table import some_of, warn_of_similar_labels
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, track, warn
@@ -30,22 +31,39 @@ MIN_ROWS_FOR_HOLDOUT = 1000
 FOLDS, FEWEST_FOLDS = 5, 3
 
 
-def fit(overrides: Sequence[str], workspace: Workspace, destination: Path) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Assessment:
+    scores: dict[str, Any] | None = None
+    choices: dict[str, Any] = field(default_factory=dict)
+    temperature: float = 1.0
+
+
+def fit(
+    overrides: Sequence[str],
+    workspace: Workspace,
+    destination: Path,
+    say: Callable[[str], None] = note,
+) -> dict[str, Any]:
     started = time.perf_counter()
     config = _compose(overrides, workspace)
     check_destination(destination, workspace)
     check(config)
     dataset = open_task(config, workspace).dataset
+    if dataset.cached:  # or else the reader has just warned
+        warn_of_similar_labels(dataset.get("classes"))
     typed = parse(overrides)
     split = config.split if "split" in typed else _assessment_split(dataset.get_fields(Dataset))
-    if split and split.name != "all":
+    assessment = Assessment()
+    if split is None:
+        warn(
+            f"No class has {FEWEST_FOLDS} distinct labelled rows, so none can be held back. "
+            "The model is not assessed, and its confidence is not calibrated."
+        )
+    elif split.name != "all":
         split = replace(split, **_split_settings(typed, config.split))
-        validation, choices, temperature = _assess(replace(config, split=split), workspace)
-    else:
-        warn("Too few labelled rows to hold any back, so the model is not assessed or calibrated.")
-        validation, choices, temperature = None, {}, 1.0
+        assessment = _assess(replace(config, split=split), workspace, say)
 
-    note("Training on all labelled rows")
+    say("Training on all labelled rows")
     task = open_task(replace(config, split=SplitConfig("all")), workspace)
     result = {
         "path": str(destination),
@@ -54,9 +72,10 @@ def fit(overrides: Sequence[str], workspace: Workspace, destination: Path) -> di
         "rows": dataset.summary["rows"],
         "unlabelled": dataset.summary["rows"] - dataset.summary["labelled"],
         "labels": dataset.get("classes"),
-        "validation": validation,
+        "validation": assessment.scores,
     }
-    export(task, train(task, choices), temperature, validation, destination)
+    run = train(task, assessment.choices)
+    export(task, run, overrides, assessment.temperature, assessment.scores, destination)
     return result | {"seconds": round(time.perf_counter() - started, 3)}
 
 
@@ -87,13 +106,11 @@ def _assessment_split(dataset: Dataset) -> SplitConfig | None:
     return SplitConfig("kfold", folds=folds) if folds >= FEWEST_FOLDS else None
 
 
-def _assess(
-    config: RunConfig, workspace: Workspace
-) -> tuple[dict[str, Any], dict[str, Any], float]:
+def _assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) -> Assessment:
     """Scores on the test rows; settings and temperature from the validation rows."""
     folds, parts, choices = folds_of(config), [], []
     method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
-    note(f"Assessing {config.model.name} by {method}")
+    say(f"Assessing {config.model.name} by {method}")
     for fold in track(folds, "Assessing"):
         task = open_task(fold, workspace)
         run = train(task)
@@ -102,8 +119,21 @@ def _assess(
         parts.append((scored.get("labels"), scored.get("predicted"), *validation))
         choices.append(run.summary["choices"])
     labels, predicted, logits, validation_labels = map(np.concatenate, zip(*parts, strict=True))
-    return (
-        report(labels, predicted, task.dataset.get("classes")) | {"method": method},
-        {name: median_low(each[name] for each in choices) for name in choices[0]},
-        fit_temperature(logits, validation_labels),
+    scores = report(labels, predicted, task.dataset.get("classes")) | {"method": method}
+    if unscored := [row["label"] for row in scores["per_class"] if not row["n"]]:
+        warn(
+            f"{len(unscored):,} class(es) have too few distinct rows to test on. The model learns "
+            f"them, but the scores leave them out: {some_of(unscored)}."
+        )
+    return Assessment(
+        scores,
+        {name: _median([each[name] for each in choices]) for name in choices[0]},
+        fit_temperature(logits, validation_labels) if len(logits) else 1.0,
     )
+
+
+def _median(choices: list[Any]) -> Any:
+    """Of the folds' choices. Lists are taken place by place."""
+    if isinstance(choices[0], list):
+        return [median_low(values) for values in zip(*choices, strict=True)]
+    return median_low(choices)

@@ -7,18 +7,22 @@ model/          what training learnt
 """
 
 import json
+import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from gainer_cli import __version__
 from gainer_cli.artifacts.atomic import replacing
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.artifacts.manifest import MANIFEST, SealedBundle, seal
 from gainer_cli.artifacts.store import Artifact
+from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.validation import validate
 from gainer_cli.config.workspace import Workspace
@@ -31,34 +35,55 @@ KIND = "model"
 
 
 @dataclass(frozen=True)
+class FittedColumns:
+    label: str
+    text: tuple[str, ...]
+    id: str | None
+    features: tuple[str, ...]
+    header: bool
+
+
+@dataclass(frozen=True)
 class About:
-    """`columns` are those that `fit` read. `ids` and `node_labels` describe a graph's nodes."""
+    """A field added later needs a default, so that older models still open.
+
+    overrides          as they were typed
+    ids, node_labels   a graph's nodes
+    label_values       the classes as the Python API was given them, such as integers
+    """
 
     config: RunConfig
     classes: list[str]
     prior: list[float]
     temperature: float
     parts: list[str]
-    columns: dict[str, Any]
+    columns: FittedColumns
+    overrides: list[str]
     ids: list[str] | None
     node_labels: list[int] | None
     label_values: list[Any] | None = None
 
 
 def export(
-    task: Task, run: Artifact, temperature: float, validation: Any, destination: Path
+    task: Task,
+    run: Artifact,
+    overrides: Sequence[str],
+    temperature: float,
+    validation: Any,
+    destination: Path,
 ) -> None:
     parts, dataset, data = model_parts(task), task.dataset, task.workspace.user_data
     labels, classes, ids = dataset.get("labels"), dataset.get("classes"), dataset.get("ids")
     counts = np.bincount(labels[labels != UNLABELLED], minlength=len(classes))
-    columns = {name: getattr(data, name) for name in ("text", "label", "id", "features")}
+    assert data, "a model is saved from the user's own table"
     about = About(
         task.config,
         classes,
         (counts / counts.sum()).tolist(),
         temperature,
         list(parts),
-        columns | {"header": data is None or data.format.header},
+        FittedColumns(data.label, data.text, data.id, data.features, data.format.header),
+        list(overrides),
         ids,
         labels.tolist() if ids else None,
     )
@@ -72,6 +97,9 @@ def export(
             task.loaded_encoder.save(folder / "parts" / "encoder")
         shutil.copytree(run.path / "model", folder / "model")
         finish(folder, about, validation)
+        # safetensors writes files that only their owner can read.
+        for file in files_under(folder).values():
+            shutil.copymode(folder / MANIFEST, file)
 
 
 def finish(folder: Path, about: About, validation: Any) -> None:
@@ -89,12 +117,35 @@ def open_folder(folder: Path) -> tuple[SealedBundle, About]:
             f"{folder} is a stage's artifact, not a model. Make one with `gainer fit`."
         )
     bundle.check_all()
-    return bundle, validate(About, bundle.get("about"))
+    about = bundle.get("about")
+    try:
+        return bundle, validate(About, about | {"config": read_settings(about["config"])})
+    except InputError as error:
+        raise InputError(
+            f"{folder} was saved by gainer {bundle.manifest['packages']['gainer']} with settings "
+            f"that this gainer ({__version__}) cannot use. Upgrade gainer, or run `gainer fit` "
+            f"again. The cause: {error}"
+        ) from None
+
+
+def contents(bundle: SealedBundle) -> dict[str, Path]:
+    """The model's own files, without any that were put beside them."""
+    return {
+        name: file
+        for name, file in files_under(bundle.path).items()
+        if name == MANIFEST or name in bundle.manifest["files"]
+    }
 
 
 def check_destination(destination: Path, workspace: Workspace | None = None) -> None:
     """Only a new or empty folder, or one that holds a gainer model and nothing else, is written."""
-    if workspace and workspace.outputs.resolve().is_relative_to(destination.resolve()):
+    target = destination.resolve()
+    if Path.cwd().is_relative_to(target):
+        raise InputError(f"{destination} is or holds the working folder. Name a new one with -o.")
+    parent = next(folder for folder in target.parents if folder.exists())
+    if not (parent.is_dir() and os.access(parent, os.W_OK)):
+        raise InputError(f"{parent} is not a folder that can be written. Choose another with -o.")
+    if workspace and workspace.outputs.resolve().is_relative_to(target):
         raise InputError(f"{destination} would hold the outputs folder. Choose another with -o.")
     if not destination.exists() or (destination.is_dir() and not any(destination.iterdir())):
         return

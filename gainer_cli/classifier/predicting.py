@@ -1,5 +1,8 @@
 """`predict`: the input's columns, then `predicted` and `confidence`, row for row."""
 
+import os
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -8,7 +11,7 @@ import numpy as np
 
 from gainer_cli.classifier.explain import explain
 from gainer_cli.classifier.saved_model import Prediction, SavedModel
-from gainer_cli.classifier.table_input import open_input, predictions
+from gainer_cli.classifier.table_input import STANDARD_STREAM, open_input, predictions
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
@@ -28,7 +31,8 @@ class Answers:
 def predict(
     folder: Path, file: Path | None, spec: InputSpec, answers: Answers, output: Path | None
 ) -> None:
-    _check_output(output, folder, [file, spec.edges])
+    output = None if output == STANDARD_STREAM else output
+    _check_output(output, folder, [file or STANDARD_STREAM, *filter(None, [spec.edges])])
     saved = SavedModel(folder)
     top_k = min(answers.top_k, len(saved.classes))
     suffixes = ["", *(f"_{rank}" for rank in range(2, top_k + 1))]
@@ -73,12 +77,19 @@ def _renamed(columns: list[str], added: list[str]) -> list[str]:
     return renamed
 
 
-def _check_output(output: Path | None, folder: Path, inputs: list[Path | None]) -> None:
+def _check_output(output: Path | None, folder: Path, inputs: list[Path]) -> None:
     if output is None:
         return
     if output.is_dir():
         raise InputError(f"{output} is a folder. Give -o the name of a file.")
     if output.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{output} is inside the model's folder. Write it elsewhere.")
-    if output.exists() and any(p and p.exists() and p.samefile(output) for p in inputs):
+    if output.is_file() and any(_is_same_file(output, each) for each in inputs):
         raise InputError(f"{output} is the input file. Give -o another name.")
+
+
+def _is_same_file(output: Path, source: Path) -> bool:
+    with suppress(OSError):
+        status = os.fstat(sys.stdin.fileno()) if source == STANDARD_STREAM else source.stat()
+        return os.path.samestat(status, output.stat())
+    return False

@@ -10,11 +10,11 @@ from gainer_cli.classifier.saved_model import Prediction, SavedModel
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.dataset import UNLABELLED
 from gainer_cli.datasets.readers.user_table import Cells
-from gainer_cli.datasets.tables import Chunk, Table, open_lines, open_table
+from gainer_cli.datasets.tables import Chunk, Table, open_lines, open_piped_table, open_table
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note
 
-STANDARD_INPUT = Path("-")
+STANDARD_STREAM = Path("-")
 
 
 def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
@@ -22,17 +22,19 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
     columns = saved.about.columns
     if spec.edges and not saved.on_nodes:
         raise InputError("--edges is for a model that was fitted with edges. Leave it out.")
+    if (spec.id or spec.features) and not saved.on_nodes:
+        raise InputError("--id and --features are for a graph model. Leave them out.")
     for option in ("text", "features") if saved.on_nodes else ():
-        given, fitted = len(getattr(spec, option)), len(columns[option])
+        given, fitted = len(getattr(spec, option)), len(getattr(columns, option))
         if given and given != fitted and not (option == "text" and fitted):
             raise InputError(f"The model was fitted on {fitted} --{option} column(s), not {given}.")
     # Numbers saved from a file without a header must not cost this file its first row.
-    header = spec.format.header and (columns["header"] or bool(spec.text or spec.id))
+    header = spec.format.header and (columns.header or bool(spec.text or spec.id))
     return replace(
         spec,
-        text=spec.text or tuple(columns["text"]),
-        id=spec.id or columns["id"],
-        features=spec.features or tuple(columns["features"]),
+        text=spec.text or columns.text,
+        id=spec.id or columns.id,
+        features=spec.features or columns.features,
         format=replace(spec.format, header=header),
     )
 
@@ -40,24 +42,27 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
 def open_input(
     saved: SavedModel, file: Path | None, given: InputSpec, more: tuple[str, ...] = ()
 ) -> tuple[Table, InputSpec]:
-    """Standard input and .txt files hold one text, or one node id, a line.
-
-    With no input at all, a graph model takes its nodes that had no label.
+    """Standard input and .txt files hold one text, or one node id, a line, until a column or a
+    separator is named. With no input at all, a graph model takes its nodes that had no label.
     """
     spec = with_saved_columns(saved, given)
+    wanted = [*([spec.id or ""] if saved.on_nodes else spec.text), *more]
+    tabular = bool(given.text or given.id or given.features or given.format.sep or more)
     if file is None and saved.on_nodes:
         nodes = zip(saved.about.ids or (), saved.about.node_labels or (), strict=True)
-        records = enumerate(([name] for name, label in nodes if label == UNLABELLED), start=1)
-        return Table("the graph", ["id"], records, io.BytesIO()), replace(spec, id="id")
-    if file is None or file == STANDARD_INPUT:
+        rows = [[name] for name, label in nodes if label == UNLABELLED]
+        note(f"Predicting the {len(rows):,} node(s) that had no label. Name a file for others.")
+        table = Table("the graph", ["id"], enumerate(rows, 1), io.BytesIO())
+    elif file is None or file == STANDARD_STREAM:
         if sys.stdin.isatty():
-            note("Type one text a line, and end with Ctrl-D")
+            note("Reading standard input. End it with Ctrl-D.")
+        if tabular:
+            return open_piped_table(sys.stdin.buffer, wanted, spec.format), spec
         table = open_lines(sys.stdin.buffer, spec.format.encoding)
-    elif file.suffix.lower() == ".txt" and file.is_file() and not (given.text or given.id or more):
+    elif file.suffix.lower() == ".txt" and file.is_file() and not tabular:
         table = open_lines(file.open("rb"), spec.format.encoding)
     else:
-        wanted = [spec.id or ""] if saved.on_nodes else spec.text
-        return open_table(file, [*wanted, *more], spec.format), spec
+        return open_table(file, wanted, spec.format), spec
     if saved.on_nodes:
         return replace(table, columns=["id"]), replace(spec, id="id")
     return table, replace(spec, text=("text",))

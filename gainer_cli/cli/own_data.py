@@ -32,7 +32,7 @@ def fit(
 def predict(
     model_dir: Annotated[Path, Argument(help="A folder that `gainer fit` wrote.")],
     file: Annotated[
-        Path | None, Argument(help="A table, or - for standard input with one text a line.")
+        Path | None, Argument(help="A table, or one text a line in a .txt file or on - (stdin).")
     ] = None,
     *,
     top_k: Annotated[int, Option(min=1, help="Give the K likeliest classes.")] = 1,

@@ -74,6 +74,8 @@ def show_report(title: str, report: Result) -> None:
         table(["most confused", "taken for", "rows"], pairs, left=2)
     line()
     show_scores({title: report})
+    largest = max(row["n"] for row in scored) / report["n"]
+    line(f"Always answering the largest class would be right {100 * largest:.1f}% of the time.")
 
 
 def show_fit(result: Result) -> None:

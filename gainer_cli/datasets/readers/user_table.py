@@ -10,9 +10,12 @@ import numpy as np
 from gainer_cli.config.user_data import TableFormat, UserData
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.tables import open_table, read_columns
+from gainer_cli.datasets.tables.table import folded
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_TEXT_CHARACTERS
 from gainer_cli.progress import warn
+
+NAMES_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,9 @@ def read_user_data(data: UserData) -> Dataset:
         edges=read_edges(data.edges, ids, data.format) if data.edges and ids else None,
     )
     _check_classes(dataset.classes, data)
+    if not data.edges and not any(text.strip() for text in dataset.texts or ()):
+        raise InputError(f"Every text in {data.file} is empty. Check --text.")
+    warn_of_similar_labels(dataset.classes)
     return dataset
 
 
@@ -107,6 +113,11 @@ def read_edges(path: Path, ids: Sequence[str], table_format: TableFormat) -> np.
     return edges
 
 
+def some_of(names: Sequence[str]) -> str:
+    listed = ", ".join(f"'{name}'" for name in names[:NAMES_LISTED])
+    return f"{listed}, …" if names[NAMES_LISTED:] else listed
+
+
 def _group_numbers(names: list[str]) -> np.ndarray:
     """A row with an empty group is a group of its own."""
     index: dict[str | int, int] = {}
@@ -131,9 +142,12 @@ def _check_classes(classes: list[str], data: UserData) -> None:
             f"Column '{data.label}' of {data.file} has {found}. A classifier needs at least "
             "two classes: check --label, or add rows of another class."
         )
+
+
+def warn_of_similar_labels(classes: list[str]) -> None:
     spellings = defaultdict(list)
     for name in classes:
-        spellings["".join(name.casefold().split())].append(name)
+        spellings["".join(folded(name).split())].append(name)
     for names in spellings.values():
         if len(names) > 1:
             listed = " and ".join(f"'{name}'" for name in names)

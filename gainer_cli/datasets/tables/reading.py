@@ -64,6 +64,15 @@ def read_columns(path: Path, wanted: Sequence[str], fmt: TableFormat) -> Columns
     return columns
 
 
+def open_piped_table(stream: BinaryIO, wanted: Sequence[str], fmt: TableFormat) -> Table:
+    """CSV or TSV on standard input. Takes over the stream."""
+    name = "Standard input"
+    columns, records = read_delimited(stream, name, wanted, fmt)
+    if not columns:
+        raise InputError(f"{name} is empty. Pipe a table in, or name a file.")
+    return Table(name, columns, records, stream)
+
+
 def open_lines(stream: BinaryIO, encoding: str = "utf-8") -> Table:
     """One text a line, empty lines included, in a column named `text`. Takes over the stream."""
     name = str(getattr(stream, "name", "<stdin>")).replace("<stdin>", "Standard input")

@@ -18,6 +18,8 @@ from gainer_cli.errors import InputError
 
 Write = Callable[[Rows], None]
 
+UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".gz", ".zip", ".bz2", ".xz", ".zst")
+
 
 @contextmanager
 def write_table(path: Path | None, columns: list[str]) -> Iterator[Write]:
@@ -29,12 +31,16 @@ def write_table(path: Path | None, columns: list[str]) -> Iterator[Write]:
 
 def _writer(stream: BinaryIO, suffix: str, columns: list[str]) -> AbstractContextManager[Write]:
     match suffix:
-        case ".jsonl" | ".ndjson":
+        case ".jsonl" | ".ndjson" | ".json":
             return _json_lines_writer(stream, _distinct(columns))
         case ".parquet" | ".pq":
             return parquet_writer(stream, _distinct(columns))
         case ".xlsx":
             return excel_writer(stream, columns)
+        case _ if suffix in UNWRITABLE:
+            raise InputError(
+                f"Cannot write {suffix} files. Use .csv, .tsv, .jsonl, .parquet or .xlsx."
+            )
     return _delimited_writer(stream, columns, "\t" if suffix == ".tsv" else ",")
 
 
