@@ -11,7 +11,7 @@ runs:
     graph: node
     transductive: true
     needs: {radius: true}
-    settings: {hidden: 32, dropout: 0.5, views: 2, consistency: 1.0, temperature: 0.5}
+    settings: {hidden: 32, dropout: 0.6, views: 2, consistency: 1.0, temperature: 0.3}
 
 tuned:
   stc: {text.cleaning: unicode, text.stop_words: false}
@@ -19,8 +19,8 @@ tuned:
   tag:
     tau: 0.05
     max_radius: 10
-    train.lr: 0.02
+    train.lr: 0.05
     train.weight_decay: 5.0e-4
-    train.epochs: 1000
+    train.epochs: 800
     train.patience: 200
     train.validate_every: 5

@@ -9,23 +9,27 @@ from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
+from gainer_cli.models.nodes.gcn import GCN
 from gainer_cli.models.nodes.mlp import MLP
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.consistent import ConsistentRadius
 from gainer_cli.radius.smoothing import read_out
 from gainer_cli.sparse.graph import Graph
 
-# The graph network, its predictions smoothed, and the node's own features.
-PRIOR, DOUBT = (0.5, 0.5, 0.2), 2.0
-OWN_HIDDEN, OWN_EPOCHS = 64, 500
+# In the order of the class docstring.
+PRIOR, DOUBT = (0.5, 0.5, 0.2, 0.2), 2.0
+# The two plain networks train briefly, with larger steps.
+PLAIN_SHAPE = {"hidden": 64, "dropout": 0.5}
+PLAIN_EPOCHS, PLAIN_LR, MLP_WEIGHT_DECAY = 150, 0.05, 5e-5
 
 
 class NodePlus(Model):
-    """gainer-plus on a graph of nodes. Three experts' logits are blended on validation data:
+    """gainer-plus on a graph of nodes. Four experts' logits are blended on validation data:
 
     1. `ConsistentRadius`, a network that smooths each node over its own radius;
     2. the logarithm of its probabilities, smoothed over the same radii;
-    3. an MLP on the node's own features, which takes over where the graph misleads.
+    3. an MLP on the node's own features, which takes over where the graph misleads;
+    4. a GCN, for graphs whose neighbours differ in class but still tell it.
     """
 
     def __init__(
@@ -42,12 +46,17 @@ class NodePlus(Model):
         shape = {"hidden": hidden, "dropout": dropout, "views": views}
         agreement = {"consistency": consistency, "temperature": temperature}
         train = setup.config.train
-        shorter = replace(setup.config, train=replace(train, epochs=min(train.epochs, OWN_EPOCHS)))
+        brief = replace(
+            train, epochs=min(train.epochs, PLAIN_EPOCHS), lr=PLAIN_LR, validate_every=2
+        )
+        for_gcn, for_mlp = (
+            replace(setup, config=replace(setup.config, train=each))
+            for each in (brief, replace(brief, weight_decay=MLP_WEIGHT_DECAY))
+        )
         self.networks = {
             "graph": NodeClassifier(setup, ConsistentRadius, shape | agreement),
-            "own": NodeClassifier(
-                replace(setup, config=shorter), MLP, {"hidden": OWN_HIDDEN, "dropout": dropout}
-            ),
+            "own": NodeClassifier(for_mlp, MLP, PLAIN_SHAPE),
+            "local": NodeClassifier(for_gcn, GCN, PLAIN_SHAPE | {"layers": 2}),
         }
 
     @property
@@ -75,10 +84,10 @@ class NodePlus(Model):
     def _experts(self) -> list[np.ndarray]:
         """Each one's logits for every node."""
         network, everyone = self.networks["graph"], Items(np.arange(self.graph.size))
-        logits, own = network.predict(everyone), self.networks["own"].predict(everyone)
+        logits, *plain = (each.predict(everyone) for each in self.networks.values())
         chances = network.tensor(softmax(logits, axis=1))
         smoothed = read_out(self.graph.propagate, chances, network.sources[0].radius, "mean")
-        return [logits, torch.log(smoothed + 1e-6).cpu().numpy(), own]
+        return [logits, torch.log(smoothed + 1e-6).cpu().numpy(), *plain]
 
     def save(self, bundle: Bundle) -> None:
         super().save(bundle)
