@@ -1,0 +1,126 @@
+"""Time and memory on generated inputs. Name some of `CHECKS` to run only those."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import generated
+import numpy as np
+from harness import at_most, best_seconds, report, run_gainer, run_python
+
+COLUMNS = ("--text", "text", "--label", "label")
+STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
+
+
+def radius(scratch):
+    import torch
+
+    from gainer_cli.graphs.adjacency import from_edges
+    from gainer_cli.radius.distances import measure
+    from gainer_cli.sparse.backend import Backend
+    from gainer_cli.sparse.graph import Graph
+
+    hops, (edges, x, _) = 20, generated.planted_graph(100_000, 2_400_000, 100, 10)
+    graph = Graph(from_edges(edges, len(x)), Backend())
+    walk = graph.looped.to_scipy() / graph.degree.numpy()[:, None]
+    walk = walk.tocsr()
+
+    def products():
+        for _ in range(hops):
+            graph.for_gainer.looped @ torch.from_numpy(x)
+
+    def in_scipy():
+        h, limit = x, np.average(x, axis=0, weights=graph.degree)
+        for _ in range(hops):
+            h = walk @ h
+            np.linalg.norm(h - limit, axis=1)
+
+    ours = best_seconds(lambda: measure(graph, x, "stationary", hops))
+    at_most(
+        "Radius distances over their bare products", ours / best_seconds(products), 1.5, "times"
+    )
+    report("Radius distances against scipy", ours, best_seconds(in_scipy, 1), 3)
+
+
+def attention(scratch):
+    generated.write_texts(scratch / "texts.csv", 200_000, 41)
+    settings = ("model=induct-gat", "split.validation=0.01", "split.test=0.01", "train.epochs=3")
+    arguments = ("--file", scratch / "texts.csv", *COLUMNS, "--outputs", scratch)
+    _, seconds, memory = run_gainer("train", *settings, *arguments)
+    at_most(
+        f"InducT-GAT on 200,000 texts in 41 classes, 3 epochs, {seconds:.0f} s", memory, 6, "GB"
+    )
+
+
+def products(scratch):
+    """A graph of the size of ogbn-products, through the stages as a data set in .npz layout."""
+    edges, x, labels = generated.planted_graph(2_500_000, 60_000_000, 100, 47)
+    part = np.random.default_rng(0).choice(3, (1, len(x)), p=[0.08, 0.02, 0.9])
+    masks = {f"{name}_masks": part == i for i, name in enumerate(("train", "val", "test"))}
+    np.savez(scratch / "graph.npz", node_features=x, node_labels=labels, edges=edges, **masks)
+    del edges, x
+    (scratch / "dataset").mkdir()
+    (scratch / "dataset" / "products.yaml").write_text(
+        "{name: products, task: tag, about: generated, reader: 'heterophilous:read_heterophilous',"
+        " brings: {split: standard}, files: {file: {path: graph.npz}}}"
+    )
+    folders = [f"--{option}={scratch}" for option in ("outputs", "data-dir", "config-dir")]
+    settings = ("dataset=products", "train.batch_size=4096", "train.epochs=5", *folders)
+    for stage in ("build-graph", "compute-radius", "train"):
+        _, seconds, memory = run_gainer(stage, *settings)
+        at_most(f"{stage} on 2.5M nodes and 60M edges, {seconds:.0f} s", memory, 10, "GB")
+
+
+def corpus(scratch):
+    generated.write_corpus(scratch / "corpus.txt", 100_000_000)
+    (scratch / "corpus").mkdir()
+    (scratch / "corpus" / "big.yaml").write_text(
+        "{name: big, min_count: 10, file: {path: corpus.txt}}"
+    )
+    words = generated.spellings(250_000)
+    (scratch / "vectors.txt").write_text(
+        "".join(f"{w} {i % 7} {i % 11}\n" for i, w in enumerate(words))
+    )
+    folders = [f"--{option}={scratch}" for option in ("outputs", "data-dir", "config-dir")]
+    vectors = ("--vectors", scratch / "vectors.txt")
+    _, seconds, memory = run_gainer("build-graph", "corpus=big", *vectors, *folders)
+    at_most(f"The word graph of 100M tokens, {seconds:.0f} s", memory, 6, "GB")
+
+
+def million(scratch):
+    for name, rows in (("all", 1_000_000), ("tenth", 100_000)):
+        generated.write_texts(scratch / f"{name}.csv", rows, 6)
+    fit = ("fit", scratch / "all.csv", "encoder=none", *COLUMNS, "--outputs", scratch)
+    _, seconds, memory = run_gainer(*fit, "-o", scratch / "model")
+    at_most(f"fit encoder=none on 1M texts, {seconds:.0f} s", memory, 12, "GB")
+    predict = ("-m", "gainer_cli", "predict", scratch / "model", "-o", scratch / "predicted.csv")
+    (_, _, tenth), (_, seconds, whole) = (
+        run_python([*predict, scratch / name]) for name in ("tenth.csv", "all.csv")
+    )
+    at_most(
+        f"predict's memory on 1M texts over 100,000, {seconds:.0f} s", whole / tenth, 1.1, "times"
+    )
+
+
+def growth(scratch):
+    """Each stage's own time, which leaves out starting Python, and its process's memory."""
+    costs = []
+    for rows in (10_000, 100_000):
+        generated.write_texts(scratch / "texts.csv", rows, 6)
+        arguments = ("model=sgr", "train.epochs=20", "--file", scratch / "texts.csv", *COLUMNS)
+        runs = [run_gainer(stage, *arguments, "--outputs", scratch) for stage in STAGES]
+        costs.append([(result["seconds"], memory) for result, _, memory in runs])
+    for stage, small, large in zip(STAGES, *costs, strict=True):
+        for unit, a, b in zip(("s", "GB"), small, large, strict=True):
+            at_most(
+                f"{stage} at ten times the texts, {a:.2f} to {b:.2f} {unit}", b / a, 12, "times"
+            )
+
+
+CHECKS = (radius, attention, growth, products, corpus, million)
+
+if __name__ == "__main__":
+    for check in CHECKS:
+        if check.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            with tempfile.TemporaryDirectory() as folder:
+                check(Path(folder))
