@@ -29,14 +29,12 @@ def radii(task: Task) -> Artifact:
             draft.put_fields(inputs["distances"].get_fields(Yardstick))
             if is_crowded(radius):
                 advice = {"warning": _crowding_advice(distances, config.tau)}
+                warn(advice["warning"])
         draft.put("radius", radius)
         return summarise(radius, connectivity) | advice
 
     settings = {"hops": config.radius.hops} if fixed else {"tau": config.tau}
-    artifact = task.artifact("compute-radius", "radii", build, settings, inputs)
-    if not artifact.cached and "warning" in artifact.summary:
-        warn(artifact.summary["warning"])
-    return artifact
+    return task.artifact("compute-radius", "radii", build, settings, inputs)
 
 
 def connectivity_of(task: Task) -> Artifact:
