@@ -8,3 +8,4 @@ brings:
   vectors: svd
   text.cleaning: unicode
   text.stop_words: false
+  coherence.one_hot_patterns: true
