@@ -12,3 +12,4 @@ tuned:
   tag:
     train.weight_decay: 5.0e-4
     train.validate_every: 5
+  citeseer: {layers: 1, hidden: 64, dropout: 0.3, train.weight_decay: 1.5e-3}

@@ -9,6 +9,8 @@ dropout: 0.5
 tuned:
   tag:
     train.weight_decay: 5.0e-4
+  cora: &wide {hidden: 256, dropout: 0.2, train.weight_decay: 1.0e-3}
+  citeseer: *wide
   texas: &heterophilous
     train.lr: 0.05
     train.weight_decay: 5.0e-5

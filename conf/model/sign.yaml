@@ -13,3 +13,4 @@ tuned:
     train.weight_decay: 5.0e-4
     train.epochs: 100
     train.validate_every: 5
+  citeseer: {dropout: 0.3, train.weight_decay: 2.0e-3, train.epochs: 150}
