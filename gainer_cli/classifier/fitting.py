@@ -119,14 +119,14 @@ def _assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None])
         parts.append((scored.get("labels"), scored.get("predicted"), *validation))
         choices.append(run.summary["choices"])
     labels, predicted, logits, validation_labels = map(np.concatenate, zip(*parts, strict=True))
-    scores = report(labels, predicted, task.dataset.get("classes")) | {"method": method}
+    scores = report(labels, predicted, task.dataset.get("classes"))
     if unscored := [row["label"] for row in scores["per_class"] if not row["n"]]:
         warn(
             f"{len(unscored):,} class(es) have too few distinct rows to test on. The model learns "
             f"them, but the scores leave them out: {some_of(unscored)}."
         )
     return Assessment(
-        scores,
+        scores | {"method": method},
         {name: _median([each[name] for each in choices]) for name in choices[0]},
         fit_temperature(logits, validation_labels) if len(logits) else 1.0,
     )
