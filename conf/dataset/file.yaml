@@ -9,3 +9,6 @@ brings:
   text.cleaning: unicode
   text.stop_words: false
   coherence.one_hot_patterns: true
+  # The papers' head is made for a few labels a class: with more, it is slow and underfits.
+  text_head.max_texts: 300
+  text_head.dropout: 0.5
