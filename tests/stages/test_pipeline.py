@@ -150,7 +150,7 @@ def test_neither_the_test_labels_nor_the_test_texts_reach_the_weights(run, works
 
 
 def test_the_reports_agree_with_the_scores(run):
-    result = run("eval", f"{QUICK} train.lr=0.05")
+    result = run("eval", f"{QUICK} train.lr=0.05 train.validate_every=1")
     folder = Path(result["path"])
     rows = read_csv(folder / "predictions.csv")
     source = tickets()
