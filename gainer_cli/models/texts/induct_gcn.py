@@ -49,4 +49,4 @@ class Network(nn.Module):
         return new.edges @ torch.cat([hw[new.words], own_hw]) + self.b2
 
     def _hw(self, received: Tensor) -> Tensor:
-        return self.dropout((received + self.b1).relu()) @ self.second.weight
+        return self.second(self.dropout((received + self.b1).relu()))
