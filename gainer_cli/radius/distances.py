@@ -22,7 +22,7 @@ Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Rule = Literal["stationary", "literal"]
 
 ANCHOR_HOP, ANCHOR_DISTANCE = 3, 0.1
-COLUMN_BLOCK = 128
+COLUMN_BLOCK = 32
 
 
 @dataclass(frozen=True)

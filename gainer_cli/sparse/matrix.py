@@ -54,9 +54,7 @@ class SparseMatrix:
         return x.index_select(0, self.pattern.columns)
 
     def row_sums(self, entries: Tensor) -> Tensor:
-        return entries.new_zeros(self.shape[0], *entries.shape[1:]).index_add(
-            0, self.pattern.rows, entries
-        )
+        return torch.segment_reduce(entries, "sum", offsets=self.pattern.offsets)
 
     def row_maxima(self, entries: Tensor) -> Tensor:
         """The largest entry of each row, or 0 in an empty row."""

@@ -13,8 +13,9 @@ from torch.nn.functional import embedding_bag
 
 from gainer_cli.sparse.pattern import Pattern
 
-# Narrow column blocks keep the looked-up rows in the processor's cache.
-SAMPLED_BLOCK = 64
+# Narrow column blocks keep the looked-up rows in the processor's cache. Copying them out pays
+# only if each row is looked up many times.
+PRODUCT_BLOCK, SAMPLED_BLOCK, MANY_LOOK_UPS = 64, 128, 24
 
 
 def product(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
@@ -22,6 +23,8 @@ def product(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
 
 
 def _multiply(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
+    if x.shape[1] >= 2 * PRODUCT_BLOCK and len(pattern.columns) >= MANY_LOOK_UPS * len(x):
+        return torch.cat([_multiply(pattern, values, b) for b in x.split(PRODUCT_BLOCK, 1)], 1)
     return embedding_bag(
         pattern.columns,
         x.detach().contiguous(),
