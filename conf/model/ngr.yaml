@@ -25,8 +25,9 @@ tuned:
   # Larger features let a low learning rate and a strong decay hold the shared weight near I.
   citeseer: {tau: 0.05, features.row_sum: 30, train.lr: 0.003, train.weight_decay: 0.05}
   pubmed:
-    tau: 0.05
+    tau: 0.025
     hidden: 16
+    features.power: 0.5
     features.row_sum: 30
     train.lr: 0.003
     train.weight_decay: 0.03

@@ -22,7 +22,13 @@ tuned:
     train.weight_decay: 1.0e-4
   cora: {tau: 0.05, hidden: 128, dropout: 0.7, train.weight_decay: 1.0e-3}
   citeseer: {tau: 0.05, train.weight_decay: 2.0e-3}
-  pubmed: {tau: 0.05, hidden: 0, dropout: 0.2, train.lr: 0.2, train.weight_decay: 2.0e-5}
+  pubmed:
+    tau: 0.025
+    hidden: 0
+    dropout: 0.2
+    features.power: 0.5
+    train.lr: 0.2
+    train.weight_decay: 5.0e-6
   pubmed-tape:  # a node's own prediction is right far more often than its neighbours' labels
     tau: 1.0
     max_radius: 2

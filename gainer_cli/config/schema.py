@@ -124,6 +124,7 @@ class FeaturesConfig(Section):
     finetune_lr: Positive = 2e-5
     published_embeddings: bool = False
     max_words: Count = 4000
+    power: Positive = 1.0
     row_sum: Positive = 1.0
 
 

@@ -5,15 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.config.schema import FeaturesConfig
 from gainer_cli.text.tfidf import divide_rows, document_frequency, smooth_idf, weigh
 from gainer_cli.text.tokens import Tokens, Vocabulary
 
 STRUCTURE_SIZE = 64
 
 
+def scaled_words(weights: sparse.csr_array, config: FeaturesConfig) -> sparse.csr_array:
+    return config.row_sum * divide_rows(weights.power(config.power))
+
+
 @dataclass(frozen=True)
 class WordWeights:
-    """TF-IDF over the commonest words, each row at unit sum."""
+    """TF-IDF over the commonest words."""
 
     words: list[str]
     idf: np.ndarray
@@ -25,7 +30,7 @@ class WordWeights:
         return cls(vocabulary.words, smooth_idf(frequency, len(tokens)))
 
     def __call__(self, tokens: Tokens) -> sparse.csr_array:
-        return divide_rows(weigh(tokens.within(Vocabulary(self.words)).counts(), self.idf))
+        return weigh(tokens.within(Vocabulary(self.words)).counts(), self.idf)
 
 
 @dataclass(frozen=True)

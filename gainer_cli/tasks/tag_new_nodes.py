@@ -10,7 +10,7 @@ from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import from_edges
-from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights
+from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, scaled_words
 from gainer_cli.tasks.tag_sources import PREFIX
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.tokenizer import Tokenizer
@@ -78,7 +78,7 @@ def _describe(
     if from_words:
         tokenize = parts["tokenizer"].get_fields(Tokenizer)
         weigh = part.get_fields(WordWeights)
-        return config.features.row_sum * weigh(Tokens.of(map(tokenize, texts)))
+        return scaled_words(weigh(Tokens.of(map(tokenize, texts))), config.features)
     encoder = part if config.features.finetune else parts["encoder"]
     return Encoder.read(encoder, config.device).encode(texts)
 

@@ -3,9 +3,14 @@
 from gainer_cli.artifacts.store import Artifact, Draft
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.tasks.tag_encodings import FIELDS, encoded_source
-from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, ranked_one_hot
+from gainer_cli.tasks.tag_features import (
+    Standardiser,
+    Structure,
+    WordWeights,
+    ranked_one_hot,
+    scaled_words,
+)
 from gainer_cli.tasks.task import Parts, Task
-from gainer_cli.text.tfidf import divide_rows
 from gainer_cli.text.tokens import Tokens
 
 PREFIX = "features_"
@@ -79,13 +84,13 @@ def _from_dataset(task: Task, name: str) -> Artifact:
 
 
 def _published_words(task: Task) -> Artifact:
-    dataset, row_sum = task.dataset, task.config.features.row_sum
+    dataset, config = task.dataset, task.config.features
 
     def build(draft: Draft) -> None:
-        draft.put("features", row_sum * divide_rows(dataset.get("features")))
+        draft.put("features", scaled_words(dataset.get("features"), config))
 
-    inputs = {"dataset": dataset}
-    return task.artifact("preprocess", task.named("bow"), build, {"row_sum": row_sum}, inputs)
+    settings = {"power": config.power, "row_sum": config.row_sum}
+    return task.artifact("preprocess", task.named("bow"), build, settings, {"dataset": dataset})
 
 
 def _counted_words(task: Task) -> Artifact:
@@ -95,9 +100,9 @@ def _counted_words(task: Task) -> Artifact:
         tokens = task.tokens.get_fields(Tokens)
         weigh = WordWeights.fit(tokens, config.max_words)
         draft.put_fields(weigh)
-        draft.put("features", config.row_sum * weigh(tokens))
+        draft.put("features", scaled_words(weigh(tokens), config))
 
-    settings = {"max_words": config.max_words, "row_sum": config.row_sum}
+    settings = {"max_words": config.max_words, "power": config.power, "row_sum": config.row_sum}
     return task.artifact("preprocess", task.named("bow"), build, settings, {"tokens": task.tokens})
 
 

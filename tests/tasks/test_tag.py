@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import normalize, scale
 
 from gainer_cli.config.compose import compose
 from gainer_cli.config.user_data import UserData
@@ -86,6 +86,13 @@ def test_words_and_numbers_are_scaled_as_scikit_learn_does(own_graph):
     assert features_of(parts, "numbers") == pytest.approx(scale(NUMBERS), abs=1e-6)
 
 
+def test_power_flattens_the_words_before_the_rows_are_scaled(own_graph):
+    parts = task_of("features.power=0.5 features.row_sum=3", own_graph(WORDS)).graph_parts()
+    tfidf = TfidfVectorizer(vocabulary=parts["features_bow"].get("words"), norm=None)
+    roots = np.sqrt(tfidf.fit_transform(TEXTS).toarray())
+    assert features_of(parts, "bow") == pytest.approx(3 * normalize(roots, norm="l1"))
+
+
 def test_max_words_keeps_the_commonest(own_graph):
     parts = task_of("features.max_words=1", own_graph(WORDS)).graph_parts()
     assert parts["features_bow"].get("words") == ["the"]
@@ -130,7 +137,7 @@ def test_fine_tuning_separates_the_classes_and_reads_no_test_label(own_graph, ti
     ("columns", "overrides"),
     [
         (WORDS | COLUMNS, ""),
-        (WORDS, "features.row_sum=10"),
+        (WORDS, "features.row_sum=10 features.power=0.5"),
         ({}, "radius=fixed"),
         (WORDS, "features=text"),
         (WORDS, "features=text features.finetune=true features.finetune_lr=0.01"),
