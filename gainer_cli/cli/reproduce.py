@@ -63,7 +63,7 @@ def reproduce(
     shown_as: Annotated[Format, Option("--format", help="What to print.")] = Format.terminal,
     as_json: Json = False,
     markdown: Annotated[
-        Path | None, Option(help="Also write everything into this file, below its marker line.")
+        Path | None, Option(help="Also write each table into its section of this file.")
     ] = None,
     *,
     scope: Scope,
@@ -83,7 +83,7 @@ def reproduce(
         printing.emit({"runs": experiment.list_runs(specs, request, runs)}, as_json, _show_runs)
         return
     if markdown:
-        files.kept_part(markdown)
+        files.read_sections(markdown)
 
     folder = folders.outputs / files.REPORTS / ("quick" if scope.quick else "")
     done, written = [], {}

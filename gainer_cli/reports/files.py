@@ -1,6 +1,7 @@
 """Writes reports to disk: each in every format, and all together as HTML or Markdown."""
 
 import json
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,7 +15,6 @@ from gainer_cli.reports.records import as_csv, as_json
 from gainer_cli.reports.report import Report
 
 REPORTS = "reports"
-MARKER = "<!-- gainer reproduce replaces everything below this line. -->"
 
 Files = dict[str, Path]
 
@@ -47,29 +47,39 @@ def write_page(
     return _write(path, html(reports, images, provenance))
 
 
-def kept_part(path: Path) -> str:
-    """What a Markdown document holds above the marker: all of it, if it has none."""
+def read_sections(path: Path) -> list[str]:
+    """A Markdown document, cut before each second-level heading."""
     try:
-        return path.read_text(encoding="utf-8").partition(MARKER)[0].rstrip()
+        text = path.read_text(encoding="utf-8")
     except FileNotFoundError:
-        return ""
+        return []
     except (IsADirectoryError, UnicodeError):
         raise InputError(f"{path} is not a Markdown file. Name another with --markdown.") from None
+    return [section.rstrip() for section in re.split(r"(?m)^(?=## )", text) if section.strip()]
 
 
 def write_document(
     reports: Sequence[Report], images: Mapping[str, Path], provenance: str, path: Path
 ) -> Path:
-    """The images go into a folder beside the document that has the document's name."""
-    blocks = [kept_part(path), MARKER, escape(provenance)]
+    """Each report with values replaces the section that has its title, and the rest stays.
+
+    The images go into a folder beside the document that has the document's name.
+    """
+    sections = read_sections(path)
+    places = {section.partition("\n")[0]: place for place, section in enumerate(sections)}
     for report in reports:
         image = None
         if report.name in images:
             image = f"{path.stem}-figures/{images[report.name].name}"
             (path.parent / image).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(images[report.name], path.parent / image)
-        blocks.append(markdown(report, image) if report.has_values else brief(report))
-    return _write(path, "\n\n".join(block.rstrip() for block in blocks if block) + "\n")
+        signed = f"{markdown(report, image)}\n<sub>{escape(provenance)}</sub>"
+        place = places.get(signed.partition("\n")[0])
+        if place is None:
+            sections.append(signed if report.has_values else brief(report).rstrip())
+        elif report.has_values:
+            sections[place] = signed
+    return _write(path, "\n\n".join(sections) + "\n")
 
 
 def _write(path: Path, text: str) -> Path:

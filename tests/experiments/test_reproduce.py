@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gainer_cli.reports.files import MARKER
-
 WORDS = ["model=tfidf-svm", "pairs=false", "pieces=false"]
 PAIRS = ["model=tfidf-svm", "pieces=false"]
 SGR = ["model=sgr", "train.epochs=3"]
@@ -238,24 +236,28 @@ def test_a_radius_figure_holds_every_linked_node_once(table, gainer_json):
     assert two["value"] == pytest.approx(radius[degree == 2].mean())
 
 
-def test_markdown_replaces_only_what_is_below_the_marker(table, gainer, tmp_path):
+def test_markdown_replaces_its_own_section_and_keeps_the_others(table, gainer, tmp_path):
     columns = [
         {"name": share, "x": share, "overrides": [f"split.label_share={share}"]}
         for share in (0.5, 1)
     ]
-    table(group="figure", columns=columns, rows=ROWS[1:], seeds=1)
+    table(group="figure", title="Mine", columns=columns, rows=ROWS[1:], seeds=1)
     document = tmp_path / "docs" / "results.md"
-    document.parent.mkdir()
-    document.write_text(f"# My summary\n\n{MARKER}\n\nAn old table\n")
-
     assert gainer("reproduce mine --cached --markdown", document)[0] == 0
     assert "No finished run" in document.read_text()
     assert "|" not in document.read_text()
+
+    before, after = "# My summary\n\n## Same\n\nOne\n\n", "\n\n## Same\n\nTwo\n"
+    document.write_text(f"{before}## Mine\n\nAn old table{after}")
+    gainer("reproduce mine --cached --markdown", document)
+    assert document.read_text() == f"{before}## Mine\n\nAn old table{after}"
+
     gainer("reproduce mine --markdown", document)
     text = document.read_text()
-    assert text.startswith(f'# My summary\n\n{MARKER}\n\nMade by "gainer reproduce mine"')
-    assert (text.count(MARKER), "An old table" in text, str(tmp_path) in text) == (1, False, False)
-    assert "(results-figures/mine.png)" in text
+    assert text.startswith(f"{before}## Mine\n\n![Mine](results-figures/mine.png)")
+    assert text.endswith(f"</sub>{after}")
+    assert 'Made by "gainer reproduce mine"' in text
+    assert ("An old table" in text, str(tmp_path) in text) == (False, False)
     assert (document.parent / "results-figures" / "mine.png").read_bytes().startswith(b"\x89PNG")
 
 
