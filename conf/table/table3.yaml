@@ -1,6 +1,6 @@
 title: "GAINER Table 3: document classification with bag-of-words features"
 paper: gainer
-tau_grid: [0.05, 0.075, 0.1, 0.125, 0.15]
+tau_grid: [0.025, 0.05, 0.075, 0.1, 0.125, 0.15]
 columns:
   - {name: Cora, overrides: [dataset=cora]}
   - {name: PubMed, overrides: [dataset=pubmed]}
@@ -21,3 +21,5 @@ rows:
   - {name: NGR, overrides: [model=ngr], role: proposed, tune: true, published: 84.6±0.5 81.4±0.4}
 notes:
   - The split is Planetoid's, so the seeds differ only in initial weights and dropout.
+  - The paper's grid for τ starts at 0.05, and ours at 0.025. On PubMed, SGR and NGR take the square
+    roots of the word weights. Both were chosen on validation nodes.
