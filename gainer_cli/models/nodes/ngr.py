@@ -12,7 +12,7 @@ from gainer_cli.radius.smoothing import Readout, read_out
 class NGR(NodeNetwork):
     """Neural-GAINER: one weight matrix for every hop, and each node read at its own radius.
 
-        H(0) = X W_in;  H(l+1) = ReLU(Â H(l) W);  output_v = head(H(r(v))_v)
+        H(0) = X W_in + b;  H(l+1) = ReLU(Â H(l) W);  output_v = head(H(r(v))_v)
 
     With `readout=mean`, the head reads the mean over hops 0 to r(v). An unconstrained W,
     applied up to 20 times, explodes or collapses, so W = exp(B − Bᵀ): orthogonal, and I at first.
