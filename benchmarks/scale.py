@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import generated
@@ -16,7 +17,7 @@ def radius(scratch):
     import torch
 
     from gainer_cli.graphs.adjacency import from_edges
-    from gainer_cli.radius.distances import measure
+    from gainer_cli.radius.distances import COLUMN_BLOCK, measure
     from gainer_cli.sparse.backend import Backend
     from gainer_cli.sparse.graph import Graph
 
@@ -25,9 +26,11 @@ def radius(scratch):
     walk = graph.looped.to_scipy() / graph.degree.numpy()[:, None]
     walk = walk.tocsr()
 
-    def products():
-        for _ in range(hops):
-            graph.for_gainer.looped @ torch.from_numpy(x)
+    def products(width):
+        for block in torch.from_numpy(x).split(width, dim=1):
+            h = block.contiguous()
+            for _ in range(hops):
+                graph.for_gainer.looped @ h
 
     def in_scipy():
         h, limit = x, np.average(x, axis=0, weights=graph.degree)
@@ -36,9 +39,8 @@ def radius(scratch):
             np.linalg.norm(h - limit, axis=1)
 
     ours = best_seconds(lambda: measure(graph, x, "stationary", hops))
-    at_most(
-        "Radius distances over their bare products", ours / best_seconds(products), 1.5, "times"
-    )
+    bare = min(best_seconds(partial(products, width)) for width in (COLUMN_BLOCK, x.shape[1]))
+    at_most("Radius distances over their bare products", ours / bare, 1.5, "times")
     report("Radius distances against scipy", ours, best_seconds(in_scipy, 1), 3)
 
 
