@@ -14,6 +14,8 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.stages.pipeline import open_task, run_stage
 
 FULL_SETS = ("banking77", "trec", "nice45", "r8", "sst2", "tagmynews", "mr", "snippets")
+# Like and unlike pairs for each text. The library's default takes all pairs: 3.5 times the steps.
+SETFIT_PAIRS = 20
 
 
 def part(task, rows):
@@ -21,8 +23,8 @@ def part(task, rows):
 
 
 def against_setfit(scratch):
-    """Both start from raw text with the libraries imported. SetFit has its default settings, and
-    no use for unlabelled texts. Our time includes encoding the pool, and the test texts too."""
+    """Both start from raw text with the libraries imported. SetFit has no use for unlabelled
+    texts. Our time includes encoding the pool, and the test texts too."""
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
@@ -35,7 +37,8 @@ def against_setfit(scratch):
     (texts, labels), (test_texts, truth) = part(task, task.rows.train), part(task, task.rows.test)
     started = time.perf_counter()
     model = SetFitModel.from_pretrained(config.encoder.name)
-    arguments = TrainingArguments(output_dir=str(scratch), save_strategy="no", report_to="none")
+    quiet = {"output_dir": str(scratch), "save_strategy": "no", "report_to": "none"}
+    arguments = TrainingArguments(num_iterations=SETFIT_PAIRS, **quiet)
     data = Dataset.from_dict({"text": texts, "label": labels})
     Trainer(model=model, args=arguments, train_dataset=data).train()
     their_seconds = time.perf_counter() - started
