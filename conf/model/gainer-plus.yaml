@@ -19,6 +19,7 @@ tuned:
   tag:
     tau: 0.05
     max_radius: 10
+    features.power: 0.5  # changes nothing where words are only present or absent
     train.lr: 0.05
     train.weight_decay: 5.0e-4
     train.epochs: 800
