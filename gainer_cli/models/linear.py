@@ -36,7 +36,10 @@ class LinearClassifier:
         bias[seen] = 0
         if len(seen) > 1:
             svm = LinearSVC(C=c, dual=True, tol=1e-2, max_iter=200, random_state=0)
-            solver = svm if loss == "hinge" else LogisticRegression(C=c, max_iter=300)
+            logistic = LogisticRegression(max_iter=300)
+            # scikit-learn 1.10 replaces C with its inverse, alpha.
+            logistic.set_params(**{"alpha": 1 / c} if hasattr(logistic, "alpha") else {"C": c})
+            solver = svm if loss == "hinge" else logistic
             with warnings.catch_warnings(action="ignore", category=UserWarning):
                 solver.fit(x, labels)
             signs = np.array([-0.5, 0.5]) if len(seen) == 2 else 1

@@ -29,7 +29,7 @@ def per_class(
     from sklearn.metrics import precision_recall_fscore_support
 
     columns = precision_recall_fscore_support(
-        labels, predicted, labels=range(len(classes)), zero_division=0
+        labels, predicted, labels=range(len(classes)), average=None, zero_division=0
     )
     return [
         {"label": name, "precision": float(p), "recall": float(r), "f1": float(f), "n": int(n)}

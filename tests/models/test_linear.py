@@ -20,6 +20,16 @@ def test_probabilities_match_scikit_learn_and_unseen_classes_get_none(seen):
     np.testing.assert_allclose(found[:, seen], expected, atol=1e-5)
 
 
+@pytest.mark.filterwarnings("error::FutureWarning")
+@pytest.mark.parametrize("c", [0.1, 3.0])
+def test_c_weighs_the_log_loss_against_the_penalty(c):
+    labels = np.repeat([0, 1, 2], 10)
+    x = blobs(labels)
+    classifier = LinearClassifier.fit(x, labels, 3, "logistic", c)
+    errors = np.eye(3)[labels] - softmax(classifier(x), axis=1)
+    np.testing.assert_allclose(classifier.weight, c * x.T @ errors, atol=0.02)
+
+
 def test_with_one_class_seen_that_class_is_predicted():
     labels = np.full(5, 2)
     classifier = LinearClassifier.fit(blobs(labels), labels, 3, "hinge", 1.0)
