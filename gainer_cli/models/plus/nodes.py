@@ -30,6 +30,8 @@ class NodePlus(Model):
     2. the logarithm of its probabilities, smoothed over the same radii;
     3. an MLP on the node's own features, which takes over where the graph misleads;
     4. a GCN, for graphs whose neighbours differ in class but still tell it.
+
+    With a fixed radius of 0 no expert may read the edges, so the GCN is left out.
     """
 
     def __init__(
@@ -56,8 +58,9 @@ class NodePlus(Model):
         self.networks = {
             "graph": NodeClassifier(setup, ConsistentRadius, shape | agreement),
             "own": NodeClassifier(for_mlp, MLP, PLAIN_SHAPE),
-            "local": NodeClassifier(for_gcn, GCN, PLAIN_SHAPE | {"layers": 2}),
         }
+        if setup.config.radius.name != "fixed" or setup.config.radius.hops:
+            self.networks["local"] = NodeClassifier(for_gcn, GCN, PLAIN_SHAPE | {"layers": 2})
 
     @property
     def graph(self) -> Graph:
@@ -69,10 +72,11 @@ class NodePlus(Model):
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
             epochs = {"epochs": data.choices.get(f"{name}_epochs")}
             fitted[name] = network.fit(replace(data, choices=epochs, checkpoint=checkpoint))
-        weights = data.choices.get("weights", list(PRIOR))
+        prior = PRIOR[: 1 + len(self.networks)]
+        weights = data.choices.get("weights", list(prior))
         if len(data.validation):
             logits = [each[data.validation.rows] for each in self._experts]
-            weights = blend_weights(logits, data.validation_labels, PRIOR, DOUBT)
+            weights = blend_weights(logits, data.validation_labels, prior, DOUBT)
         self.memory["weights"] = weights
         epochs = {f"{name}_epochs": each.choices["epochs"] for name, each in fitted.items()}
         return Fitted({"weights": weights, **epochs}, fitted["graph"].curve)

@@ -63,8 +63,7 @@ def test_refit_is_refused_where_the_graph_lacks_the_validation_rows(run):
         run("train", "model=induct-gcn refit=true")
 
 
-@pytest.mark.parametrize("informative", ["features", "edges"])
-def test_nodes_follow_whichever_of_features_and_edges_tells(run, workspace, tmp_path, informative):
+def planted(workspace, tmp_path, informative):
     rng = np.random.default_rng(0)
     labels = np.arange(600) % 2
     x = labels * (6 if informative == "features" else 1) + rng.normal(size=600)
@@ -74,5 +73,17 @@ def test_nodes_follow_whichever_of_features_and_edges_tells(run, workspace, tmp_
     nodes.write_text("id,x,y\n" + "".join(f"{i},{x[i]},{labels[i]}\n" for i in range(600)))
     pairs = zip(source[kept], target[kept], strict=True)
     edges.write_text("source,target\n" + "".join(f"{a},{b}\n" for a, b in pairs))
-    own = replace(workspace, user_data=UserData(nodes, "y", id="id", edges=edges, features=("x",)))
+    return replace(workspace, user_data=UserData(nodes, "y", id="id", edges=edges, features=("x",)))
+
+
+@pytest.mark.parametrize("informative", ["features", "edges"])
+def test_nodes_follow_whichever_of_features_and_edges_tells(run, workspace, tmp_path, informative):
+    own = planted(workspace, tmp_path, informative)
     assert run("eval", "model=gainer-plus train.epochs=60", own)["test"]["accuracy"] > 0.95
+
+
+def test_with_radius_zero_nodes_gain_nothing_from_the_edges(run, workspace, tmp_path):
+    """Two unit normals whose means are 1 apart can be told apart 69% of the time."""
+    settings = "model=gainer-plus train.epochs=60 radius=fixed radius.hops=0"
+    own = planted(workspace, tmp_path, "edges")
+    assert run("eval", settings, own)["test"]["accuracy"] == pytest.approx(0.69, abs=0.1)
