@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.errors import InputError
-from gainer_cli.graphs.adjacency import bipartite, strongest_in_rows
-from gainer_cli.text.pmi import window_pmi
+from gainer_cli.graphs.adjacency import bipartite
+from gainer_cli.graphs.word_graph import pmi_edges
 from gainer_cli.text.tfidf import divide_rows, plain_idf, weigh
 from gainer_cli.text.tokens import Tokens, Vocabulary
 
@@ -35,10 +35,7 @@ class DocumentWordGraph:
         tokens = texts.within(vocabulary)
         counts = tokens.counts()
         idf = plain_idf(counts)
-        edges, pmi = weigh(counts, idf), window_pmi(tokens, window)
-        if word_edges:
-            pmi = strongest_in_rows(pmi, word_edges)
-            pmi = pmi.maximum(pmi.T)
+        edges, pmi = weigh(counts, idf), pmi_edges(tokens, window, word_edges)
         return cls(vocabulary.words, idf, bipartite(edges, pmi), divide_rows(edges, tokens.lengths))
 
     @cached_property

@@ -7,30 +7,32 @@ from scipy import sparse
 
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import strongest_in_rows, unweighted
-from gainer_cli.text.pmi import window_pmi
+from gainer_cli.text.pmi import window_pmi, window_pmi_rows
 from gainer_cli.text.tfidf import document_frequency, smooth_idf
 from gainer_cli.text.tokens import Tokens
 from gainer_cli.text.vectors import WordVectors
 
 
-@dataclass(frozen=True)
-class CorpusStatistics:
-    words: list[str]
-    pmi: sparse.csr_array
-    frequency: np.ndarray
-    documents: int
+def frequent_words(corpus: Tokens, min_count: int) -> Tokens:
+    vocabulary = corpus.vocabulary(min_count)
+    if not len(vocabulary):
+        raise InputError(
+            f"No word occurs {min_count} time(s) in the corpus, so there is no graph to "
+            "build. Check the text column, or lower corpus.min_count."
+        )
+    return corpus.within(vocabulary)
 
-    @classmethod
-    def of(cls, corpus: Tokens, min_count: int, window: int) -> "CorpusStatistics":
-        vocabulary = corpus.vocabulary(min_count)
-        if not len(vocabulary):
-            raise InputError(
-                f"No word occurs {min_count} time(s) in the corpus, so there is no graph to "
-                "build. Check the text column, or lower corpus.min_count."
-            )
-        tokens = corpus.within(vocabulary)
-        pmi = window_pmi(tokens, window)
-        return cls(vocabulary.words, pmi, document_frequency(tokens.counts()), len(tokens))
+
+def pmi_edges(
+    tokens: Tokens, window: int, word_edges: int, among: np.ndarray | slice = slice(None)
+) -> sparse.csr_array:
+    """With `word_edges`, only each word's strongest, made mutual. The rest are never held."""
+    if not word_edges:
+        return window_pmi(tokens, window)[among][:, among]
+    blocks = window_pmi_rows(tokens, window)
+    thinned = [strongest_in_rows(block[:, among], word_edges) for block in blocks]
+    strongest = sparse.vstack(thinned, format="csr")[among]
+    return strongest.maximum(strongest.T)
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,13 @@ class WordGraph:
 
     @classmethod
     def of(
-        cls, corpus: CorpusStatistics, vectors: WordVectors, word_edges: int, weighted: bool
+        cls, corpus: Tokens, vectors: WordVectors, window: int, word_edges: int, weighted: bool
     ) -> "WordGraph":
         kept = np.flatnonzero([vectors.has(word) for word in corpus.words])
         if not len(kept):
             raise InputError("No word of the corpus has a vector. Try vectors=svd.")
         words = [corpus.words[i] for i in kept]
-        pmi = corpus.pmi[kept][:, kept]
-        if word_edges:
-            pmi = strongest_in_rows(pmi, word_edges)
-            pmi = pmi.maximum(pmi.T)
+        pmi = pmi_edges(corpus, window, word_edges, among=kept)
         table = vectors.look_up(words)
         centre = table.mean(axis=0)
         return cls(
@@ -63,8 +62,8 @@ class WordGraph:
             pmi if weighted else unweighted(pmi),
             word_features(table, centre),
             centre,
-            smooth_idf(corpus.frequency[kept], corpus.documents),
-            float(smooth_idf(np.zeros(1), corpus.documents)[0]),
+            smooth_idf(document_frequency(corpus.counts())[kept], len(corpus)),
+            float(smooth_idf(np.zeros(1), len(corpus))[0]),
         )
 
 

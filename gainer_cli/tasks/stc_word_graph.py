@@ -1,4 +1,4 @@
-"""The artifacts of the word graph: corpus statistics, word vectors, and the graph itself."""
+"""The artifacts of the word graph: its corpus, word vectors, and the graph itself."""
 
 import numpy as np
 
@@ -6,27 +6,26 @@ from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.download import fingerprint, locate
 from gainer_cli.datasets.wikitext import paragraphs
 from gainer_cli.graphs.adjacency import size_of
-from gainer_cli.graphs.word_graph import CorpusStatistics, WordGraph
+from gainer_cli.graphs.word_graph import WordGraph, frequent_words
 from gainer_cli.progress import track
 from gainer_cli.tasks.task import Parts, Task
 from gainer_cli.tasks.word_vectors import encoded_words, vectors_for
+from gainer_cli.text.pmi import window_pmi
 from gainer_cli.text.tokenizer import Tokenizer
 from gainer_cli.text.tokens import Tokens
 from gainer_cli.text.vectors import WordVectors
 
 
 def word_graph_parts(task: Task) -> Parts:
-    settings, corpus, parts = task.config.graph, _corpus_statistics(task), vector_parts(task)
+    settings, corpus, parts = task.config.graph, _corpus(task), vector_parts(task)
     vectors = parts["vectors"]
+    used = {key: getattr(settings, key) for key in ("window", "word_edges", "weighted")}
 
     def build(draft: Draft) -> Summary:
-        statistics = corpus.get_fields(CorpusStatistics)
-        table = WordVectors([vectors])
-        graph = WordGraph.of(statistics, table, settings.word_edges, settings.weighted)
+        graph = WordGraph.of(corpus.get_fields(Tokens), WordVectors([vectors]), **used)
         draft.put_fields(graph)
         return size_of(graph.adjacency)
 
-    used = {"word_edges": settings.word_edges, "weighted": settings.weighted}
     inputs = {"corpus": corpus, "vectors": vectors}
     name = f"{task.config.corpus.name}-word-graph"
     return {"graph": task.artifact("build-graph", name, build, used, inputs)} | parts
@@ -34,17 +33,17 @@ def word_graph_parts(task: Task) -> Parts:
 
 def vector_parts(task: Task) -> Parts:
     """What `WordVectors.read` takes: vectors for the corpus's words, and for any others."""
-    corpus = _corpus_statistics(task)
-    vectors = vectors_for(task, corpus, lambda: corpus.get("pmi"))
+    corpus, window = _corpus(task), task.config.graph.window
+    vectors = vectors_for(task, corpus, lambda: window_pmi(corpus.get_fields(Tokens), window))
     if task.config.vectors.name != "encoder":
         return {"vectors": vectors}
     more = encoded_words(task, task.tokens, skip=vectors)
     return {"vectors": vectors, "more_vectors": more, "encoder": task.encoder}
 
 
-def _corpus_statistics(task: Task) -> Artifact:
-    corpus, window, workspace = task.config.corpus, task.config.graph.window, task.workspace
-    settings = {"min_count": corpus.min_count, "window": window, "leads": corpus.lead_sections}
+def _corpus(task: Task) -> Artifact:
+    corpus, workspace = task.config.corpus, task.workspace
+    settings = {"min_count": corpus.min_count, "leads": corpus.lead_sections}
 
     def read_tokens() -> Tokens:
         path = locate(corpus.file, workspace, corpus.how_to_get) if corpus.file else None
@@ -53,15 +52,13 @@ def _corpus_statistics(task: Task) -> Artifact:
         texts = track(paragraphs(path, corpus.lead_sections), "Tokenising the corpus")
         return Tokens.of(map(task.tokenizer.get_fields(Tokenizer), texts))
 
-    def build(draft: Draft) -> Summary:
-        statistics = CorpusStatistics.of(read_tokens(), corpus.min_count, window)
-        draft.put_fields(statistics)
-        return size_of(statistics.pmi)
+    def build(draft: Draft) -> None:
+        draft.put_fields(frequent_words(read_tokens(), corpus.min_count))
 
-    name = f"{corpus.name}-pmi"
+    name = f"{corpus.name}-corpus"
     if corpus.file is None:
         inputs = {"tokens": task.tokens, "split": task.split}
         return task.artifact("build-graph", name, build, settings, inputs)
     file = {"file": fingerprint(corpus.file, workspace, corpus.how_to_get)}
     inputs = {"by": task.tokenizer}
-    return task.artifact("build-graph", name, build, settings | file, inputs, version=2)
+    return task.artifact("build-graph", name, build, settings | file, inputs)

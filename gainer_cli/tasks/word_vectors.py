@@ -24,7 +24,8 @@ def vectors_for(task: Task, source: Artifact, pmi: Callable[[], sparse.csr_array
     def build(draft: Draft) -> None:
         _put(draft, source.get("words"), svd_vectors(pmi(), config.size))
 
-    return task.artifact("build-graph", "svd-vectors", build, {"size": config.size}, {"of": source})
+    settings = {"size": config.size, "window": task.config.graph.window}
+    return task.artifact("build-graph", "svd-vectors", build, settings, {"of": source})
 
 
 def encoded_words(task: Task, source: Artifact, skip: Artifact | None = None) -> Artifact:

@@ -25,11 +25,11 @@ def brute_force(windows, words):
     return table
 
 
-@given(corpora, st.integers(2, 6), st.sampled_from([1, 3, 1000]))
-def test_pmi_matches_brute_force_wherever_the_blocks_end(texts, size, windows_per_block):
+@given(corpora, st.integers(2, 6), st.sampled_from([1, 30, 10_000]))
+def test_pmi_matches_brute_force_wherever_the_blocks_end(texts, size, pairs_per_block):
     tokens = Tokens.of(texts)
     windows = [t[i : i + size] for t in texts if t for i in range(max(len(t) - size + 1, 1))]
-    with patch.object(pmi, "PAIRS_PER_BLOCK", windows_per_block * size**2):
+    with patch.object(pmi, "PAIRS_PER_BLOCK", pairs_per_block):
         found = pmi.window_pmi(tokens, size)
     expected = brute_force(windows, tokens.words)
     np.testing.assert_allclose(found.toarray(), expected, atol=1e-6)
