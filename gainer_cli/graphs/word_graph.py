@@ -53,7 +53,7 @@ class WordGraph:
         kept = np.flatnonzero([vectors.has(word) for word in corpus.words])
         if not len(kept):
             raise InputError("No word of the corpus has a vector. Try vectors=svd.")
-        words = [corpus.words[i] for i in kept]
+        words = [corpus.words[i] for i in kept.tolist()]
         pmi = pmi_edges(corpus, window, word_edges, among=kept)
         table = vectors.look_up(words)
         centre = table.mean(axis=0)
