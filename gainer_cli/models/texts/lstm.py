@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence
 
 from gainer_cli.config.schema import Count, Positive, Rate
 from gainer_cli.models.base import Items, Setup
@@ -13,15 +12,36 @@ from gainer_cli.models.texts.word_model import WordModel, Words
 
 @dataclass(frozen=True)
 class Sequences:
-    """`rows` are the texts that have words, longest first, and `words` go step by step.
-
-    `running` is the number of texts that reach each step.
-    """
+    """`rows` are the texts that have words. `running` [steps, rows] marks where `words` go."""
 
     texts: int
     rows: Tensor
     words: Words
     running: Tensor
+
+
+class Layer(nn.Module):
+    """One LSTM in each direction, over texts that are padded at the end.
+
+    torch's packed sequences would spare the padding, but on a CPU their backward pass takes time
+    quadratic in the length. Each text is reversed within its length, so no state sees padding.
+    """
+
+    def __init__(self, size: int, hidden: int, directions: int) -> None:
+        super().__init__()
+        self.directions = nn.ModuleList(nn.LSTM(size, hidden) for _ in range(directions))
+
+    def forward(self, x: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """The states at each step, and each direction's final one."""
+        steps = torch.arange(len(x), device=x.device)[:, None]
+        texts = torch.arange(len(lengths), device=x.device)
+        backwards = torch.where(steps < lengths, lengths - 1 - steps, steps)
+        states, finals = [], []
+        for lstm, order in zip(self.directions, (steps, backwards), strict=False):
+            read, _ = lstm(x[order, texts])
+            states.append(read[order, texts])
+            finals.append(read[lengths - 1, texts])
+        return torch.cat(states, dim=2), torch.cat(finals, dim=1)
 
 
 class LSTM(WordModel):
@@ -54,30 +74,30 @@ class LSTM(WordModel):
 
     def build(self) -> nn.Module:
         embed = self.embedding(self.size, self.deviation)
-        recur = nn.LSTM(
-            embed.size,
-            self.hidden,
-            self.layers,
-            dropout=self.dropout if self.layers > 1 else 0,
-            bidirectional=self.directions == 2,
+        width = self.directions * self.hidden
+        sizes = [embed.size] + [width] * (self.layers - 1)
+        recur = nn.ModuleList(Layer(size, self.hidden, self.directions) for size in sizes)
+        head = mlp(width, 0, self.setup.classes, self.dropout)
+        return nn.ModuleDict(
+            {"embed": embed, "drop": Dropout(self.dropout), "recur": recur, "head": head}
         )
-        head = mlp(self.directions * self.hidden, 0, self.setup.classes, self.dropout)
-        embed_and_drop = nn.Sequential(embed, Dropout(self.dropout))
-        return nn.ModuleDict({"embed": embed_and_drop, "recur": recur, "head": head})
 
     def collate(self, items: Items) -> Sequences:
         tokens = self.known(items.tokens)
-        rows = np.argsort(-tokens.lengths, kind="stable")[: np.count_nonzero(tokens.lengths)]
+        rows = np.flatnonzero(tokens.lengths)
         lengths = tokens.lengths[rows].clip(max=self.max_words)
         steps = np.arange(lengths.max(initial=0))[:, None]
         running = steps < lengths
         words = self.look_up(tokens, tokens.ids[(tokens.offsets[rows] + steps)[running]])
-        return Sequences(len(items), self.tensor(rows), words, torch.from_numpy(running.sum(1)))
+        return Sequences(len(items), self.tensor(rows), words, self.tensor(running))
 
     def logits(self, batch: Sequences) -> Tensor:
-        x = self.network.embed(batch.words)
-        states = x.new_zeros(batch.texts, self.directions * self.hidden)
-        if len(x):
-            _, (final, _) = self.network.recur(PackedSequence(x, batch.running))
-            states[batch.rows] = final[-self.directions :].transpose(0, 1).flatten(1)
+        words = self.network.embed(batch.words)
+        states = words.new_zeros(batch.texts, self.directions * self.hidden)
+        if len(words):
+            x = words.new_zeros(*batch.running.shape, words.shape[1])
+            x[batch.running] = words
+            for layer in self.network.recur:
+                x, final = layer(self.network.drop(x), batch.running.sum(0))
+            states[batch.rows] = final
         return self.network.head(states)

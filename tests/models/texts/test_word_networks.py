@@ -93,9 +93,19 @@ def test_bags_of_words(fit, name, activation):
 @pytest.mark.parametrize("overrides", ["model=lstm", "model=bilstm pretrained=true"])
 def test_lstm_reads_the_first_words_of_each_text_in_order(fit, overrides):
     model = fit(f"{overrides} model.hidden=4 max_words=6")
+    layers = model.network.recur
+    stack = torch.nn.LSTM(model.network.embed.size, 4, 2, bidirectional="bilstm" in overrides)
+    stack.load_state_dict(
+        {
+            name.replace("l0", f"l{depth}{suffix}"): weight
+            for depth, layer in enumerate(layers)
+            for lstm, suffix in zip(layer.directions, ("", "_reverse"), strict=False)
+            for name, weight in lstm.state_dict().items()
+        }
+    )
 
     def reference(words, _):
-        states, _ = model.network.recur(embedded(model, words[:6]))
+        states, _ = stack(embedded(model, words[:6]))
         return model.network.head(torch.cat([states[-1, :4], states[0, 4:]]))
 
     assert_matches(model, reference)
