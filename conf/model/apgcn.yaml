@@ -14,3 +14,4 @@ tuned:
     train.epochs: 400
     train.patience: 100
     train.validate_every: 5
+  cora: {train.weight_decay: 2.0e-3}
