@@ -1,5 +1,9 @@
-"""What the benchmarks share: timing, a child process's peak memory, and one line a result."""
+"""What the benchmarks share: timing, a child process's peak memory, and one line a result.
 
+A script that misses a target runs to its end, and then exits with status 1.
+"""
+
+import atexit
 import json
 import os
 import subprocess
@@ -9,6 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 GB = 1e9
+_missed: list[str] = []
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -39,24 +44,35 @@ def run_gainer(*arguments: object) -> tuple[dict[str, Any], float, float]:
     return json.loads(output), seconds, memory
 
 
-def report(name: str, ours: float, theirs: float, target: float, unit: str = "s") -> None:
-    """Theirs over ours should reach `target`."""
+def report(name: str, ours: float, theirs: float, target: float | None, unit: str = "s") -> None:
+    """Theirs over ours should reach `target`. With None, the ratio is only for information."""
     ratio = theirs / ours
-    figures = f"{ours:.3g} {unit} against {theirs:.3g} {unit}, ratio {ratio:.2f}"
-    print(f"{name}: {figures} (at least {target:g}: {_verdict(ratio >= target)})", flush=True)
+    line = f"{name}: {ours:.3g} {unit} against {theirs:.3g} {unit}, ratio {ratio:.2f}"
+    if target is None:
+        print(line, flush=True)
+    else:
+        _judge(line, f"at least {target:g}", ratio >= target)
 
 
 def at_most(name: str, value: float, limit: float, unit: str = "") -> None:
-    print(
-        f"{name}: {value:,.2f} {unit} (at most {limit:g}: {_verdict(value <= limit)})", flush=True
-    )
+    _judge(f"{name}: {value:,.2f} {unit}", f"at most {limit:g}", value <= limit)
 
 
 def at_least(name: str, value: float, floor: float, unit: str = "") -> None:
-    print(
-        f"{name}: {value:,.2f} {unit} (at least {floor:g}: {_verdict(value >= floor)})", flush=True
-    )
+    _judge(f"{name}: {value:,.2f} {unit}", f"at least {floor:g}", value >= floor)
 
 
-def _verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
+def _judge(figures: str, target: str, met: bool) -> None:
+    line = f"{figures} ({target}: {'met' if met else 'MISSED'})"
+    print(line, flush=True)
+    if not met:
+        _missed.append(line)
+
+
+@atexit.register
+def _fail_if_missed() -> None:
+    """At exit, so that the other figures are still measured and no script can forget to ask."""
+    if _missed:
+        sys.stdout.flush()
+        print("Missed:", *_missed, sep="\n  ", file=sys.stderr, flush=True)
+        os._exit(1)  # an exit handler's SystemExit is ignored
