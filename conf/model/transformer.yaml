@@ -7,6 +7,7 @@ runs:
     needs: {encoder: true, encodings: frozen}
 
 frozen: false
+tune_embeddings: false  # when fine-tuned: train the embedding tables too
 dropout: 0.1            # when fine-tuned
 c: [10.0, 1.0, 100.0]   # when frozen: the head's inverse regularisation, chosen on validation data
 
@@ -19,5 +20,7 @@ tuned:
     train.batch_size: 32
     train.epochs: 10
     train.patience: 2
-    train.checkpoint_seconds: 600
   few-shot: {train.batch_size: 8, train.patience: 4}
+  standard: {train.epochs: 3, train.checkpoint_seconds: 0}
+  mr/standard: {train.epochs: 2}
+  sst2/standard: {train.epochs: 2}

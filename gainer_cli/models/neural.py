@@ -41,6 +41,10 @@ class NeuralModel(Model):
     def collate_training(self, items: Items) -> Any:
         return self.collate(items)
 
+    def lengths(self, items: Items) -> np.ndarray | None:
+        """For a network that pads its input, so that training batches items of like length."""
+        return None
+
     def logits(self, batch: Any) -> Tensor:
         return self.network(batch)
 
@@ -81,6 +85,7 @@ class NeuralModel(Model):
             len(labels),
             loss,
             validate if validation else None,
+            self.lengths(data.train),
         )
         progress = train(objective, settings, data.checkpoint, data.choices.get("epochs"))
         with torch.no_grad():

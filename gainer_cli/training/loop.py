@@ -18,16 +18,23 @@ from gainer_cli.progress import bar
 from gainer_cli.training import checkpoint
 from gainer_cli.training.checkpoint import Progress
 
+# Sorting within this many batches removes nearly all padding, and still mixes the epochs.
+BATCHES_SORTED_TOGETHER = 50
+
 
 @dataclass(frozen=True)
 class Objective:
-    """`loss` takes the rows of one batch, or None for all. `validate` gives logits and labels."""
+    """`loss` takes the rows of one batch, or None for all. `validate` gives logits and labels.
+
+    Given the examples' `lengths`, each batch holds examples of like length.
+    """
 
     network: nn.Module
     parameter_groups: list[dict[str, Any]]
     examples: int
     loss: Callable[[np.ndarray | None], Tensor]
     validate: Callable[[], tuple[Tensor, Tensor]] | None
+    lengths: np.ndarray | None = None
 
 
 def train(
@@ -46,7 +53,7 @@ def train(
     with bar("Training", last) as advance:
         advance(progress.epoch)
         while progress.epoch < last and not _out_of_patience(progress, config):
-            point = {"loss": _run_epoch(objective, optimizer, config, progress.epoch)}
+            point = {"loss": _run_epoch(objective, optimizer, config, progress.epoch, advance)}
             progress.epoch += 1
             due = progress.epoch % config.validate_every == 0 or progress.epoch == last
             if objective.validate and due:
@@ -64,15 +71,26 @@ def train(
     return progress
 
 
+def _batches(objective: Objective, size: int) -> list[Any]:
+    if not 0 < size < objective.examples:
+        return [None]
+    order, count = torch.randperm(objective.examples).numpy(), math.ceil(objective.examples / size)
+    if objective.lengths is None:
+        return np.array_split(order, count)
+    pools = np.arange(len(order)) // (size * BATCHES_SORTED_TOGETHER)
+    batches = np.array_split(order[np.lexsort((objective.lengths[order], pools))], count)
+    return [batches[i] for i in torch.randperm(count).tolist()]
+
+
 def _run_epoch(
-    objective: Objective, optimizer: torch.optim.Optimizer, config: TrainConfig, epoch: int
+    objective: Objective,
+    optimizer: torch.optim.Optimizer,
+    config: TrainConfig,
+    epoch: int,
+    advance: Callable[[int, str], None],
 ) -> float:
     objective.network.train()
-    batches: list[Any] = [None]
-    if 0 < config.batch_size < objective.examples:
-        order = torch.randperm(objective.examples).numpy()
-        batches = np.array_split(order, math.ceil(objective.examples / config.batch_size))
-    total = 0.0
+    batches, total = _batches(objective, config.batch_size), 0.0
     for step, rows in enumerate(batches):
         if config.schedule == "linear":
             for group in optimizer.param_groups:
@@ -88,6 +106,8 @@ def _run_epoch(
             )
         loss.backward()
         optimizer.step()
+        if rows is not None:
+            advance(0, f"batch {step + 1}/{len(batches)}, loss {total / (step + 1):.3f}")
     return total / len(batches)
 
 

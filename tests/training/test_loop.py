@@ -137,3 +137,16 @@ def test_a_loss_that_is_not_finite_stops_the_run_with_its_cause():
         train(made, CONFIG)
     with pytest.raises(GainerError, match="validation loss became nan in epoch 2"):
         train(scripted([(1, 1), (torch.nan, 1)])[0], CONFIG)
+
+
+def test_batches_of_like_length_cover_every_row_once_and_change_each_epoch():
+    lengths, seen, base = torch.randperm(30).numpy(), [], objective()
+
+    def loss(rows):
+        seen.append(sorted(lengths[rows].tolist()))
+        return base.loss(rows)
+
+    train(replace(base, loss=loss, lengths=lengths), replace(CONFIG, epochs=2, batch_size=3))
+    in_order = [[start, start + 1, start + 2] for start in range(0, 30, 3)]
+    assert sorted(seen[:10]) == sorted(seen[10:]) == in_order
+    assert in_order != seen[:10] != seen[10:]

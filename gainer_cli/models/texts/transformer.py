@@ -13,20 +13,24 @@ from gainer_cli.models.neural import NeuralModel
 from gainer_cli.text.encoder import Encoder
 
 
-def transformer(setup: Setup, *, frozen: bool, dropout: Rate, c: Grid) -> Model:
-    return FrozenEncoder(setup, c) if frozen else FineTunedEncoder(setup, dropout)
+def transformer(
+    setup: Setup, *, frozen: bool, tune_embeddings: bool, dropout: Rate, c: Grid
+) -> Model:
+    return FrozenEncoder(setup, c) if frozen else FineTunedEncoder(setup, dropout, tune_embeddings)
 
 
 class FineTunedEncoder(NeuralModel):
-    """logits = Linear(dropout(LayerNorm(encoder(text)))), with every weight trained.
+    """logits = Linear(dropout(LayerNorm(encoder(text)))), with the encoder trained too.
 
     Devlin et al., NAACL 2019, https://arxiv.org/abs/1810.04805. In place of BERT's tanh pooler
     stands a layer norm without weights, which lets one learning rate suit every pooling.
+    The embedding tables stay fixed unless `tune_embeddings`: a step would rewrite all their rows
+    for the sake of the few that its batch uses.
     """
 
-    def __init__(self, setup: Setup, dropout: float) -> None:
+    def __init__(self, setup: Setup, dropout: float, tune_embeddings: bool = False) -> None:
         super().__init__(setup)
-        self.dropout = dropout
+        self.dropout, self.tune_embeddings = dropout, tune_embeddings
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -39,10 +43,18 @@ class FineTunedEncoder(NeuralModel):
         # Random scores at the start would send large, aimless gradients through the encoder.
         for weight in head.parameters():
             nn.init.normal_(weight, std=0.002)
+        for module in self.encoder.network.modules():
+            if isinstance(module, nn.Embedding):
+                module.requires_grad_(self.tune_embeddings)
         return nn.ModuleDict({"encoder": self.encoder.network, "head": head})
 
     def collate(self, items: Items) -> list[str]:
         return items.texts
+
+    def lengths(self, items: Items) -> np.ndarray:
+        network = self.encoder.network
+        tokens = network.tokenizer(items.texts, truncation=True, max_length=network.max_seq_length)
+        return np.array([len(ids) for ids in tokens["input_ids"]])
 
     def logits(self, batch: list[str]) -> Tensor:
         if self.network.training:
