@@ -8,10 +8,9 @@ from gainer_cli import GainerClassifier
 KEPT = Path(__file__).parent / "format-version-1"
 
 
-@pytest.mark.parametrize(
-    ("name", "options"), [("text", []), ("graph", ["--edges", KEPT / "graph-new-edges.csv"])]
-)
-def test_a_kept_model_predicts_what_it_did_when_saved(predict, name, options):
+@pytest.mark.parametrize("name", ["text", "encoder", "word-graph", "graph", "nodes", "coherence"])
+def test_a_kept_model_predicts_what_it_did_when_saved(predict, name):
+    options = ["--edges", KEPT / "graph-new-edges.csv"] if name == "graph" else []
     file = KEPT / f"{name}-predictions.csv"
     expected = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
     rows = predict(KEPT / name, file, *options).rows
