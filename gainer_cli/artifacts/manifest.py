@@ -12,7 +12,8 @@ from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.hashing import files_under, hash_path, hash_value
 from gainer_cli.errors import InputError
 
-FORMAT_VERSION = 1
+ARTIFACT_FORMAT = 1
+MODEL_FORMAT = 2
 MANIFEST = "manifest.json"
 RECORDED_PACKAGES = ("torch", "dgl", "numpy", "scipy", "scikit-learn", "sentence-transformers")
 
@@ -27,17 +28,21 @@ class DamagedError(InputError):
 
 
 class SealedBundle(Bundle):
-    """A finished folder. Sizes are checked on opening, and a file's checksum when it is read."""
+    """A finished folder. Sizes are checked on opening, and a file's checksum when it is read.
 
-    def __init__(self, path: Path, remedy: str) -> None:
+    `newest_format` is the highest format version that the caller can read.
+    """
+
+    def __init__(self, path: Path, remedy: str, newest_format: int = 1) -> None:
         super().__init__(path, self._check_content)
         self._remedy = remedy
         try:
             self.manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
-            if (version := self.manifest["format_version"]) > FORMAT_VERSION:
+            self.format_version: int = self.manifest["format_version"]
+            if self.format_version > newest_format:
                 raise InputError(
-                    f"{path} has format version {version}, and this gainer reads up to "
-                    f"{FORMAT_VERSION}. Upgrade gainer to open it."
+                    f"{path} has format version {self.format_version}, and this gainer reads up "
+                    f"to {newest_format}. Upgrade gainer to open it."
                 )
             sizes = {name: file["bytes"] for name, file in self.manifest["files"].items()}
             self.digest = hash_value(self.manifest["files"])
@@ -62,13 +67,15 @@ class SealedBundle(Bundle):
         return DamagedError(f"{self.path} is damaged: {name} is missing or changed. {self._remedy}")
 
 
-def seal(folder: Path, kind: str, summary: dict[str, Any], **details: Any) -> None:
+def seal(
+    folder: Path, kind: str, summary: dict[str, Any], format_version: int = 1, **details: Any
+) -> None:
     files = {
         name: {"bytes": path.stat().st_size, "sha256": hash_path(path)}
         for name, path in files_under(folder).items()
     }
     manifest = {
-        "format_version": FORMAT_VERSION,
+        "format_version": format_version,
         "kind": kind,
         **details,
         "summary": summary,

@@ -1,4 +1,4 @@
-"""Builds each artifact once, under a key made of its settings and its inputs' content."""
+"""Builds each artifact once, under a key made of its code, settings and inputs' content."""
 
 import json
 import shutil
@@ -14,8 +14,9 @@ import psutil
 
 from gainer_cli.artifacts.atomic import locked, replacing, sibling
 from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.artifacts.code import Code
 from gainer_cli.artifacts.hashing import hash_value
-from gainer_cli.artifacts.manifest import MANIFEST, SealedBundle, seal
+from gainer_cli.artifacts.manifest import ARTIFACT_FORMAT, MANIFEST, SealedBundle, seal
 
 STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
 KEY_LENGTH = 16
@@ -30,7 +31,8 @@ class NotBuiltError(Exception):
 
 class Artifact(SealedBundle):
     def __init__(self, path: Path, cached: bool = True) -> None:
-        super().__init__(path, "Delete it or run `gainer clean --damaged`, then try again.")
+        remedy = "Delete it or run `gainer clean --damaged`, then try again."
+        super().__init__(path, remedy, ARTIFACT_FORMAT)
         self.cached = cached
 
 
@@ -55,13 +57,14 @@ class Store:
         name: str,
         build: Callable[[Draft], Summary | None],
         *,
-        version: int,
+        code: Code,
         settings: Mapping[str, Any],
         inputs: Mapping[str, Artifact],
         engine: str,
     ) -> Artifact:
         digests = {role: artifact.digest for role, artifact in inputs.items()}
-        key = hash_value([version, settings, digests])[:KEY_LENGTH]
+        built_by = {"source": code.digest, "packages": code.packages}
+        key = hash_value([built_by, settings, digests])[:KEY_LENGTH]
         path = self.root / stage / f"{name}-{key}"
         forced = stage == self.force and path not in self._built
         if path.exists() and not forced:
@@ -78,8 +81,9 @@ class Store:
                     folder,
                     "artifact",
                     summary,
+                    ARTIFACT_FORMAT,
                     stage=stage,
-                    version=version,
+                    code=built_by,
                     settings=json.loads(json.dumps(settings, default=asdict)),
                     inputs={
                         role: f"{artifact.path.parent.name}/{artifact.path.name}"

@@ -15,32 +15,33 @@ READERS = Path(__file__).parent / "readers"
 EXAMPLES = Path(__file__).parent / "examples"
 
 
-def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
-    """Everything that decides what `load` returns, found without reading the data."""
+def reader_module(config: DatasetConfig) -> str:
     module = config.reader.partition(":")[0]
     if not (READERS / f"{module}.py").is_file():
         raise unknown("reader", module, (path.stem for path in READERS.glob("[!_]*.py")))
+    return f"gainer_cli.datasets.readers.{module}"
+
+
+def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
+    """Everything but code that decides what `load` returns, found without reading the data."""
     identity: dict[str, Any] = {
-        "reader": [config.reader, hash_path(READERS / f"{module}.py")],
+        "reader": config.reader,
         "options": config.options,
         "files": {
             role: fingerprint(file, workspace, config.how_to_get)
             for role, file in config.files.items()
         },
     }
-    if module == "example":
+    if reader_module(config).endswith(".example"):
         identity["files"] = hash_path(EXAMPLES)
     if data := workspace.user_data:
-        identity["files"] = [_hash_user_file(path) for path in (data.file, data.edges) if path]
-        identity["columns"] = [data.text, data.label, data.id, data.features, data.group]
-        identity["format"] = [data.file.suffix, data.format]
+        identity["user_data"] = {name: _by_content(value) for name, value in vars(data).items()}
     return identity
 
 
 def load(config: DatasetConfig, workspace: Workspace) -> Dataset:
     """A reader takes each of its files, and each option, as a keyword argument."""
-    module, _, function = config.reader.partition(":")
-    reader = getattr(import_module(f"gainer_cli.datasets.readers.{module}"), function)
+    reader = getattr(import_module(reader_module(config)), config.reader.partition(":")[2])
     if workspace.user_data:
         return reader(workspace.user_data)
     paths = {role: locate(f, workspace, config.how_to_get) for role, f in config.files.items()}
@@ -55,7 +56,12 @@ def load(config: DatasetConfig, workspace: Workspace) -> Dataset:
         ) from None
 
 
-def _hash_user_file(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(f"There is no file {path}. Check the path.")
-    return hash_path(path)
+def _by_content(value: Any) -> Any:
+    """A file counts by its content and by the suffixes that choose its reader, not by its name."""
+    if isinstance(value, tuple | list):
+        return [_by_content(each) for each in value]
+    if not isinstance(value, Path):
+        return value
+    if not value.is_file():
+        raise InputError(f"There is no file {value}. Check the path.")
+    return [hash_path(value), value.suffix]

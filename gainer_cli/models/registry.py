@@ -1,14 +1,12 @@
 """Finds a model from its file in `conf/model/`, which is the one list of models."""
 
 import inspect
-import re
 from dataclasses import make_dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gainer_cli.artifacts.hashing import hash_path, hash_value
 from gainer_cli.config.schema import ModelConfig, Section
 from gainer_cli.config.validation import validate
 from gainer_cli.errors import InputError
@@ -22,7 +20,6 @@ HOSTS = {
     "corpus": "hosts.node_graph:NodeClassifier",
     "subgraph": "hosts.subgraph_graph:DocumentClassifier",
 }
-_IMPORTED_MODULE = re.compile(r"^from gainer_cli\.models\.([\w.]+) import", re.MULTILINE)
 
 
 def create(setup: Setup) -> Model:
@@ -38,31 +35,24 @@ def checked_settings(config: ModelConfig) -> dict[str, Any]:
     return dict(vars(validate(_schema(config.source), config.settings, prefix="model.")))
 
 
-def source_hash(config: ModelConfig) -> str:
-    """Of the model's file, its host's, and the files under `models/` that they import."""
+def modules_of(config: ModelConfig) -> list[str]:
+    """The modules that `create` imports by name: the model's, and its host's if it has one."""
     hosted = config.source.startswith(NODE_NETWORKS)
-    sources = [config.source, *([HOSTS[config.graph]] if hosted else [])]
-    return hash_value([_module_hash(source.partition(":")[0]) for source in sources])
+    return [
+        _module(source) for source in [config.source, *([HOSTS[config.graph]] if hosted else [])]
+    ]
 
 
-def _module_file(module: str) -> Path:
+def _module(source: str) -> str:
+    module = source.partition(":")[0]
     path = MODELS / f"{module.replace('.', '/')}.py"
     if not path.is_file():
         raise InputError(f"There is no model file {path}. Check `source` in the model's config.")
-    return path
-
-
-@cache
-def _module_hash(module: str) -> str:
-    path = _module_file(module)
-    imported = _IMPORTED_MODULE.findall(path.read_text(encoding="utf-8"))
-    return hash_value([hash_path(path), *map(_module_hash, imported)])
+    return f"gainer_cli.models.{module}"
 
 
 def _find(source: str) -> Any:
-    module, _, name = source.partition(":")
-    _module_file(module)
-    found = getattr(import_module(f"gainer_cli.models.{module}"), name, None)
+    found = getattr(import_module(_module(source)), source.partition(":")[2], None)
     if found is None:
         raise InputError(f"There is no model class {source}. Check `source` in the model's config.")
     return found

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.config.withheld import only
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
@@ -25,8 +26,25 @@ def model_parts(task: Task) -> Parts:
     return parts | {"radii": radii(task)} if task.needs.radius else parts
 
 
+def keyed_settings(task: Task) -> dict[str, Any]:
+    """The settings in a run's key, which are the only ones that its model can read."""
+    config = task.config
+    names = ["task", "seed", "device", "engine", "refit"]
+    if task.needs.radius:
+        names += ["radius"] if config.radius.name == "fixed" else ["radius", "tau", "max_radius"]
+    return {
+        "model": replace(config.model, about=""),
+        "train": replace(config.train, checkpoint_seconds=0),
+        **{name: getattr(config, name) for name in names},
+        **task.model_settings(),
+    }
+
+
 def setup_of(task: Task) -> Setup:
-    return Setup(task.config, task.dataset.summary["classes"], model_parts(task))
+    """`inference` is in the key of `eval`, which alone hands the model another than `attach`."""
+    config = replace(task.config, model=replace(task.config.model, about=""))
+    readable = only(config, [*keyed_settings(task), "inference"])
+    return Setup(readable, task.dataset.summary["classes"], model_parts(task))
 
 
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
@@ -40,7 +58,8 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
 
     def build(draft: Draft) -> Summary:
         # `inference` is not in the run's key, so validation must not depend on it.
-        setup = replace(setup_of(task), config=replace(config, inference="attach"))
+        setup = setup_of(task)
+        setup = replace(setup, config=replace(setup.config, inference="attach"))
         model, rows = registry.create(setup), task.rows
         data = _data(task, rows.train, rows.validation, choices or {}, draft.checkpoint / "fit")
         started = time.perf_counter()
@@ -56,20 +75,10 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
         model.save(draft.child("model"))
         return summary
 
-    settings = {
-        "source": registry.source_hash(config.model),
-        "model": config.model.settings,
-        "train": vars(config.train) | {"checkpoint_seconds": None},
-        "choices": choices,
-        **{key: getattr(config, key) for key in ("seed", "device", "engine")},
-        **task.model_settings(),
-    }
-    if task.needs.radius and config.radius.name != "fixed":
-        settings["radius"] = [config.radius.name, config.tau, config.max_radius]
-    if config.refit:
-        settings["refit"] = True
+    settings = keyed_settings(task) | {"choices": choices}
     inputs = task.item_parts() | parts | {"split": task.split}
-    return task.artifact("train", task.named(config.model.name), build, settings, inputs)
+    name, modules = task.named(config.model.name), registry.modules_of(config.model)
+    return task.artifact("train", name, build, settings, inputs, modules)
 
 
 def _data(

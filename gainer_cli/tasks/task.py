@@ -5,7 +5,7 @@ Heavy libraries are imported inside the builders, so that a cached stage answers
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -14,21 +14,27 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary
+from gainer_cli.config.machine import resolved_engine, resolved_precision
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
-from gainer_cli.datasets.loading import identify, load
+from gainer_cli.datasets.loading import identify, load, reader_module
 from gainer_cli.datasets.splits import Split, make_split
 from gainer_cli.datasets.stop_words import read_stop_words
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Items
 from gainer_cli.progress import track
+from gainer_cli.tasks.encodings import encodings_builder
 from gainer_cli.text.encoder import Encoder, pinned
 from gainer_cli.text.tokenizer import Tokenizer
 from gainer_cli.text.tokens import Tokens
 
 Parts = dict[str, Artifact]
+
+SAME_FOR_EVERY_TASK = (__name__, encodings_builder.__module__)
+BACKEND = "gainer_cli.sparse.backend"
 
 
 class Task(ABC):
@@ -65,7 +71,7 @@ class Task(ABC):
         return tools
 
     def model_settings(self) -> dict[str, Any]:
-        """The task's own settings that the model reads, for the run's key."""
+        """For the run's key. The model may read each that is named like a key of the config."""
         return {}
 
     def facts(self) -> dict[str, Any]:
@@ -105,17 +111,25 @@ class Task(ABC):
         build: Callable[[Draft], Summary | None],
         settings: Mapping[str, Any] | None = None,
         inputs: Mapping[str, Artifact] | None = None,
-        version: int = 1,
+        modules: Iterable[str] = (),
     ) -> Artifact:
-        """Raise `version` when the builder's result changes for the same settings and inputs."""
+        """The key covers the module of `build`, the task's, and all that they import.
+
+        `modules` adds those that `build` imports by name.
+        """
+        own = [] if build.__module__ in SAME_FOR_EVERY_TASK else [type(self).__module__]
+        code = code_of([build.__module__, *own, *modules])
+        device = self.config.device
+        engine = resolved_engine(self.config.engine, device)
+        backend = {"engine": engine, "device": device} if BACKEND in code.modules else {}
         return self.store.get(
             stage,
             re.sub(r"[^\w-]", "_", name),
             build,
-            version=version,
-            settings=settings or {},
+            code=code,
+            settings={**(settings or {}), **backend},
             inputs=inputs or {},
-            engine=self.config.engine,
+            engine=engine,
         )
 
     def named(self, what: str) -> str:
@@ -129,7 +143,8 @@ class Task(ABC):
             return dataset.statistics()
 
         identity = identify(self.config.dataset, self.workspace)
-        return self.artifact("preprocess", self.named("data"), build, identity)
+        reader = [reader_module(self.config.dataset)]
+        return self.artifact("preprocess", self.named("data"), build, identity, modules=reader)
 
     @cached_property
     def split(self) -> Artifact:
@@ -169,13 +184,20 @@ class Task(ABC):
             return {"words": len(tokens.words), "mean_tokens": float(tokens.lengths.mean())}
 
         inputs = {"dataset": self.dataset, "tokenizer": self.tokenizer}
-        return self.artifact("preprocess", self.named("tokens"), build, inputs=inputs, version=2)
+        return self.artifact("preprocess", self.named("tokens"), build, inputs=inputs)
 
     @cached_property
     def encoder(self) -> Artifact:
-        """Names the encoder and its revision, so that all it encodes is keyed by them."""
-        config = asdict(pinned(self.config.encoder))
-        return self.artifact("preprocess", "encoder", lambda d: d.put("config", config), config)
+        """Names the encoder with its revision and precision, which so key all that it encodes."""
+        config = pinned(self.config.encoder)
+        precision = resolved_precision(config.precision, self.config.device)
+
+        def build(draft: Draft) -> None:
+            draft.put("config", asdict(config))
+            draft.put("precision", precision)
+
+        settings = asdict(config) | {"resolved_precision": precision}
+        return self.artifact("preprocess", "encoder", build, settings)
 
     @cached_property
     def loaded_encoder(self) -> Encoder:
@@ -187,10 +209,7 @@ class Task(ABC):
 
     def encoded(self, field: str) -> Artifact:
         """Keyed by the texts' content alone, so data sets with the same texts share it."""
-
-        def build(draft: Draft) -> None:
-            draft.put("encodings", self.loaded_encoder.encode(self.texts(field)))
-
+        build = encodings_builder(lambda: self.loaded_encoder, lambda: self.texts(field))
         content = self.dataset.manifest["files"].get(f"{field}.json")
         inputs = {"encoder": self.encoder}
         return self.artifact("preprocess", "encodings", build, {"texts": content}, inputs)

@@ -11,6 +11,7 @@ import numpy as np
 
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.hashing import hash_path
+from gainer_cli.config.machine import resolved_precision
 from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import MissingDataError
 from gainer_cli.progress import bar
@@ -128,10 +129,6 @@ class Encoder:
     def save(self, folder: Path) -> None:
         self.network.save(str(folder / WEIGHTS), create_model_card=False)
 
-    @cached_property
+    @property
     def _uses_bfloat16(self) -> bool:
-        import torch
-
-        if self.config.precision == "auto":
-            return self.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
-        return self.config.precision == "bfloat16"
+        return resolved_precision(self.config.precision, self.device) == "bfloat16"

@@ -5,16 +5,22 @@ import pytest
 from scipy import sparse
 
 from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.artifacts.code import Code
+from gainer_cli.artifacts.manifest import ARTIFACT_FORMAT, SealedBundle, seal
 from gainer_cli.artifacts.store import Artifact, NotBuiltError, Store
 from gainer_cli.errors import InputError
 
 
-def get(store, value=1, version=1, settings=None, inputs=None, stage="train"):
+def get(store, value=1, source="a", settings=None, inputs=None, stage="train"):
     def build(draft):
         draft.put("value", value() if callable(value) else value)
         return {"made": True}
 
-    key = {"version": version, "settings": settings or {}, "inputs": inputs or {}}
+    key = {
+        "code": Code(frozenset(), source, {}),
+        "settings": settings or {},
+        "inputs": inputs or {},
+    }
     return store.get(stage, "thing", build, engine="auto", **key)
 
 
@@ -47,10 +53,10 @@ def test_an_artifact_is_built_once_whatever_the_order_of_its_settings(tmp_path):
     assert recorded <= set(again.manifest)
 
 
-def test_the_key_follows_version_settings_and_the_content_of_inputs(tmp_path):
+def test_the_key_follows_code_settings_and_the_content_of_inputs(tmp_path):
     store = Store(tmp_path)
     a, same, other = (get(store, v, settings={"n": n}) for n, v in enumerate([1, 1, 2]))
-    variants = [{}, {"version": 2}, {"settings": {"x": 1}}, {"inputs": {"of": a}}]
+    variants = [{}, {"source": "b"}, {"settings": {"x": 1}}, {"inputs": {"of": a}}]
     paths = [get(store, **variant).path for variant in [*variants, {"inputs": {"of": other}}]]
     assert len(set(paths)) == 5
     assert get(store, inputs={"of": same}).path == paths[3]
@@ -115,3 +121,11 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path):
     (artifact.path / "manifest.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match=r"format version 99.*Upgrade gainer"):
         Artifact(artifact.path)
+
+
+def test_each_kind_of_folder_has_a_format_version_of_its_own(tmp_path):
+    newer = ARTIFACT_FORMAT + 1
+    seal(tmp_path, "model", {}, newer)
+    assert SealedBundle(tmp_path, "", newer).format_version == newer
+    with pytest.raises(InputError, match=f"version {newer}.*reads up to {ARTIFACT_FORMAT}"):
+        Artifact(tmp_path)

@@ -5,6 +5,7 @@ import pytest
 from filelock import FileLock
 
 from gainer_cli.artifacts.atomic import sibling
+from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.store import Store
 
 KEY = "0123456789abcdef"
@@ -16,7 +17,7 @@ def make(workspace):
         def build(draft):
             draft.child("model").put("value", 1)
 
-        key = {"version": 1, "settings": {}, "inputs": {}, "engine": "auto"}
+        key = {"code": code_of([]), "settings": {}, "inputs": {}, "engine": "auto"}
         return Store(workspace.outputs).get(stage, name, build, **key).path
 
     return make

@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -6,26 +5,6 @@ import pytest
 from gainer_cli.config.compose import compose
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
-
-
-@pytest.mark.parametrize(
-    ("edited", "changes"),
-    [
-        ("nodes/sgr.py", True),
-        ("hosts/word_graph.py", True),
-        ("hosts/text_head.py", True),
-        ("layers.py", True),
-        ("nodes/ngr.py", False),
-    ],
-)
-def test_a_run_is_keyed_by_the_source_of_its_model(run, tmp_path, monkeypatch, edited, changes):
-    settings = "train.epochs=1 vectors.size=4 text_head.hidden=4 radius=fixed"
-    before = run("train", settings)["path"]
-    copy = shutil.copytree(registry.MODELS, tmp_path / "models")
-    (copy / edited).write_text((copy / edited).read_text() + "# edited\n")
-    monkeypatch.setattr(registry, "MODELS", copy)
-    monkeypatch.setattr(registry, "_module_hash", registry._module_hash.__wrapped__)
-    assert (run("train", settings)["path"] != before) == changes
 
 
 @pytest.mark.parametrize(
