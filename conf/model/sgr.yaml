@@ -17,7 +17,7 @@ tuned:
     train.weight_decay: 1.0e-4
     train.epochs: 150
     train.validate_every: 25  # a few dozen validation texts cannot tell single epochs apart
-  twitter: {tau: 0.05}
+  twitter: {tau: 0.05, text.stop_words: false}  # pronouns and negations carry a tweet's mood
   mr: {tau: 0.1}
   snippets: {tau: 0.1}
   tagmynews: {tau: 0.075}

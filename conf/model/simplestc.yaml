@@ -15,3 +15,4 @@ tuned:
     train.epochs: 150
     train.validate_every: 25  # a few dozen validation texts cannot tell single epochs apart
     graph.weighted: true
+  twitter: {text.stop_words: false}

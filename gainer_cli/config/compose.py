@@ -40,6 +40,8 @@ def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -
     if encoder and encoder not in options("encoder", workspace.config_dir):
         choices["encoder"] = "none" if encoder == "None" else "minilm"
         values = {"encoder.name": None if encoder == "None" else encoder} | values
+    if "+" in choices.get("vectors", ""):
+        values = _joined_vectors(choices.pop("vectors"), workspace) | values
     for group, name in choices.items():
         read_option(group, name, workspace.config_dir)
     tree = copy.deepcopy(_groups(choices, workspace.config_dir))
@@ -54,6 +56,13 @@ def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -
     tree = _interpolate(tree)
     tree["model"] = _model_section(declared, tree, task)
     return validate(RunConfig, tree)
+
+
+def _joined_vectors(names: str, workspace: Workspace) -> Tree:
+    """vectors=a+b has the settings of both."""
+    each = [read_option("vectors", name, workspace.config_dir) for name in names.split("+")]
+    settings = {f"vectors.{key}": value for option in each for key, value in option.items()}
+    return settings | {"vectors.name": "+".join(dict.fromkeys(option["name"] for option in each))}
 
 
 def _with_defaults(typed: Tree, workspace: Workspace) -> Tree:
@@ -85,7 +94,9 @@ def _with_defaults(typed: Tree, workspace: Workspace) -> Tree:
 
 
 def _implied_by_options(typed: Tree, workspace: Workspace) -> Tree:
-    if workspace.vectors_file and typed.setdefault("vectors", "glove") != "glove":
+    if workspace.vectors_file and "glove" not in str(typed.setdefault("vectors", "glove")).split(
+        "+"
+    ):
         raise InputError(f"--vectors FILE goes with vectors=glove, not {typed['vectors']}.")
     if workspace.user_data:
         if typed.setdefault("dataset", OWN_DATASET) != OWN_DATASET:

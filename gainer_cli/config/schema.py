@@ -19,6 +19,7 @@ TaskName = Literal["stc", "tag", "coherence"]
 GraphKind = Literal["none", "word", "document-word", "corpus", "text", "node", "subgraph"]
 Engine = Literal["auto", "dgl", "torch"]
 FeatureSource = Literal["bow", "text", "explanations", "predictions", "structure"]
+VECTOR_SOURCE = "(encoder|glove|spacy|svd)"
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -96,8 +97,13 @@ class CorpusConfig(Section):
 
 @dataclass(frozen=True)
 class VectorsConfig(Section):
-    name: Literal["encoder", "glove", "svd"]
+    name: Annotated[str, Field(pattern=rf"^{VECTOR_SOURCE}(\+{VECTOR_SOURCE})*$")]
     size: Count = 200
+    spacy_model: str = "en_core_web_lg"
+
+    @property
+    def sources(self) -> list[str]:
+        return self.name.split("+")
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,7 @@ def _pretrained(task: Task, graph: Artifact) -> Artifact:
         words = graph.summary["words"]
         return graph.get("adjacency")[-words:, -words:]
 
-    # An encoder's vectors do not depend on the split, so all seeds share those of all the words.
-    vectors = vectors_for(task, graph if task.config.vectors.name == "svd" else task.tokens, pmi)
+    vectors = vectors_for(task, graph, pmi)
 
     def build(draft: Draft) -> None:
         table = WordVectors([vectors]).look_up(graph.get("words"))

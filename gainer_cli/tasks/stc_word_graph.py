@@ -9,7 +9,7 @@ from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.word_graph import WordGraph, frequent_words
 from gainer_cli.progress import track
 from gainer_cli.tasks.task import Parts, Task
-from gainer_cli.tasks.word_vectors import encoded_words, vectors_for
+from gainer_cli.tasks.word_vectors import vector_tables
 from gainer_cli.text.pmi import window_pmi
 from gainer_cli.text.tokenizer import Tokenizer
 from gainer_cli.text.tokens import Tokens
@@ -32,13 +32,8 @@ def word_graph_parts(task: Task) -> Parts:
 
 
 def vector_parts(task: Task) -> Parts:
-    """What `WordVectors.read` takes: vectors for the corpus's words, and for any others."""
     corpus, window = _corpus(task), task.config.graph.window
-    vectors = vectors_for(task, corpus, lambda: window_pmi(corpus.get_fields(Tokens), window))
-    if task.config.vectors.name != "encoder":
-        return {"vectors": vectors}
-    more = encoded_words(task, task.tokens, skip=vectors)
-    return {"vectors": vectors, "more_vectors": more, "encoder": task.encoder}
+    return vector_tables(task, corpus, lambda: window_pmi(corpus.get_fields(Tokens), window))
 
 
 def _corpus(task: Task) -> Artifact:

@@ -1,6 +1,7 @@
-"""The word-vector artifacts, for `vectors=encoder`, `glove` and `svd`."""
+"""The word-vector artifacts, for `vectors=encoder`, `glove`, `spacy`, `svd` and their joins."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -8,24 +9,94 @@ from scipy import sparse
 from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.artifacts.store import Artifact, Draft
 from gainer_cli.errors import MissingDataError
-from gainer_cli.tasks.task import Task
+from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.text import spacy_model
 from gainer_cli.text.vector_file import read_vectors
-from gainer_cli.text.vectors import svd_vectors
+from gainer_cli.text.vectors import SOURCE, Join, WordVectors, svd_vectors
+
+Pmi = Callable[[], sparse.csr_array]
 
 
-def vectors_for(task: Task, source: Artifact, pmi: Callable[[], sparse.csr_array]) -> Artifact:
-    """A table that covers the `words` of `source` as far as it can."""
+def vector_tables(task: Task, corpus: Artifact, pmi: Pmi) -> Parts:
+    """What `WordVectors.read` takes: vectors for the `words` of `corpus`, and for any others."""
+    names = task.config.vectors.sources
+    tables = {name: _table(task, name, corpus, pmi) for name in names}
+    encoded = {}
+    if "encoder" in names:
+        more = encoded_words(task, task.tokens, skip=tables["encoder"])
+        encoded = {"more_vectors": more, "encoder": task.encoder}
+    if len(names) == 1:
+        return {"vectors": tables[names[0]]} | encoded
+    sources = {SOURCE + name: table for name, table in tables.items()}
+    vectors = _joined(task, corpus, tables)
+    more = _joined_for_the_texts(task, vectors, tables, encoded.get("more_vectors"))
+    return encoded | sources | {"vectors": vectors, "more_vectors": more}
+
+
+def vectors_for(task: Task, graph: Artifact, pmi: Pmi) -> Artifact:
+    """A table that covers the `words` of a graph of the texts as far as it can."""
+    # An encoder's vectors do not depend on the split, so all seeds share those of all the words.
+    tables = {
+        name: _table(task, name, graph if name == "svd" else task.tokens, pmi)
+        for name in task.config.vectors.sources
+    }
+    return _joined(task, graph, tables) if len(tables) > 1 else tables[task.config.vectors.name]
+
+
+def _table(task: Task, name: str, source: Artifact, pmi: Pmi) -> Artifact:
     config = task.config.vectors
-    if config.name == "encoder":
+    if name == "encoder":
         return encoded_words(task, source)
-    if config.name == "glove":
+    if name == "glove":
         return _file_vectors(task)
+    if name == "spacy":
+        return _spacy_vectors(task)
 
     def build(draft: Draft) -> None:
         _put(draft, source.get("words"), svd_vectors(pmi(), config.size))
 
     settings = {"size": config.size, "window": task.config.graph.window}
     return task.artifact("build-graph", "svd-vectors", build, settings, {"of": source})
+
+
+def _joined(task: Task, source: Artifact, tables: Parts) -> Artifact:
+    def build(draft: Draft) -> None:
+        words = source.get("words")
+        join = Join.centred_on([WordVectors([table]) for table in tables.values()], words)
+        words = list(filter(join.has, words))
+        _put(draft, words, join.look_up(words))
+        draft.put("centres", dict(zip(tables, join.centres, strict=True)))
+
+    settings, inputs = {"order": list(tables)}, tables | {"words": source}
+    return task.artifact("build-graph", "joined-vectors", build, settings, inputs)
+
+
+def _joined_for_the_texts(
+    task: Task, joined: Artifact, tables: Parts, encoded: Artifact | None
+) -> Artifact:
+    def build(draft: Draft) -> None:
+        sources = [
+            WordVectors([table, encoded] if name == "encoder" and encoded else [table])
+            for name, table in tables.items()
+        ]
+        join, done = Join(sources, list(joined.get("centres").values())), set(joined.get("words"))
+        words = [word for word in task.tokens.get("words") if word not in done and join.has(word)]
+        _put(draft, words, join.look_up(words))
+
+    inputs = (
+        tables | {"joined": joined, "words": task.tokens} | ({"more": encoded} if encoded else {})
+    )
+    return task.artifact("build-graph", "joined-vectors", build, inputs=inputs)
+
+
+def _spacy_vectors(task: Task) -> Artifact:
+    model = task.config.vectors.spacy_model
+
+    def build(draft: Draft) -> None:
+        _put(draft, *spacy_model.read_spacy_vectors(model))
+
+    settings = {"model": Path(model).name, "revision": spacy_model.revision(model)}
+    return task.artifact("build-graph", "spacy-vectors", build, settings)
 
 
 def encoded_words(task: Task, source: Artifact, skip: Artifact | None = None) -> Artifact:

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.text.vectors import WordVectors, svd_vectors
+from gainer_cli.text.vectors import Join, WordVectors, svd_vectors
 
 TABLES = [
     {"words": ["a"], "vectors": np.float32([[1, 2]])},
@@ -38,3 +38,12 @@ def test_svd_vectors_match_a_dense_decomposition():
 
 def test_svd_of_a_small_matrix_without_entries_is_zero():
     assert svd_vectors(sparse.csr_array((2, 2), dtype=np.float32), 200).tolist() == [[0, 0]] * 2
+
+
+def test_a_join_centres_each_source_and_weighs_them_alike():
+    small = WordVectors([{"words": ["a", "b"], "vectors": np.float32([[3, 4], [3, -4]])}])
+    large = WordVectors([{"words": ["a", "c"], "vectors": np.float32([[900], [-5]])}])
+    join = Join.centred_on([small, large], ["a", "b", "c"])
+    assert join.has("c") and not join.has("zzz")
+    expected = [[0, 1, 1], [0, -1, 0], [0, 0, -1], [0, 0, 0]]
+    np.testing.assert_allclose(join.look_up(["a", "b", "c", "zzz"]), expected, atol=1e-6)

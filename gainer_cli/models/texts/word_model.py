@@ -17,7 +17,7 @@ from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
 from gainer_cli.text.tfidf import divide_rows
 from gainer_cli.text.tokens import Tokens, Vocabulary
-from gainer_cli.text.vectors import WordVectors
+from gainer_cli.text.vectors import WordVectors, at_unit_length, centre_of, centred
 
 Reach = Annotated[int, Field(ge=1, le=100)]
 
@@ -88,8 +88,7 @@ class WordModel(NeuralModel):
     def remember(self, data: TrainingData) -> None:
         words = self.memory["words"] = data.train.tokens.vocabulary().words
         if self.vectors:
-            table = _at_unit_length(self.vectors.look_up(words))
-            self.memory["centre"] = table.sum(axis=0) / max(int(table.any(axis=1).sum()), 1)
+            self.memory["centre"] = centre_of(at_unit_length(self.vectors.look_up(words)))
 
     def knows(self, word: str) -> bool:
         return word in self.vocabulary.index or bool(self.vectors and self.vectors.has(word))
@@ -117,10 +116,7 @@ class WordModel(NeuralModel):
         numbers = self.tensor(self.numbers(tokens)[ids])
         if self.vectors is None:
             return Words(numbers, None)
-        # Sources differ in scale, and an encoder's vectors all lean one way.
-        table = _at_unit_length(self.vectors.look_up(tokens.words))
-        table -= self.memory["centre"] * table.any(axis=1, keepdims=True)
-        vectors = VECTOR_LENGTH * _at_unit_length(table)
+        vectors = VECTOR_LENGTH * centred(self.vectors.look_up(tokens.words), self.memory["centre"])
         return Words(numbers, self.tensor(vectors[ids]))
 
     def bags(self, items: Items) -> Bags:
@@ -136,8 +132,3 @@ class WordModel(NeuralModel):
             Graph(nodes.links(reach), self.backend),
             SparseMatrix.of(unweighted(nodes.counts(tokens.offsets)), self.backend),
         )
-
-
-def _at_unit_length(rows: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32)
