@@ -11,13 +11,14 @@ BENCHMARKS := $(filter-out benchmarks/harness.py benchmarks/generated.py,$(sort 
 # Fewer and larger steps than the paper's, so that the demo is quick.
 DEMO := task=stc model=sgr train.epochs=60 train.lr=0.005
 
-.PHONY: help demo test lint bench tables figures $(REPORTS)
+.PHONY: help demo test lint bench results tables figures $(REPORTS)
 
 help:
 	@echo "make demo      the five stages and a small sweep, on the offline example"
 	@echo "make test      the tests; those on real data need GAINER_MIRROR"
 	@echo "make lint      ruff, mypy and the import layers"
 	@echo "make bench     every benchmark, with its peers"
+	@echo "make results   the results pages, from the ledger in results/"
 	@echo "make tables    every table of the papers"
 	@echo "make figures   every figure"
 	@echo "make NAME      one of: $(REPORTS)"
@@ -46,6 +47,9 @@ bench: $(VENV)/.extra-bench
 	@status=0; for benchmark in $(BENCHMARKS); do \
 		echo "== $$benchmark"; $(BIN)/python $$benchmark || status=1; \
 	done; exit $$status
+
+results: $(GAINER)
+	$(GAINER) reproduce all --recorded --pages docs
 
 tables figures $(REPORTS): $(GAINER)
 	$(GAINER) reproduce $@ $(ARGS)

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -12,7 +13,9 @@ from typer import Argument, Option
 
 from gainer_cli import __version__
 from gainer_cli.cli import printing
+from gainer_cli.cli.ledger import Recording
 from gainer_cli.cli.options import Folders, Jobs, Json, Launch, LauncherKind, Overrides, grouped
+from gainer_cli.errors import InputError
 from gainer_cli.progress import console, note
 
 if TYPE_CHECKING:
@@ -38,18 +41,29 @@ class Scope:
     cached: Annotated[bool, _scope("Run nothing: show the finished runs.", "--cached")] = False
     dry_run: Annotated[bool, _scope("List the runs, and which are cached.", "--dry-run")] = False
     tune: Annotated[bool, _scope("Choose τ anew on validation data.", "--tune")] = False
-    gpu: Annotated[bool, _scope("Also run the rows that need a GPU.", "--gpu")] = False
+    gpu: Annotated[bool, _scope("Fine-tune the large encoders with device=cuda.", "--gpu")] = False
     only: Annotated[
         list[str] | None,
         _scope("Run only cells with these settings, as 'model=sgr dataset=mr'. May be repeated."),
     ] = None
     seeds: Annotated[int | None, _scope("Run only the first N seeds.", min=1, metavar="N")] = None
+    budget: Annotated[
+        float | None,
+        _scope(
+            "Run the cheapest missing cells that fit in this processor time.", metavar="MINUTES"
+        ),
+    ] = None
 
     def request(self, overrides: list[str]) -> "Request":
         from gainer_cli.experiments.plan import Request
 
+        if self.budget is not None and not self.budget > 0:
+            raise InputError(f"--budget {self.budget:g} leaves no time. Give minutes above 0.")
+        for flag in ("quick", "cached", "tune"):
+            if self.budget is not None and getattr(self, flag):
+                raise InputError(f"--budget does not go with --{flag}. Leave one of them out.")
         switches = (self.quick, self.cached, self.tune, self.gpu)
-        return Request(tuple(overrides), *switches, tuple(self.only or ()), self.seeds)
+        return Request(tuple(overrides), *switches, tuple(self.only or ()), self.seeds, self.budget)
 
 
 @grouped
@@ -67,27 +81,45 @@ def reproduce(
     ] = None,
     *,
     scope: Scope,
+    recording: Recording,
     folders: Folders,
 ) -> None:
     """Build a table or figure from its runs, beside the paper's figures."""
     from gainer_cli.config.report import read_reports
     from gainer_cli.experiments import reproduce as experiment
     from gainer_cli.experiments.launcher import choose_launcher
+    from gainer_cli.experiments.ledger.recorder import Recorder
     from gainer_cli.experiments.runs import Runs
     from gainer_cli.reports import files
 
     specs = read_reports(name, folders.config_dir)
     chosen, settings = choose_launcher(launcher.value, jobs, overrides or (), folders.config_dir)
     request, runs = scope.request(settings), Runs(folders.workspace(), chosen)
+    ledger = recording.open(name, request, scope.dry_run, folders.config_dir)
+    recorder = Recorder(ledger, specs, runs, recording.anew) if recording.record else None
     if scope.dry_run:
-        printing.emit({"runs": experiment.list_runs(specs, request, runs)}, as_json, _show_runs)
+        listed = experiment.list_runs(specs, request, runs, ledger, recorder)
+        printing.emit({"runs": listed}, as_json, _show_runs)
+        return
+    if recording.pages:
+        from gainer_cli.experiments.ledger.pages import write_pages
+
+        pages = [str(path) for path in write_pages(specs, ledger, recording.pages)]
+        printing.emit({"pages": pages}, as_json, lambda _: note(f"Wrote {', '.join(pages)}"))
         return
     if markdown:
         files.read_sections(markdown)
 
-    folder = folders.outputs / files.REPORTS / ("quick" if scope.quick else "")
+    made: Iterable[Reproduction]
+    if recorder:
+        made, place = experiment.record(specs, request, runs, recorder), "recorded"
+    elif recording.recorded:
+        made, place = experiment.from_ledger(specs, ledger), "recorded"
+    else:
+        made, place = experiment.reproduce(specs, request, runs, ledger), "quick" * scope.quick
+    folder = folders.outputs / files.REPORTS / place
     done, written = [], {}
-    for each in experiment.reproduce(specs, request, runs):
+    for each in made:
         done.append(each)
         written[each.report.name] = files.write_report(each.report, folder)
         if not as_json:
@@ -96,6 +128,8 @@ def reproduce(
     reports = [each.report for each in done]
     images = {each: paths["png"] for each, paths in written.items() if "png" in paths}
     provenance = _provenance(name, settings, scope, folders)
+    if place == "recorded":
+        provenance = f'Made by "gainer reproduce {name} --recorded" with gainer {__version__}.'
     page = files.write_page(reports, images, provenance, folder / f"{name}.html")
     if markdown:
         note(f"Wrote {files.write_document(reports, images, provenance, markdown)}")
@@ -147,11 +181,32 @@ def _finish(
 
 
 def _show_runs(result: dict[str, Any]) -> None:
+    from gainer_cli.experiments.estimates import duration
+
+    def time(seconds: float | None) -> str:
+        return "" if seconds is None else duration(seconds)
+
     runs = result["runs"]
-    rows = [(r["report"], r["stage"], r["status"], " ".join(r["overrides"])) for r in runs]
-    printing.table(["table", "stage", "status", "overrides"], rows, left=4)
+    rows = [
+        (
+            r["report"],
+            r["stage"],
+            r["status"],
+            time(r["estimated_seconds"]),
+            " ".join(r["overrides"]),
+        )
+        for r in runs
+    ]
+    printing.table(["table", "stage", "status", "about", "overrides"], rows, left=5)
     counts = Counter(run["status"] for run in runs)
     printing.line(", ".join([f"{len(runs):,} runs", *(f"{n:,} {s}" for s, n in counts.items())]))
+    waiting = {
+        (run["stage"], frozenset(run["overrides"])): run["estimated_seconds"]
+        for run in runs
+        if run["status"] == "not run"
+    }
+    if waiting:
+        printing.line(f"Those not run take about {time(sum(waiting.values()))} of processor time.")
 
 
 def _provenance(name: str, overrides: list[str], scope: Scope, folders: Folders) -> str:

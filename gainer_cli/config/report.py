@@ -27,7 +27,9 @@ class Row(Entry):
     role: Literal["baseline", "proposed"] | None = None
     tune: bool = False
     gpu: bool = False
+    minutes: Positive | None = None
     absent: str = ""
+    columns: list[str] | None = None
     reads: Literal["all", "train", "validation", "test", "majority"] | None = None
 
 
@@ -127,6 +129,8 @@ def _check(spec: ReportSpec) -> None:
                 f"Row '{row.name}' has {found} published figures, and its columns take "
                 f"{expected}. Write {NO_FIGURE} where the paper has none."
             )
+        for name in set(row.columns or ()) - {column.name for column in spec.columns}:
+            raise unknown("column", name, [column.name for column in spec.columns])
         if row.tune and not spec.tau_grid:
             raise InputError(f"Row '{row.name}' has tune: true. Add a tau_grid to search.")
     if spec.plot and spec.plot.kind == "scatter" and len(spec.measures) != 2:

@@ -7,6 +7,7 @@ from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.loading import identify
 from gainer_cli.errors import GainerError, MissingDataError
+from gainer_cli.experiments.cost import with_cost
 from gainer_cli.experiments.measurements import MEASUREMENTS
 from gainer_cli.stages.pipeline import Result, find_result, open_task, run_stage
 
@@ -41,8 +42,8 @@ Outcome = Result | Failure
 def attempt(job: Job, workspace: Workspace) -> Outcome:
     try:
         if job.stage in MEASUREMENTS:
-            return MEASUREMENTS[job.stage](open_task(job.config, workspace))
-        return run_stage(job.stage, job.config, workspace)
+            return with_cost(lambda: MEASUREMENTS[job.stage](open_task(job.config, workspace)))
+        return with_cost(lambda: run_stage(job.stage, job.config, workspace))
     except Exception as error:  # one broken run must not end the others
         return Failure.of(error)
 

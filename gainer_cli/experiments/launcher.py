@@ -1,6 +1,6 @@
 """Runs many jobs: in this process, on several cores, or on Slurm."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,14 +31,22 @@ def choose_launcher(
     return Launcher(jobs), others
 
 
-def run_all(jobs: Sequence[Job], workspace: Workspace, launcher: Launcher) -> list[Outcome]:
+def run_all(
+    jobs: Sequence[Job],
+    workspace: Workspace,
+    launcher: Launcher,
+    on_outcome: Callable[[int, Outcome], None] = lambda *_: None,
+) -> list[Outcome]:
     """Finished jobs are looked up, so an interrupted sweep resumes where it stopped."""
     outcomes = {i: found for i, job in enumerate(jobs) if (found := look_up(job, workspace))}
     pending = {i: job for i, job in enumerate(jobs) if i not in outcomes}
+    for i, outcome in outcomes.items():
+        on_outcome(i, outcome)
     with bar("Runs", len(jobs)) as advance:
         advance(len(outcomes))
         for i, outcome in _launch(pending, workspace, launcher) if pending else ():
             outcomes[i] = outcome
+            on_outcome(i, outcome)
             if isinstance(outcome, Failure):
                 warn(f"{jobs[i]} failed: {outcome.error}")
             advance()

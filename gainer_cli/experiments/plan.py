@@ -9,13 +9,13 @@ from gainer_cli.experiments.job import Failure
 from gainer_cli.experiments.runs import Overrides, Run, Runs, merged
 from gainer_cli.reports.report import MEASURES
 
-NEEDS_GPU = "needs a GPU"
+NOT_RUN, LEFT_OUT = "not run", "–"
 QUICK_SEEDS = 1
 
 
 @dataclass(frozen=True)
 class Request:
-    """`only` and `seeds` limit what is run. A cell always shows all its finished runs."""
+    """`only`, `seeds` and `budget` limit what is run. A cell shows all its finished runs."""
 
     overrides: Overrides = ()
     quick: bool = False
@@ -24,6 +24,7 @@ class Request:
     gpu: bool = False
     only: tuple[str, ...] = ()
     seeds: int | None = None
+    budget: float | None = None
 
     def selects(self, run: Run) -> bool:
         named = any(set(words.split()) <= set(run.overrides) for words in self.only)
@@ -49,9 +50,13 @@ class PlannedCell:
         return [Run(self.stage, each, seed) for each in chosen for seed in range(self.seeds)]
 
 
-def plan(spec: ReportSpec, request: Request, runs: Runs) -> list[PlannedCell]:
+def cells_of(spec: ReportSpec, request: Request) -> list[PlannedCell]:
     _check_measures(spec)
-    cells = [_cell(spec, row, column, request) for row in spec.rows for column in spec.columns]
+    return [_cell(spec, row, column, request) for row in spec.rows for column in spec.columns]
+
+
+def plan(spec: ReportSpec, request: Request, runs: Runs) -> list[PlannedCell]:
+    cells = cells_of(spec, request)
     return [_on_device(cell, request, runs) if cell.row.gpu else cell for cell in cells]
 
 
@@ -64,16 +69,18 @@ def _cell(spec: ReportSpec, row: Row, column: Column, request: Request) -> Plann
     )
     stage = "eval" if spec.kind == "scores" else spec.kind
     seeds = QUICK_SEEDS if request.quick else row.seeds or spec.seeds
-    return PlannedCell(row, column, stage, () if row.absent else candidates, seeds, row.absent)
+    absent = row.absent if row.columns is None or column.name in row.columns else LEFT_OUT
+    return PlannedCell(row, column, stage, () if absent else candidates, seeds, absent)
 
 
 def _on_device(cell: PlannedCell, request: Request, runs: Runs) -> PlannedCell:
-    """On CUDA, unless the command names a device or only runs on the CPU have finished."""
+    """On CUDA with --gpu, or if only runs on it have finished. A quick look leaves the row out."""
     on_cuda = replace(cell, candidates=tuple(merged(["device=cuda"], c) for c in cell.candidates))
     if request.gpu:
         return on_cuda
-    found = [each for each in (on_cuda, cell) if any(map(runs.finished, each.runs()))]
-    return replace(found[0] if found else on_cuda, held=cell.held or NEEDS_GPU)
+    if any(map(runs.finished, on_cuda.runs())) and not any(map(runs.finished, cell.runs())):
+        return replace(on_cuda, held=cell.held or NOT_RUN)
+    return replace(cell, held=cell.held or NOT_RUN) if request.quick or request.cached else cell
 
 
 def _check_measures(spec: ReportSpec) -> None:

@@ -1,26 +1,19 @@
 """Runs jobs in worker processes on this machine."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from joblib import cpu_count
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from gainer_cli.config.workspace import Workspace
+from gainer_cli.experiments.cost import threads_each
 from gainer_cli.experiments.job import Failure, Job, Outcome, attempt
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 # A worker whose parent was killed ends after this long without work.
 IDLE_SECONDS = 60
 DIED = "Its process was killed, most likely for lack of memory. Try again with fewer --jobs."
-
-
-def threads_each(workers: int) -> int:
-    """An equal share of the cores, and no more than OMP_NUM_THREADS allows."""
-    share, limit = max(cpu_count() // workers, 1), os.getenv("OMP_NUM_THREADS", "")
-    return min(share, int(limit) or share) if limit.isdecimal() else share
 
 
 def run_in_processes(

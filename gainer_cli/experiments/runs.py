@@ -1,6 +1,6 @@
 """The runs of a table by their overrides, each composed and looked up once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from gainer_cli.config.compose import compose
@@ -56,11 +56,28 @@ class Runs:
         folders = (self.workspace.outputs / "eval").glob(pattern)
         return any(folders) and isinstance(self.outcome(run), dict)
 
-    def make(self, runs: Iterable[Run]) -> None:
-        waiting = {run: self.job(run) for run in runs if self.outcome(run) is None}
-        jobs = {run: job for run, job in waiting.items() if isinstance(job, Job)}
+    @property
+    def in_parallel(self) -> bool:
+        return self._launcher != Launcher()
+
+    def make(
+        self, runs: Iterable[Run], on_outcome: Callable[[Run, Outcome], None] = lambda *_: None
+    ) -> None:
+        """`on_outcome` hears of each run as soon as it ends, or is found."""
+        jobs: dict[Run, Job] = {}
+        for run in dict.fromkeys(runs):
+            if (found := self.outcome(run)) is not None:
+                on_outcome(run, found)
+            elif isinstance(job := self.job(run), Job):
+                jobs[run] = job
         if jobs:
-            outcomes = run_all(list(jobs.values()), self.workspace, self._launcher)
+            order = list(jobs)
+            outcomes = run_all(
+                list(jobs.values()),
+                self.workspace,
+                self._launcher,
+                lambda i, outcome: on_outcome(order[i], outcome),
+            )
             # Other overrides may name the same runs, so what was missing is looked up anew.
             self._outcomes = {run: found for run, found in self._outcomes.items() if found}
             self._outcomes.update(zip(jobs, outcomes, strict=True))

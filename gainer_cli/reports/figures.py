@@ -12,6 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from gainer_cli.artifacts.hashing import hash_value
+from gainer_cli.reports.layout import cell_lines
 from gainer_cli.reports.report import MEASURES, Cell, Plot, Report
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -51,9 +53,18 @@ def draw(report: Report, paths: Sequence[Path]) -> None:
             figure.supxlabel(caption, fontsize=8, color="dimgray")
         for path in paths:
             # Without a date, the same values give the same file.
-            figure.savefig(
-                path, dpi=130, metadata={"CreationDate": None} if path.suffix == ".pdf" else None
-            )
+            dated = {"CreationDate": None} if path.suffix == ".pdf" else {}
+            figure.savefig(path, dpi=130, metadata={"Keywords": _digest(report)} | dated)
+
+
+def shows(path: Path, report: Report) -> bool:
+    """Whether a PNG file was drawn from these values. Its pixels vary with matplotlib's version."""
+    return path.exists() and _digest(report).encode() in path.read_bytes()
+
+
+def _digest(report: Report) -> str:
+    values = [(c.row, c.column, c.x, cell_lines(c)[0]) for c in report.cells if c.spread]
+    return hash_value([report.title, report.plot and vars(report.plot), values])
 
 
 def _lines(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, Any]:
@@ -102,7 +113,7 @@ def _scatter(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, 
 
 
 def _is_numeric(report: Report) -> bool:
-    return all(cell.x is not None for cell in report.cells if cell.samples)
+    return all(cell.x is not None for cell in report.cells if cell.spread)
 
 
 def _styles(report: Report) -> dict[str, dict[str, Any]]:
@@ -111,7 +122,7 @@ def _styles(report: Report) -> dict[str, dict[str, Any]]:
 
 
 def _filled(report: Report, row: str, measure: str) -> list[Cell]:
-    return [c for c in report.cells if (c.row, c.measure) == (row, measure) and c.samples]
+    return [c for c in report.cells if (c.row, c.measure) == (row, measure) and c.spread]
 
 
 def _shown(cells: list[Cell]) -> tuple[np.ndarray, np.ndarray]:

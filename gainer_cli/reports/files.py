@@ -37,14 +37,16 @@ def write_report(report: Report, folder: Path) -> Files:
         "csv": as_csv([report]),
         "json": json.dumps(as_json(report), indent=1, ensure_ascii=False) + "\n",
     }
-    written = {kind: _write(folder / f"{report.name}.{kind}", text) for kind, text in texts.items()}
+    written = {
+        kind: write_text(folder / f"{report.name}.{kind}", text) for kind, text in texts.items()
+    }
     return written | pictures
 
 
 def write_page(
     reports: Sequence[Report], images: Mapping[str, Path], provenance: str, path: Path
 ) -> Path:
-    return _write(path, html(reports, images, provenance))
+    return write_text(path, html(reports, images, provenance))
 
 
 def read_sections(path: Path) -> list[str]:
@@ -79,12 +81,12 @@ def write_document(
             sections.append(signed if report.has_values else brief(report).rstrip())
         elif report.has_values:
             sections[place] = signed
-    return _write(path, "\n\n".join(sections) + "\n")
+    return write_text(path, "\n\n".join(sections) + "\n")
 
 
-def _write(path: Path, text: str) -> Path:
+def write_text(path: Path, text: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{uuid4().hex}")
-    partial.write_text(text, encoding="utf-8")
+    partial.write_text(text, encoding="utf-8", newline="\n")
     partial.replace(path)
     return path

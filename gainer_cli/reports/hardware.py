@@ -2,11 +2,13 @@
 
 import platform
 import re
+from functools import cache
 from pathlib import Path
 
 import psutil
 
 
+@cache
 def hardware() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None

@@ -31,16 +31,16 @@ def brief(report: Report) -> str:
     return f"## {escape(report.title)}\n\n{escape(why_empty(report))}\n"
 
 
+def pipe_table(header: list[str], rows: list[list[str]]) -> str:
+    """Of entries that are Markdown already."""
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
 def _table(grid: Grid) -> str:
-    rows = [
+    return pipe_table(
         [escape(name) for name in (grid.row_header, *grid.columns)],
-        ["---"] * (1 + len(grid.columns)),
-        *(
-            [escape(name), *(_entry(lines) for lines in entries)]
-            for name, entries in grid.rows.items()
-        ),
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        [[escape(name), *map(_entry, entries)] for name, entries in grid.rows.items()],
+    )
 
 
 def _entry(lines: list[str]) -> str:

@@ -45,7 +45,7 @@ def _record(cell: Cell) -> dict[str, Any]:
         "x": cell.x,
         "value": cell.value,
         "deviation": cell.deviation,
-        "n": len(cell.samples),
+        "n": cell.spread.n if cell.spread else 0,
         "over": cell.over,
         "published": cell.published and cell.published.value,
         "published_deviation": cell.published and cell.published.deviation,
@@ -54,6 +54,7 @@ def _record(cell: Cell) -> dict[str, Any]:
         "remark": cell.remark,
         "overrides": list(cell.overrides),
         "runs": list(cell.runs),
+        "summarised": cell.summarised,
     }
 
 

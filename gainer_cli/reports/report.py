@@ -1,8 +1,11 @@
 """A table or a figure with its values filled in. Every output format is made from this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import mean, median, stdev
 from typing import Literal
+
+SUMMARY_MARK = "†"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Measure:
 MEASURES = {
     "accuracy": Measure("Accuracy (%)", 100, 1),
     "macro_f1": Measure("Macro F1 (%)", 100, 1),
+    "pair_ranking": Measure("Original outranks its copy (%)", 100, 1),
+    "spearman": Measure("Rank correlation with the rating", 1, 2),
     # The first run of a process also pays seconds for what torch imports on first use.
     "fit_seconds": Measure("Median training time (s)", 1, 2, skewed=True),
     "memory_bytes": Measure("Peak memory (GB)", 1e-9, 2),
@@ -60,10 +65,28 @@ class Quoted:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """The mean and standard deviation of `n` values, or their median and its absolute deviation."""
+
+    centre: float
+    deviation: float | None
+    n: int
+
+    @classmethod
+    def of(cls, samples: Sequence[float], skewed: bool = False) -> "Spread":
+        centre = median(samples) if skewed else mean(samples)
+        if len(samples) < 2:
+            return cls(centre, None, 1)
+        deviation = median(abs(each - centre) for each in samples) if skewed else stdev(samples)
+        return cls(centre, deviation, len(samples))
+
+
+@dataclass(frozen=True)
 class Cell:
     """`samples` holds one value for each seed, fold or node, as `over` says.
 
-    A cell without samples has a `reason`. `remark` qualifies a value, as "2 of 5 seeds" does.
+    The ledger may have `kept` only their spread, which is rounded in a `summarised` cell.
+    A cell with neither has a `reason`. `remark` qualifies a value, as "2 of 5 seeds" does.
     """
 
     row: str
@@ -77,19 +100,20 @@ class Cell:
     x: float | None = None
     overrides: tuple[str, ...] = ()
     runs: tuple[str, ...] = ()
+    kept: Spread | None = None
+    summarised: bool = False
+
+    @property
+    def spread(self) -> Spread | None:
+        return Spread.of(self.samples, MEASURES[self.measure].skewed) if self.samples else self.kept
 
     @property
     def value(self) -> float | None:
-        centre = median if MEASURES[self.measure].skewed else mean
-        return centre(self.samples) if self.samples else None
+        return spread.centre if (spread := self.spread) else None
 
     @property
     def deviation(self) -> float | None:
-        if len(self.samples) < 2:
-            return None
-        if MEASURES[self.measure].skewed:
-            return median(abs(sample - median(self.samples)) for sample in self.samples)
-        return stdev(self.samples)
+        return spread.deviation if (spread := self.spread) else None
 
     @property
     def difference(self) -> float | None:
@@ -99,13 +123,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Welch's t-test of a row's accuracy against a column's best baseline."""
+    """Welch's t-test of a row's accuracy against a column's best baseline.
+
+    It is `rounded` if either side is a summarised cell.
+    """
 
     row: str
     column: str
     baseline: str
     difference: float
     p: float | None
+    rounded: bool = False
 
 
 @dataclass(frozen=True)
@@ -129,7 +157,7 @@ class Report:
 
     @property
     def has_values(self) -> bool:
-        return any(cell.samples for cell in self.cells)
+        return any(cell.spread for cell in self.cells)
 
     @property
     def rows(self) -> list[str]:

@@ -1,38 +1,35 @@
 """Welch's t-test of the proposed models against the best baseline, as in GAINER §5.3.3."""
 
 from collections.abc import Collection, Sequence
-from statistics import mean, variance
 
-from gainer_cli.reports.report import Cell, Comparison
+from gainer_cli.reports.report import Cell, Comparison, Spread
 
 
-def welch_p(first: Sequence[float], second: Sequence[float]) -> float | None:
+def welch_p(first: Spread, second: Spread) -> float | None:
     """Two-sided. None where a side has one sample or neither varies, so that there is no test."""
-    if min(len(first), len(second)) < 2:
+    if first.deviation is None or second.deviation is None:
         return None
     # scipy.stats takes a second to import, which a finished table should not wait for.
     from scipy.special import stdtr
 
-    a, b = variance(first) / len(first), variance(second) / len(second)
+    a, b = first.deviation**2 / first.n, second.deviation**2 / second.n
     if a + b == 0:
         return None
-    freedom = (a + b) ** 2 / (a**2 / (len(first) - 1) + b**2 / (len(second) - 1))
-    return float(2 * stdtr(freedom, -abs(mean(first) - mean(second)) / (a + b) ** 0.5))
+    freedom = (a + b) ** 2 / (a**2 / (first.n - 1) + b**2 / (second.n - 1))
+    return float(2 * stdtr(freedom, -abs(first.centre - second.centre) / (a + b) ** 0.5))
 
 
 def compare(
     cells: Sequence[Cell], proposed: Collection[str], baselines: Collection[str]
 ) -> list[Comparison]:
     """In each column, the best baseline is the one with the highest measured accuracy."""
-    scored = [cell for cell in cells if cell.measure == "accuracy" and cell.samples]
+    scored = [(c, spread) for c in cells if c.measure == "accuracy" and (spread := c.spread)]
     comparisons = []
-    for cell in scored:
-        rivals = [
-            other for other in scored if other.column == cell.column and other.row in baselines
-        ]
+    for cell, ours in scored:
+        rivals = [(c, its) for c, its in scored if c.column == cell.column and c.row in baselines]
         if cell.row in proposed and rivals:
-            best = max(rivals, key=lambda rival: mean(rival.samples))
-            difference = mean(cell.samples) - mean(best.samples)
-            p = welch_p(cell.samples, best.samples)
-            comparisons.append(Comparison(cell.row, cell.column, best.row, difference, p))
+            best, theirs = max(rivals, key=lambda rival: rival[1].centre)
+            test = (ours.centre - theirs.centre, welch_p(ours, theirs))
+            rounded = cell.summarised or best.summarised
+            comparisons.append(Comparison(cell.row, cell.column, best.row, *test, rounded))
     return comparisons

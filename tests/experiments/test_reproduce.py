@@ -92,13 +92,13 @@ def test_dry_run_lists_the_runs_and_makes_none(table, gainer_json, workspace):
 def test_a_cell_that_cannot_run_gives_its_reason_and_no_number(table, gainer_json, workspace):
     rows = [
         {"name": "Absent", "absent": "not implemented"},
-        {"name": "Heavy", "overrides": WORDS, "gpu": True},
+        {"name": "Elsewhere", "overrides": WORDS, "columns": []},
         {"name": "No data", "overrides": ["dataset=gcdc-yelp"]},
         {"name": "Broken", "overrides": [*WORDS, "split=few-shot", "split.shots=1000"]},
     ]
     table(rows=[row | {"published": "99.0"} for row in rows] + ROWS[1:], seeds=1)
     report = gainer_json("reproduce mine", status=1)["reports"][0]
-    reasons = ["not implemented", "needs a GPU", "missing data", "failed", ""]
+    reasons = ["not implemented", "–", "missing data", "failed", ""]
     assert [cell["reason"] for cell in report["cells"]] == reasons
     assert [cell["value"] is None for cell in report["cells"]] == [True] * 4 + [False]
     notes = " ".join(report["notes"])
@@ -107,12 +107,12 @@ def test_a_cell_that_cannot_run_gives_its_reason_and_no_number(table, gainer_jso
     assert str(workspace.data_dir) not in notes
 
 
-def test_a_gpu_row_is_opt_in_and_shows_once_it_has_run(table, cells, gainer_json):
-    table(rows=[{"name": "Heavy", "overrides": WORDS, "gpu": True}], seeds=1)
+def test_a_heavy_row_runs_on_the_cpu_once_its_time_is_stated(table, cells, gainer, gainer_json):
+    table(rows=[{"name": "Heavy", "overrides": WORDS, "gpu": True, "minutes": 45}], seeds=1)
     assert "device=cuda" in gainer_json("reproduce mine --gpu --dry-run")["runs"][0]["overrides"]
-    value = cells("--gpu device=cpu")["Heavy"]["value"]
-    assert value > 0.5
-    assert cells("--cached")["Heavy"]["value"] == value
+    assert cells("--quick")["Heavy"]["reason"] == "not run"
+    assert "mine, Heavy / Tickets: about " in gainer("reproduce mine")[2]
+    assert cells("--cached")["Heavy"]["value"] == cells("--gpu device=cpu")["Heavy"]["value"] > 0.5
 
 
 def test_the_vectors_file_reaches_only_the_rows_that_ask(table, cells, gainer_json, tmp_path):
@@ -198,6 +198,13 @@ def test_quick_is_marked_and_kept_apart(table, gainer_json, workspace):
     assert not (workspace.outputs / "reports" / "mine.csv").exists()
 
 
+def test_a_quick_look_shows_no_gap_to_the_paper(table, cells, gainer):
+    table()
+    assert cells("--quick")["Words"]["difference"] is None
+    assert "paper 50.00" not in gainer("reproduce mine --quick")[1]
+    assert "paper 50.00" in gainer("reproduce mine --cached")[1]
+
+
 def test_statistics_count_the_data(table, gainer_json):
     measures = ["rows", "train_rows", "test_rows", "classes"]
     columns = [{"name": measure, "measure": measure} for measure in measures]
@@ -270,11 +277,22 @@ def test_markdown_replaces_its_own_section_and_keeps_the_others(table, gainer, t
         ("mine tua=0.1", {}, "Unknown key 'tua'"),
         ("mine tau=0.1,0.2", {}, "names several values"),
         ("mine launcher.cpus=1", {}, "Add --launcher slurm"),
+        ("mine --budget 0", {}, "minutes above 0"),
+        ("mine --budget nan", {}, "minutes above 0"),
+        ("mine --budget 1 --tune", {}, "does not go with --tune"),
+        ("mine --record", {}, "--ledger FOLDER"),
+        ("mine --record tau=0.2", {}, "does not go with tau=0.2"),
+        ("mine --record --quick", {}, "does not go with --quick"),
+        ("mine --recorded tau=0.2", {}, "as it is"),
+        ("mine --recorded --ledger nowhere", {}, "not a folder"),
+        ("mine --anew", {}, "Add --record"),
+        ("mine --recorded --pages docs", {}, "reproduce all"),
         ("mine --markdown .", {}, "not a Markdown file"),
         ("mine", {"rows": [{"name": "A", "published": "1 2"}]}, "has 2 published figures"),
         ("mine", {"rows": [{"name": "A"}, {"name": "A"}]}, "More than one row"),
         ("mine", {"rows": [{"name": "A", "tune": True}]}, "Add a tau_grid"),
         ("mine", {"measures": ["acuracy"]}, "Nearest: accuracy"),
+        ("mine", {"rows": [{"name": "A", "columns": ["Tikets"]}]}, "Nearest: Tickets"),
         ("mine", {"seeds": 0}, "mine.yaml: seeds=0"),
     ],
 )

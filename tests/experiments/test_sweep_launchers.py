@@ -10,7 +10,7 @@ import pytest
 
 from gainer_cli.config.compose import compose
 from gainer_cli.config.slurm import slurm_config
-from gainer_cli.experiments import processes
+from gainer_cli.experiments import cost, processes
 from gainer_cli.experiments.job import Failure, Job
 from gainer_cli.experiments.launcher import Launcher, choose_launcher, run_all
 
@@ -60,9 +60,9 @@ def test_a_killed_worker_fails_its_own_job_only(workspace):
     ("workers", "limit", "threads"), [(2, "", 4), (3, "", 2), (20, "", 1), (2, "3", 3)]
 )
 def test_workers_share_the_cores(monkeypatch, workers, limit, threads):
-    monkeypatch.setattr(processes, "cpu_count", lambda: 8)
+    monkeypatch.setattr(cost, "cpu_count", lambda: 8)
     monkeypatch.setenv("OMP_NUM_THREADS", limit)
-    assert processes.threads_each(workers) == threads
+    assert cost.threads_each(workers) == threads
 
 
 def test_submitit_leaves_the_same_artifacts(gainer_json, workspace):

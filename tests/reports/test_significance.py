@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gainer_cli.reports.report import Cell
+from gainer_cli.reports.report import Cell, Spread
 from gainer_cli.reports.significance import compare, welch_p
 
 
@@ -11,12 +11,12 @@ def test_p_is_scipys(seed):
     rng = np.random.default_rng(seed)
     first, second = rng.normal(0, 1, 2 + seed).tolist(), rng.normal(seed, 3, 5).tolist()
     expected = stats.ttest_ind(first, second, equal_var=False).pvalue
-    assert welch_p(first, second) == pytest.approx(expected)
+    assert welch_p(Spread.of(first), Spread.of(second)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("first", "second"), [([0.5], [0.1, 0.2]), ([0.5, 0.5], [0.4, 0.4])])
 def test_without_spread_there_is_no_test(first, second):
-    assert welch_p(first, second) is None
+    assert welch_p(Spread.of(first), Spread.of(second)) is None
 
 
 def test_the_rival_is_the_best_measured_baseline_of_the_column():

@@ -1,0 +1,75 @@
+"""The three kinds of line in a ledger's file. docs/reproducing.md explains each key."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from gainer_cli.config.validation import validate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """The cell that asked for it. `settings` are all that differ from the defaults."""
+
+    table: str
+    row: str
+    column: str
+    date: str
+    commit: str
+    hardware: str = ""
+    settings: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def cell(self) -> tuple[str, str, str]:
+        return self.table, self.row, self.column
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRecord(Record):
+    """One finished run. It serves every cell of its `kind` that has the same overrides.
+
+    A run that was found in the outputs folder has no `cpu_seconds`. One that is recorded `anew`
+    ends the earlier records with its overrides.
+    """
+
+    kind: str
+    overrides: list[str]
+    seed: int
+    scores: dict[str, Any]
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    threads: int | None = None
+    peak_memory_bytes: int | None = None
+    anew: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SummaryRecord(Record):
+    """A measured cell of which only the rounded centre and spread of each measure were kept."""
+
+    summary: dict[str, tuple[float, float | None]]
+    seeds: int
+    n: int
+    over: Literal["seeds", "folds"] = "seeds"
+    remark: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissingRecord(Record):
+    """A cell whose data or encoder was not at hand."""
+
+    missing: str
+
+
+def to_line(record: Record) -> str:
+    values = asdict(record)
+    kept = {k: v for k, v in values.items() if v not in (None, "", {}) and v is not False}
+    return json.dumps(kept, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def from_line(line: str) -> Record:
+    values = json.loads(line)
+    if "summary" in values:
+        return validate(SummaryRecord, values)
+    return validate(MissingRecord if "missing" in values else RunRecord, values)

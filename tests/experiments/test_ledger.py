@@ -1,0 +1,231 @@
+"""--record, --recorded and --budget on small tables, and the pages against gainer's own ledger."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from gainer_cli.config.compose import compose
+from gainer_cli.config.report import read_reports
+from gainer_cli.experiments import launcher
+from gainer_cli.experiments.estimates import Estimates
+from gainer_cli.experiments.ledger.ledger import Ledger
+from gainer_cli.experiments.ledger.pages import outdated_files, write_pages
+from gainer_cli.experiments.ledger.records import RunRecord, SummaryRecord
+from gainer_cli.experiments.ledger.settings import changed_settings
+from gainer_cli.experiments.plan import Request, cells_of
+
+DOCS = Path(__file__).parents[2] / "docs"
+WORDS = ["model=tfidf-svm", "pairs=false", "pieces=false"]
+PAIRS = ["model=tfidf-svm", "pieces=false"]
+TICKETS = {"name": "Tickets", "overrides": ["dataset=stc-example"]}
+ROWS = [
+    {"name": "Words", "overrides": WORDS, "role": "baseline", "published": "50.0"},
+    {"name": "Pairs", "overrides": PAIRS, "role": "proposed"},
+]
+MINE = {"title": "Mine", "seeds": 2, "columns": [TICKETS], "rows": ROWS}
+EARLIER = {"table": "mine", "row": "Words", "column": "Tickets", "date": "2020", "commit": "abc"}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "ledger").mkdir()
+    return tmp_path / "ledger"
+
+
+@pytest.fixture
+def cells(gainer_json, folder):
+    def cells(options, *more, name="mine", status=0):
+        result = gainer_json(
+            f"reproduce {name} {options}", *more, "--ledger", folder, status=status
+        )
+        return {cell["row"]: cell for cell in result["reports"][0]["cells"]}
+
+    return cells
+
+
+def lines(folder, name="mine"):
+    return [json.loads(line) for line in (folder / f"{name}.jsonl").read_text().splitlines()]
+
+
+def run_record(overrides, seed=0, accuracy=0.25, **more):
+    settings = changed_settings(compose(overrides))
+    values = EARLIER | {"kind": "scores", "settings": settings} | more
+    return RunRecord(
+        **values, overrides=overrides, seed=seed, scores={"test": {"accuracy": accuracy}}
+    )
+
+
+def test_the_ledger_gives_the_table_back_without_the_outputs(add, cells, folder, workspace):
+    add(**MINE)
+    cells("--record")
+    own = cells("--cached")
+    shutil.rmtree(workspace.outputs)
+    for name, cell in cells("--recorded").items():
+        assert cell["samples"] == pytest.approx(own[name]["samples"], abs=1e-5)
+    first = lines(folder)[0]
+    assert (first["row"], first["column"], first["seed"]) == ("Words", "Tickets", 0)
+    assert "model.pairs=false" in first["settings"]
+    assert min(first["cpu_seconds"], first["threads"], first["peak_memory_bytes"]) > 0
+    assert str(workspace.outputs) not in (folder / "mine.jsonl").read_text()
+
+    cells("--record")
+    assert len(lines(folder)) == 4
+    assert not (workspace.outputs / "train").exists()
+
+
+def test_own_runs_and_recorded_runs_never_share_a_cell(add, cells, folder):
+    add(**MINE)
+    Ledger(folder).add(run_record(["dataset=stc-example", *WORDS], seed=1))
+    own, recorded = cells("--seeds 1")["Words"], cells("--recorded")["Words"]
+    assert (own["n"], recorded["samples"]) == (1, [0.25])
+    assert own["value"] > 0.5
+    assert len(lines(folder)) == 1
+
+
+def test_a_stopped_command_keeps_its_finished_runs_and_resumes(
+    add, gainer, cells, folder, monkeypatch
+):
+    add(**MINE)
+    attempt, started = launcher.attempt, []
+
+    def stopped_in_the_third(job, workspace):
+        started.append(job)
+        if len(started) == 3:
+            raise KeyboardInterrupt
+        return attempt(job, workspace)
+
+    monkeypatch.setattr(launcher, "attempt", stopped_in_the_third)
+    assert gainer("reproduce mine --record --ledger", folder)[0] != 0
+    assert len(lines(folder)) == 2
+    assert [cell["n"] for cell in cells("--record").values()] == [2, 2]
+    assert len(started) == 5
+
+
+def test_a_summary_stands_until_the_runs_have_as_many_seeds(add, cells, gainer, folder):
+    add(**MINE)
+    Ledger(folder).add(SummaryRecord(**EARLIER, summary={"accuracy": (0.31, 0.02)}, seeds=2, n=2))
+    cell = cells("--record --seeds 1")["Words"]
+    assert (cell["value"], cell["n"], cell["samples"], cell["summarised"]) == (0.31, 2, [], True)
+    assert "31.0 ± 2.0 †" in gainer("reproduce mine --recorded --ledger", folder)[1]
+    cell = cells("--record")["Words"]
+    assert (len(cell["samples"]), cell["summarised"]) == (2, False)
+
+
+@pytest.mark.parametrize(("earlier", "option"), [({"settings": "tau=9"}, ""), ({}, "--anew")])
+def test_runs_with_other_settings_or_code_are_replaced_and_never_averaged_in(
+    add, cells, folder, earlier, option
+):
+    add(**MINE | {"rows": ROWS[:1]})
+    for seed in (0, 1):
+        Ledger(folder).add(run_record(["dataset=stc-example", *WORDS], seed, **earlier))
+    before = (folder / "mine.jsonl").read_text()
+    cell = cells(f"--record --seeds 1 {option}")["Words"]
+    assert (cell["remark"], len(lines(folder))) == ("1 of 2 seeds", 1)
+    assert cell["value"] > 0.5
+
+    after = (folder / "mine.jsonl").read_text()
+    (folder / "mine.jsonl").write_text(after + before + after)
+    assert cells("--recorded")["Words"] == cell
+
+
+def test_a_default_that_the_run_reads_is_among_its_settings_and_no_other():
+    def settings(*overrides):
+        return changed_settings(compose(["dataset=mr", *overrides]))
+
+    assert settings(*WORDS) == settings(*WORDS, "seed=3", "vectors=svd", "corpus=train")
+    changes = ["tau=0.3", "vectors=svd", "corpus=train", "hidden=7", "split.shots=5", "refit=true"]
+    assert len({settings("model=sgr", change) for change in ["seed=1", *changes]}) == 7
+
+
+def test_tables_share_runs_but_a_table_of_times_takes_only_its_own(add, cells, folder):
+    add(**MINE)
+    add("other", **MINE)
+    add("times", **MINE | {"measures": ["fit_seconds"]})
+    Ledger(folder).add(run_record([*WORDS, "dataset=stc-example"]))
+    assert cells("--recorded", name="other")["Words"]["value"] == 0.25
+    assert cells("--recorded", name="times")["Words"]["reason"] == "not run"
+
+
+def test_missing_data_is_recorded_and_a_failure_is_not(add, cells, folder):
+    rows = [
+        {"name": "No data", "overrides": ["dataset=gcdc-yelp"]},
+        {"name": "Broken", "overrides": [*WORDS, "split=few-shot", "split.shots=1000"]},
+    ]
+    add(**MINE | {"rows": rows})
+    cells("--record", status=1)
+    assert [cell["reason"] for cell in cells("--recorded").values()] == ["missing data", "not run"]
+    assert len(lines(folder)) == 1
+
+
+def test_folds_and_bins_of_radii_come_back_from_the_ledger(add, gainer_json, folder):
+    folds = [{"name": "SVM", "overrides": [*WORDS, "split=kfold", "split.folds=3"]}]
+    add(**MINE | {"rows": folds, "seeds": 1})
+    rows = [{"name": "SGR", "overrides": ["dataset=tag-example", "model=sgr"]}]
+    radii = {"kind": "radii", "measures": ["radius"], "columns": [{"name": "degree"}], "rows": rows}
+    add("radii", **MINE | radii | {"seeds": 1})
+    for name in ("mine", "radii"):
+        recorded, own = (
+            gainer_json(f"reproduce {name} {option} --ledger", folder)["reports"][0]
+            for option in ("--record", "--cached")
+        )
+        assert recorded["notes"][1:] == own["notes"]
+        for ours, theirs in zip(recorded["cells"], own["cells"], strict=True):
+            for key in ("column", "value", "deviation", "n", "over", "x"):
+                assert ours[key] == pytest.approx(theirs[key], abs=1e-4)
+
+
+@pytest.mark.parametrize("option", ["", "--record"])
+def test_a_budget_runs_the_cheapest_cells_that_fit(add, cells, gainer_json, folder, option):
+    rows = [ROWS[0] | {"minutes": 6}, ROWS[1] | {"minutes": 4}]
+    add(**MINE | {"rows": rows})
+    listed = gainer_json(f"reproduce mine --budget 10 --dry-run {option} --ledger", folder)["runs"]
+    assert [run["status"] for run in listed] == ["over budget"] * 2 + ["not run"] * 2
+    assert [run["estimated_seconds"] for run in listed] == [360, 360, 240, 240]
+    assert [cell["n"] for cell in cells(f"--budget 7 {option}").values()] == [0, 0]
+    assert [cell["n"] for cell in cells(f"--budget 10 {option}").values()] == [0, 2]
+
+
+def test_an_estimate_scales_a_methods_time_by_what_other_methods_took(add, folder, tmp_path):
+    columns = [{"name": name, "overrides": [f"dataset={name}"]} for name in ("mr", "r8")]
+    add(**MINE | {"columns": columns, "rows": [row | {"published": ""} for row in ROWS]})
+    ledger = Ledger(folder)
+    for overrides, dataset, seconds in ((WORDS, "mr", 2), (WORDS, "r8", 10), (PAIRS, "mr", 30)):
+        ledger.add(run_record([*overrides, f"dataset={dataset}"], cpu_seconds=seconds))
+    planned = cells_of(read_reports("mine", tmp_path / "conf")["mine"], Request())
+    totals = [Estimates(ledger).total(cell, cell.runs()) for cell in planned]
+    assert totals == [2 * 2, 2 * 10, 2 * 30, 2 * 150]
+
+
+@pytest.mark.parametrize("line", ["<<<<<<< HEAD", '{"table": "mine"', "[]", "3", '{"seed": 1}'])
+def test_a_line_that_is_no_record_is_named(add, gainer, folder, line):
+    add(**MINE)
+    (folder / "mine.jsonl").write_text(f"\n{line}\n")
+    status, _, err = gainer("reproduce mine --recorded --ledger", folder)
+    assert status == 2
+    assert "Line 2 of" in err
+
+
+def test_a_new_score_outdates_its_page_and_its_picture_and_the_prose_stays(add, folder, tmp_path):
+    add(group="figure", **MINE | {"notes": ["Said once."]})
+    add("other", **MINE | {"title": "Other", "notes": ["Said once."]})
+    every = read_reports("all", tmp_path / "conf")
+    specs, ledger, docs = (
+        {name: every[name] for name in ("mine", "other")},
+        Ledger(folder),
+        tmp_path,
+    )
+    record = run_record(["dataset=stc-example", *WORDS])
+    ledger.add(record)
+    (docs / "results.md").write_text("# Mine\n\n## The tables\n\nOld\n\n## Claims\n\nProse\n")
+    write_pages(specs, ledger, docs)
+    assert outdated_files(specs, ledger, docs) == []
+    overview, page = (docs / "results.md").read_text(), (docs / "results" / "own.md").read_text()
+    assert overview.endswith("## Claims\n\nProse\n")
+    assert ("Old" in overview, page.count("Said once."), page.count("| 25.0<br>")) == (False, 1, 2)
+
+    ledger.add(replace(record, scores={"test": {"accuracy": 0.26}}))
+    names = [path.name for path in outdated_files(specs, ledger, docs)]
+    assert names == ["results.md", "own.md", "mine.png"]
