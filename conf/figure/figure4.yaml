@@ -14,5 +14,6 @@ rows:
   - {name: NGR, overrides: [model=ngr]}
   - {name: SimpleSTC, overrides: [model=simplestc]}
 notes:
-  - Another 20 texts a class validate, and the rest are the test set. The paper uses WikiText-103
-    and GloVe.
+  - Another 20 texts a class validate, and the rest are the test set.
+  - The paper builds the word graph from WikiText-103 and uses GloVe vectors. Each table names what
+    stands in for them.

@@ -12,4 +12,6 @@ columns:
 rows:
   - {name: NGR, overrides: [model=ngr]}
 notes:
-  - The size is that of the words' states in NGR. The paper uses WikiText-103 and GloVe.
+  - The size is that of the words' states in NGR.
+  - The paper builds the word graph from WikiText-103 and uses GloVe vectors. Each table names what
+    stands in for them.

@@ -12,4 +12,6 @@ columns:
 rows:
   - {name: SGR, overrides: [model=sgr]}
 notes:
-  - These are test scores, which play no part in choosing τ. The paper uses WikiText-103 and GloVe.
+  - These are test scores, which play no part in choosing τ.
+  - The paper builds the word graph from WikiText-103 and uses GloVe vectors. Each table names what
+    stands in for them.

@@ -13,6 +13,10 @@ rows:
   - {name: No graph, overrides: [radius=fixed, radius.hops=0], role: baseline}
   - {name: One radius for all, overrides: [radius=fixed, radius.hops=4], role: baseline}
   - {name: A radius for each, role: proposed}
+  - name: A radius for each, without class names
+    overrides: [class_names=false]
+    columns: [Twitter, MR, Snippets, TagMyNews]
 notes:
   - The one radius is 4 hops. The text sets have 20 labels a class, and half of their other texts
     as unlabelled data.
+  - The few-shot defaults of gainer-plus were chosen on more labels than a run has.

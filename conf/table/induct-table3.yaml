@@ -20,5 +20,5 @@ rows:
   - {name: SST-2, overrides: [dataset=sst2], published: "9,613 7,792 1,821 20.32 2"}
 notes:
   - Train includes the validation rows. Lengths are in words split at white space, with stop words.
-  - Our TagMyNews has no repeated titles. It and Twitter have the splits of our copies, which
-    are not the paper's.
+  - Our TagMyNews has no repeated titles.
+  - TagMyNews and Twitter have the splits of our copies, which are not the paper's.

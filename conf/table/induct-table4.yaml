@@ -19,5 +19,6 @@ rows:
   - {name: STOPS-41, overrides: [dataset=stops41], published: "20,341 14,238 6,103 5.64 41"}
   - {name: STOPS-2, overrides: [dataset=stops2], published: "20,341 14,238 6,103 5.64 2"}
 notes:
-  - NICE-45 and NICE-2 are another edition of the Nice list than the paper's, which is that of 2022.
-  - The paper's STOPS figures are of a sample. Ours are of the files in the data folder.
+  - NICE-45 and NICE-2 are another edition of the Nice list than the paper's, with a split of our
+    own. The paper's edition is marked 2022.
+  - The paper's STOPS figures are of a sample.

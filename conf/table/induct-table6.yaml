@@ -67,6 +67,6 @@ rows:
     published: 55.35 95.93 87.38 99.43
 notes:
   - NICE-45 and NICE-2 are another edition of the Nice list than the paper's, with a split of our
-    own. The columns marked 2022 are the paper's edition.
+    own. The paper's edition is marked 2022.
   - The paper's LSTM (BERT) rows use only BERT's word pieces. Ours learn embeddings of whole words.
     The GloVe rows take their vectors from --vectors FILE.

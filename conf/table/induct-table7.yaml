@@ -112,3 +112,4 @@ notes:
     The GloVe rows take their vectors from --vectors FILE.
   - HGAT runs without its entity nodes. The paper's HGAT row is quoted as printed, though it holds
     few-label results for MR, TagMyNews and Twitter, each one column too far left.
+  - In Twitter's standard split, 8% of the test texts repeat a training text.

@@ -27,5 +27,9 @@ notes:
   - The leaky forms give the label away. Each TREC question starts with its fine label, and each
     tweet keeps the emoticon that labelled it. The paper's figure is shown beside both forms.
   - TagMyNews and Twitter have the splits of our copies, which are not the paper's.
-  - NICE-45 is another edition of the Nice list than the paper's, which is that of 2022.
-    The paper's STOPS figures are of a sample. BANKING77 is the nearest public set to its own.
+  - NICE-45 and NICE-2 are another edition of the Nice list than the paper's, with a split of our
+    own. The paper's edition is marked 2022.
+  - The paper's STOPS figures are of a sample.
+  - The paper's set of finance intents is not public. BANKING77 and CLINC150 are the nearest public
+    ones, and say nothing about it.
+  - In Twitter's standard split, 8% of the test texts repeat a training text.

@@ -14,3 +14,6 @@ rows:
 notes:
   - Half of the texts that neither train nor validate are unlabelled data, and every row is tested
     on the other half. So these values are not those of GAINER's Table 1.
+  - On texts, gainer-plus reads the class names and fits its blend on the validation labels. The
+    baselines use those labels only to choose settings and epochs.
+  - The few-shot defaults of gainer-plus were chosen on more labels than a run has.

@@ -23,3 +23,6 @@ notes:
   - TREC and Twitter are the clean forms. NICE is another edition than the InducT-GAT paper's.
   - The test rows are the same for all seeds. Where a data set names its validation rows too, a
     model that draws nothing at random has no spread.
+  - In Twitter's standard split, 8% of the test texts repeat a training text.
+  - gainer-plus reads the class names and fits its blend on the validation labels. It and the two
+    linear baselines then train again with the validation rows added, and fastText does not.

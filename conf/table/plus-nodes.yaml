@@ -12,6 +12,8 @@ rows:
   - {name: MLP, overrides: [model=mlp], role: baseline}
   - {name: GCN, overrides: [model=gcn], role: baseline}
   - {name: NGR, overrides: [model=ngr], role: baseline}
+  - {name: GCNII, overrides: [model=gcnii], role: baseline, columns: [Cora, CiteSeer, PubMed]}
+  - {name: GRAND, overrides: [model=grand], role: baseline, columns: [Cora, CiteSeer, PubMed]}
   - {name: gainer-plus, overrides: [model=gainer-plus], role: proposed}
 notes:
   - On the five heterophilous graphs, each seed takes another of the ten published splits.

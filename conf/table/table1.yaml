@@ -24,12 +24,12 @@ rows:
   - name: BERT-AVG
     overrides: [model=transformer, encoder=bert, encoder.pooling=mean]
     role: baseline
-    gpu: true
+    minutes: 5
     published: 50.52±3.61 47.33±4.17 50.46±1.68 48.10±2.95 66.35±0.46 65.83±0.88 62.27±1.61 56.91±1.00
   - name: BERT-CLS
     overrides: [model=transformer, encoder=bert, encoder.pooling=first]
     role: baseline
-    gpu: true
+    minutes: 5
     published: 50.29±0.38 36.32±4.62 50.16±0.33 35.61±1.63 42.08±10.05 38.37±10.91 38.14±5.42 29.13±4.41
   - name: TLGNN
     overrides: [model=tlgnn]
@@ -72,8 +72,8 @@ rows:
 notes:
   - The last two rows are not in the paper. The first gives every word the same radius, and the
     second takes its vectors from --vectors FILE.
-  - The paper builds the word graph from WikiText-103 and uses GloVe vectors. What stands in for
-    them is named below.
+  - The paper builds the word graph from WikiText-103 and uses GloVe vectors. Each table names what
+    stands in for them.
   - Twitter is without its emoticons and parentheses, which give the labels away. Each seed draws
     its own training and validation texts.
   - HGAT runs without its entity nodes, which need an entity linker.

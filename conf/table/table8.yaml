@@ -17,5 +17,9 @@ rows:
   - {name: S2GC, overrides: [model=s2gc], role: baseline, published: 73.0±0.2}
   - {name: SGR, overrides: [model=sgr], role: proposed, tune: true, published: 73.5±0.5}
   - {name: NGR, overrides: [model=ngr], role: proposed, tune: true, published: 73.7±0.6}
+  - {name: GCNII, overrides: [model=gcnii]}
+  - {name: GRAND, overrides: [model=grand]}
 notes:
+  - GCNII and GRAND are not in the paper's table, nor in the t-test. GRAND also trains for
+    consistent predictions on the unlabelled nodes.
   - The split is Planetoid's, so the seeds differ only in initial weights and dropout.
