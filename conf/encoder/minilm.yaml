@@ -1,4 +1,5 @@
 name: sentence-transformers/all-MiniLM-L6-v2
 pooling: own      # the model's own, or the mean or first of its token states
-max_tokens: 256
-precision: auto   # bfloat16 on processors that have it, else float32
+max_tokens: null  # null is the model's own length, up to 256
+prompt: null      # put before each text; null is the model's default, and "query: " for E5
+precision: auto   # bfloat16 on Linux processors that have it, else float32

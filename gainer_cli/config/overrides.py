@@ -15,17 +15,35 @@ from gainer_cli.config.catalog import GROUPS, options
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_SWEEP_RUNS
 
+FOLDER_KEYS = ("encoder", "encoder.name")
+
 
 @cache
 def _parse(text: str) -> Override:
     hint = "Write KEY=VALUE, such as model=ngr. Paths and column names are options (--file)."
-    try:
-        override = OverridesParser.create().parse_overrides([text])[0]
-    except HydraException:
-        raise InputError(f"Cannot read the override '{text}'. {hint}") from None
+    override = _parsed(text) or _parsed(_with_names_quoted(text))
+    if override is None:
+        raise InputError(f"Cannot read the override '{text}'. {hint}")
     if override.is_delete() or override.package:
         raise InputError(f"'{text}' would remove or move a setting. {hint}")
     return override
+
+
+def _parsed(text: str) -> Override | None:
+    try:
+        return OverridesParser.create().parse_overrides([text])[0]
+    except HydraException:
+        return None
+
+
+def _with_names_quoted(text: str) -> str:
+    """Hydra's bare words are ASCII with little punctuation, and the names of folders are not."""
+    key, _, value = text.partition("=")
+    is_name = key in FOLDER_KEYS or not (value.isascii() or set(value) & set("[]{}()"))
+    if not is_name or value.startswith(("'", '"')):
+        return text
+    names = (QuotedString(name, Quote.single).with_quotes() for name in value.split(","))
+    return f"{key}={','.join(names)}" if value else text
 
 
 def parse(overrides: Sequence[str]) -> dict[str, Any]:

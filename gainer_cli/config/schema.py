@@ -111,8 +111,9 @@ class EncoderConfig(Section):
     name: str | None
     revision: str | None = None
     pooling: Literal["own", "mean", "first"] = "own"
-    max_tokens: Annotated[int, Field(ge=4)] = 256
+    max_tokens: Annotated[int, Field(ge=4)] | None = None
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    prompt: str | None = None
 
 
 @dataclass(frozen=True)

@@ -10,74 +10,72 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gainer_cli.artifacts.bundle import Bundle
-from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.config.machine import resolved_precision
 from gainer_cli.config.schema import EncoderConfig
-from gainer_cli.errors import MissingDataError
-from gainer_cli.progress import bar
+from gainer_cli.errors import InputError
+from gainer_cli.progress import bar, note, warn
+from gainer_cli.text.encoder_source import load, pinned
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+__all__ = ["Encoder", "pinned"]
+
 WEIGHTS = "weights"
 TOKENS_PER_BATCH = 1024
+DEFAULT_MAX_TOKENS = 256
 MAX_CHARACTERS_PER_TOKEN = 20
-
-
-def pinned(config: EncoderConfig) -> EncoderConfig:
-    """The settings with the revision at hand: a hub commit, or the hash of a folder."""
-    if config.name is None:
-        raise MissingDataError("This run needs a text encoder. Set one, such as encoder=minilm.")
-    if Path(config.name).is_dir():
-        return replace(config, revision=hash_path(Path(config.name)))
-    import huggingface_hub as hub
-
-    name = config.name if "/" in config.name else f"sentence-transformers/{config.name}"
-    try:
-        file = hub.try_to_load_from_cache(name, "config.json", revision=config.revision)
-        if not isinstance(file, str):
-            file = hub.hf_hub_download(name, "config.json", revision=config.revision)
-    except Exception as error:  # the hub's client has no common base for its errors
-        raise _not_fetched(config.name, error) from None
-    return replace(config, name=name, revision=Path(file).parent.name)
-
-
-def _not_fetched(name: str | None, error: Exception) -> MissingDataError:
-    return MissingDataError(
-        f"Cannot fetch the encoder '{name}' ({type(error).__name__}). Check its name "
-        "(OWNER/MODEL or a folder) and the network, or run without a download: "
-        "encoder=none (with vectors=svd for the word-graph models)."
-    )
 
 
 @dataclass
 class Encoder:
+    """One that is `saved` with a model keeps the length and the number type that it had then."""
+
     config: EncoderConfig
     device: str = "cpu"
+    saved: bool = False
 
     @classmethod
     def read(cls, bundle: Bundle, device: str) -> "Encoder":
         """A saved model carries the weights; an artifact only names them."""
-        config = EncoderConfig(**bundle.get("config"))
+        before_prompts: dict[str, Any] = {"prompt": ""}
+        config = EncoderConfig(**before_prompts | bundle.get("config"))
         if (bundle.path / WEIGHTS).is_dir():
-            config = replace(config, name=str(bundle.path / WEIGHTS))
+            return cls(replace(config, name=str(bundle.path / WEIGHTS)), device, saved=True)
         return cls(config, device)
 
     @cached_property
     def network(self) -> Any:
-        import transformers
-        from sentence_transformers import SentenceTransformer
+        options = {} if self.saved else {"model_kwargs": {"dtype": "float32"}}
+        network = load(self.config.name or "", self.config.revision, device=self.device, **options)
+        if _is_static(network):
+            if self.config.pooling != "own":
+                raise InputError("A static encoder has no token states. Set encoder.pooling=own.")
+            network.tokenizer.enable_truncation(self.config.max_tokens or DEFAULT_MAX_TOKENS)
+        else:
+            network.max_seq_length = self._length_for(network)
+            if network.tokenizer.pad_token is None:
+                network.tokenizer.pad_token = network.tokenizer.eos_token
+        return (network if self.saved else network.float()).eval()
 
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        name = self.config.name or ""
-        revision = None if Path(name).is_dir() else self.config.revision
-        try:
-            network = SentenceTransformer(name, revision=revision, device=self.device)
-        except Exception as error:
-            raise _not_fetched(name, error) from None
-        network.max_seq_length = min(self.config.max_tokens, network.tokenizer.model_max_length)
-        return network.eval()
+    @property
+    def prompt(self) -> str:
+        """What is put before each text."""
+        if self.config.prompt is not None:
+            return self.config.prompt
+        return self.network.prompts.get(self.network.default_prompt_name) or ""
+
+    @property
+    def max_tokens(self) -> int:
+        """The tokens that are read of the prompt and the text, with the special ones."""
+        if _is_static(self.network):
+            return self.network.tokenizer.truncation["max_length"]
+        return self.network.max_seq_length
+
+    @property
+    def max_characters(self) -> int:
+        """A text is cut here first, so that a long one is not tokenised in vain."""
+        return (self.config.max_tokens or DEFAULT_MAX_TOKENS) * MAX_CHARACTERS_PER_TOKEN
 
     @property
     def size(self) -> int:
@@ -85,11 +83,7 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> "Tensor":
         """One batch, with gradients."""
-        import torch
-        from sentence_transformers.util import batch_to_device
-
-        with torch.autocast(self.device[:4], torch.bfloat16, enabled=self._uses_bfloat16):
-            output = self.network(batch_to_device(self._preprocess(texts), self.device))
+        output = self._run(texts, self._uses_bfloat16)
         if self.config.pooling == "own":
             return output["sentence_embedding"].float()
         states = output["token_embeddings"].float()
@@ -110,25 +104,81 @@ class Encoder:
                 advance(len(batch))
         return np.stack([encoded[text] for text in texts or distinct])[: len(texts)]
 
+    def lengths(self, texts: Sequence[str]) -> list[int]:
+        """The tokens that the network reads of each text."""
+        lengths: list[int] = []
+        for start in range(0, len(texts), TOKENS_PER_BATCH):
+            inputs = self._preprocess(texts[start : start + TOKENS_PER_BATCH])
+            if "offsets" in inputs:
+                lengths += np.diff(
+                    inputs["offsets"].tolist(), append=len(inputs["input_ids"])
+                ).tolist()
+            else:
+                lengths += inputs["attention_mask"].sum(1).tolist()
+        return lengths
+
+    def save(self, folder: Path) -> None:
+        self.network.save(str(folder / WEIGHTS), create_model_card=False)
+
     def _unpadded_batches(self, texts: list[str]) -> Iterator[list[str]]:
         """Padding would cost time, and let a text's rounding depend on the rest of its batch."""
         by_length = defaultdict(list)
-        for start in range(0, len(texts), TOKENS_PER_BATCH):
-            chunk = texts[start : start + TOKENS_PER_BATCH]
-            lengths = self._preprocess(chunk)["attention_mask"].sum(1).tolist()
-            for text, length in zip(chunk, lengths, strict=True):
-                by_length[length].append(text)
+        for text, length in zip(texts, self.lengths(texts), strict=True):
+            by_length[length].append(text)
         for length, same in by_length.items():
             size = max(TOKENS_PER_BATCH // max(length, 1), 1)
             yield from (same[start : start + size] for start in range(0, len(same), size))
 
     def _preprocess(self, texts: Sequence[str]) -> Any:
-        longest = self.config.max_tokens * MAX_CHARACTERS_PER_TOKEN
-        return self.network.preprocess([text[:longest] for text in texts])
+        cut = [text[: self.max_characters] for text in texts]
+        inputs = self.network.preprocess(cut, prompt=self.prompt or None)
+        if "attention_mask" in inputs and not inputs["attention_mask"].shape[1]:
+            # GPT-2 has no special tokens, and no network can run on nothing.
+            return self.network.preprocess([" "] * len(texts))
+        return inputs
 
-    def save(self, folder: Path) -> None:
-        self.network.save(str(folder / WEIGHTS), create_model_card=False)
+    def _run(self, texts: Sequence[str], bfloat16: bool) -> Any:
+        import torch
+        from sentence_transformers.util import batch_to_device
 
-    @property
+        with torch.autocast(self.device[:4], torch.bfloat16, enabled=bfloat16):
+            return self.network(batch_to_device(self._preprocess(texts), self.device))
+
+    def _length_for(self, network: Any) -> int:
+        asked, own = self.config.max_tokens, network.tokenizer.model_max_length
+        positions = _positions(network.transformers_model)
+        if asked is None or self.saved:
+            return min(asked or DEFAULT_MAX_TOKENS, own, positions or own)
+        if positions and asked > positions:
+            warn(f"The encoder can read {positions} tokens, not encoder.max_tokens={asked}.")
+        return min(asked, positions or asked)
+
+    @cached_property
     def _uses_bfloat16(self) -> bool:
-        return resolved_precision(self.config.precision, self.device) == "bfloat16"
+        """Some architectures, such as DeBERTa, fail in it. The trial draws no random numbers."""
+        import torch
+
+        if resolved_precision(self.config.precision, self.device) != "bfloat16":
+            return False
+        try:
+            with torch.no_grad(), torch.random.fork_rng(devices=[]):
+                self._run(["a", "a longer text"], bfloat16=True)
+        except RuntimeError:
+            if self.config.precision == "bfloat16":
+                note("This encoder cannot run in bfloat16, so it runs in float32.")
+            return False
+        return True
+
+
+def _is_static(network: Any) -> bool:
+    return network.transformers_model is None
+
+
+def _positions(transformer: Any) -> int | None:
+    """The longest input, if it has one. RoBERTa and its kin count on from the padding index."""
+    positions = getattr(transformer.config, "max_position_embeddings", None)
+    table = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    if positions is None or positions < 1:
+        return None
+    return positions if padding is None else positions - padding - 1
