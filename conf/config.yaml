@@ -16,12 +16,13 @@ tau: 0.1            # the distance at which a node stops; smaller gives larger r
 max_radius: 20
 inference: attach   # coherence: attach (one-way) or exact (renormalise for each document)
 refit: false        # once the settings are chosen, train again with the validation rows added
+keep_texts: true    # fit: save the training texts, which --explain quotes
 seed: 0             # draws the split, the initial weights and the dropout
 device: cpu         # or cuda, cuda:1
 engine: auto        # or dgl, torch
 
 text:
-  cleaning: paper   # paper, words or unicode
+  cleaning: paper   # paper, words, unicode or symbols
   stop_words: true
   stop_list:
     url: https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/stopwords.zip

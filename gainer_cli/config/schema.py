@@ -137,7 +137,7 @@ class FeaturesConfig(Section):
 
 @dataclass(frozen=True)
 class TextConfig(Section):
-    cleaning: Literal["paper", "words", "unicode"]
+    cleaning: Literal["paper", "words", "unicode", "symbols"]
     stop_words: bool
     stop_list: SourceFile
 
@@ -210,3 +210,4 @@ class RunConfig(Section):
     device: Annotated[str, Field(pattern=r"^(cpu|cuda(:\d+)?)$")]
     engine: Engine
     refit: bool = False
+    keep_texts: bool = True

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from gainer_cli.text.ngrams import Ngrams
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.ngrams import Ngrams
+from gainer_cli.runtime.tokens import Tokens
 
 TRAIN = ["the cat sat on the mat", "", "a cat and a hat", "mat the cat", "hats"]
 NEW = ["the cat the cat", "", "the unknown cat", "cats", "zzz", "mat a"]

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gainer_cli.text.tokens import Tokens, Vocabulary
+from gainer_cli.runtime.tokens import Tokens, Vocabulary
 
 corpora = st.lists(st.lists(st.sampled_from("abcde"), max_size=6), min_size=1, max_size=6)
 

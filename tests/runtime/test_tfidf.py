@@ -2,7 +2,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from gainer_cli.text.tfidf import divide_rows, document_frequency, plain_idf, smooth_idf, weigh
+from gainer_cli.runtime.tfidf import divide_rows, document_frequency, plain_idf, smooth_idf, weigh
 
 
 def test_smooth_weights_match_scikit_learn():

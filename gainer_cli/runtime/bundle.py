@@ -1,0 +1,143 @@
+"""A folder of named values: arrays as .npy, sparse matrices as .npz, the rest as JSON."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from typing import Any, BinaryIO, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+T = TypeVar("T")
+
+_READERS: dict[str, Callable[[BinaryIO], Any]] = {
+    ".npy": lambda file: np.load(file, allow_pickle=False),
+    ".npz": lambda file: sparse.csr_array(sparse.load_npz(file)),
+    ".json": json.load,
+}
+
+
+class Bundle:
+    """`verify` is called on each file before it is read, or is taken to be absent."""
+
+    def __init__(self, path: Path, verify: Callable[[Path], None] = lambda path: None) -> None:
+        self.path = path
+        self._verify = verify
+
+    def put(self, name: str, value: Any) -> None:
+        if isinstance(value, np.ndarray):
+            # Given a real file, NumPy writes in C, and a full disk is reported without its cause.
+            with self._create(f"{name}.npy") as file:
+                np.save(SimpleNamespace(write=file.write), value, allow_pickle=False)
+        elif sparse.issparse(value):
+            with self._create(f"{name}.npz") as file:
+                sparse.save_npz(file, value, compressed=False)
+        else:
+            self.put_bytes(f"{name}.json", json.dumps(value, allow_nan=False).encode())
+
+    def get(self, name: str) -> Any:
+        """The value, or None if there is none of that name."""
+        for suffix, read in _READERS.items():
+            if self.has(f"{name}{suffix}"):
+                with self._open(f"{name}{suffix}") as file:
+                    return read(file)
+        return None
+
+    def put_bytes(self, name: str, content: bytes) -> None:
+        with self._create(name) as file:
+            file.write(content)
+
+    def get_bytes(self, name: str) -> bytes:
+        with self._open(name) as file:
+            return file.read()
+
+    def put_fields(self, record: Any) -> None:
+        for field in fields(record):
+            if (value := getattr(record, field.name)) is not None:
+                self.put(field.name, value)
+
+    def get_fields(self, record_type: type[T]) -> T:
+        names = [field.name for field in fields(record_type)]  # type: ignore[arg-type]
+        return record_type(**{name: self.get(name) for name in names})
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in self.path.glob("*") if path.suffix in _READERS)
+
+    def has(self, name: str) -> bool:
+        """Whether there is a file or a folder of that name."""
+        if not (self.path / name).exists():
+            self._verify(self.path / name)
+            return False
+        return True
+
+    def file(self, name: str) -> Path:
+        self._verify(self.path / name)
+        return self.path / name
+
+    def child(self, name: str) -> "Bundle":
+        return Bundle(self.path / name, self._verify)
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """The folder, for a library that reads nothing else."""
+        yield self.path
+
+    def _open(self, name: str) -> BinaryIO:
+        return self.file(name).open("rb")
+
+    @contextmanager
+    def _create(self, name: str) -> Iterator[BinaryIO]:
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        with (self.path / name).open("wb") as file:
+            yield file
+
+
+class HeldBundle(Bundle):
+    """A bundle in memory. `files` are by their paths from the root, and its children share them."""
+
+    def __init__(self, files: dict[str, bytes], prefix: str = "") -> None:
+        self.files, self._prefix = files, prefix
+
+    def contents(self) -> dict[str, bytes]:
+        """The files under this bundle, by their paths from it."""
+        own = (name for name in self.files if name.startswith(self._prefix))
+        return {name.removeprefix(self._prefix): self.files[name] for name in own}
+
+    def copy_to(self, other: Bundle) -> None:
+        for name, content in self.contents().items():
+            other.put_bytes(name, content)
+
+    def put_bytes(self, name: str, content: bytes) -> None:
+        self.files[self._prefix + name] = content
+
+    def get_bytes(self, name: str) -> bytes:
+        return self.files[self._prefix + name]
+
+    def names(self) -> list[str]:
+        paths = (PurePosixPath(name) for name in self.contents() if "/" not in name)
+        return sorted(path.stem for path in paths if path.suffix in _READERS)
+
+    def has(self, name: str) -> bool:
+        return self._prefix + name in self.files or bool(self.child(name).contents())
+
+    def child(self, name: str) -> "HeldBundle":
+        return HeldBundle(self.files, f"{self._prefix}{name}/")
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        with TemporaryDirectory(prefix="gainer-", ignore_cleanup_errors=True) as folder:
+            self.copy_to(Bundle(Path(folder)))
+            yield Path(folder)
+
+    def _open(self, name: str) -> BinaryIO:
+        return BytesIO(self.get_bytes(name))
+
+    @contextmanager
+    def _create(self, name: str) -> Iterator[BinaryIO]:
+        yield (file := BytesIO())
+        self.put_bytes(name, file.getvalue())

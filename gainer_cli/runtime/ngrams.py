@@ -1,0 +1,89 @@
+"""TF-IDF of word and character n-grams, built from token ids without looping over texts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from .tfidf import divide_rows, document_frequency, smooth_idf, weigh
+from .tokens import Tokens, Vocabulary
+
+CHARACTER_LENGTHS = (2, 3, 4, 5)
+LONGEST_SPELT_WORD = 40
+MAX_FEATURES_OF_A_KIND = 300_000
+START_OF_TEXT = 0
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    """Two blocks of columns, each at unit length: words and pairs, then pieces of words.
+
+    A pair of word numbers (a, b) is stored as (a + 1) × words + b, with a = −1 for a text's start.
+    """
+
+    words: list[str]
+    pairs: np.ndarray
+    pieces: list[str]
+    idf: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Tokens, pairs: bool, pieces: bool) -> "Ngrams":
+        vocabulary = texts.vocabulary(max_words=MAX_FEATURES_OF_A_KIND)
+        kept_pairs, kept_pieces = np.empty(0, np.int64), []
+        if pairs:
+            codes, counts = np.unique(_pair_codes(texts, vocabulary), return_counts=True)
+            commonest = np.argsort(-counts[codes >= 0], kind="stable")[:MAX_FEATURES_OF_A_KIND]
+            kept_pairs = np.sort(codes[codes >= 0][commonest])
+        if pieces:
+            spelt = Tokens.of(map(_pieces, vocabulary.words))
+            kept_pieces = spelt.vocabulary(max_words=MAX_FEATURES_OF_A_KIND).words
+        blocks = cls(vocabulary.words, kept_pairs, kept_pieces, np.empty(0))._counts(texts)
+        frequency = np.concatenate([document_frequency(block) for block in blocks])
+        return cls(vocabulary.words, kept_pairs, kept_pieces, smooth_idf(frequency, len(texts)))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words)
+
+    @cached_property
+    def _piece_vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.pieces)
+
+    def transform(self, texts: Tokens) -> sparse.csr_array:
+        blocks = []
+        idfs = np.split(self.idf, [len(self.words) + len(self.pairs)])
+        for counts, idf in zip(self._counts(texts), idfs, strict=True):
+            counts.data = 1 + np.log(counts.data)
+            weights = weigh(counts, idf)
+            blocks.append(divide_rows(weights, np.sqrt(weights.power(2).sum(axis=1))))
+        joined = sparse.hstack(blocks, format="csr")
+        joined.indices, joined.indptr = sparse.safely_cast_index_arrays(joined)
+        return joined
+
+    def _counts(self, texts: Tokens) -> list[sparse.csr_array]:
+        words = texts.within(self.vocabulary).counts()
+        if len(self.pairs):
+            codes = _pair_codes(texts, self.vocabulary)
+            columns = np.searchsorted(self.pairs, codes).clip(max=len(self.pairs) - 1)
+            found = np.flatnonzero(self.pairs[columns] == codes)
+            rows = np.searchsorted(texts.offsets, found, side="right") - 1
+            entries = (np.ones(len(found), np.float32), (rows, columns[found]))
+            pairs = sparse.csr_array(entries, shape=(len(texts), len(self.pairs)))
+            words = sparse.hstack([words, pairs], format="csr")
+        used = Vocabulary(texts.used_words() if self.pieces else [])
+        spelt = Tokens.of(map(_pieces, used.words)).within(self._piece_vocabulary)
+        return [words, texts.within(used).counts() @ spelt.counts()]
+
+
+def _pieces(word: str) -> list[str]:
+    marked = f" {word[:LONGEST_SPELT_WORD]} "
+    return [marked[i : i + n] for n in CHARACTER_LENGTHS for i in range(len(marked) - n + 1)]
+
+
+def _pair_codes(texts: Tokens, vocabulary: Vocabulary) -> np.ndarray:
+    """For each token, the code of the pair that it ends, or −1 if either word is unknown."""
+    second = texts.numbers_in(vocabulary).astype(np.int64)
+    first = np.roll(np.where(second >= 0, second + 1, -1), 1)
+    first[texts.offsets[:-1][texts.lengths > 0]] = START_OF_TEXT
+    return np.where((first >= 0) & (second >= 0), first * len(vocabulary) + second, -1)
