@@ -7,7 +7,8 @@ import numpy as np
 
 from gainer_cli.classifier.saved_model import Prediction, SavedModel
 from gainer_cli.config.user_data import InputSpec
-from gainer_cli.datasets.readers.user_table import Cells, read_edges
+from gainer_cli.datasets.readers.user_table import Cells
+from gainer_cli.datasets.tables.edges import read_edges
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Items
 from gainer_cli.progress import warn

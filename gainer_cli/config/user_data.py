@@ -10,6 +10,7 @@ class TableFormat:
     quote: str = '"'
     encoding: str = "utf-8"
     header: bool = True
+    sheet: str | None = None
 
 
 @dataclass(frozen=True)
