@@ -11,14 +11,16 @@ temperature: 0.5
 node_dropout: 0.5
 input_dropout: 0.5
 dropout: 0.5
-batch_norm: false
+batch_norm: false  # on the hidden layer
+input_norm: false  # on the propagated features
 
 tuned:
   tag:
     train.weight_decay: 5.0e-4
-    train.epochs: 1000
+    features.row_sum: 0.5
+    train.monitor: loss
+    train.epochs: 5000
     train.patience: 200
-    train.validate_every: 5
   citeseer:
     hops: 2
     copies: 2
@@ -32,6 +34,6 @@ tuned:
     input_dropout: 0.6
     dropout: 0.8
     batch_norm: true
+    input_norm: true
     train.lr: 0.2
-    train.epochs: 300
     train.patience: 100

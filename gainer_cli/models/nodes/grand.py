@@ -5,6 +5,30 @@ from torch.nn.functional import cross_entropy
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate
 from gainer_cli.models.layers import Dropout, Linear, mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes, Query
+from gainer_cli.sparse.matrix import dense
+
+
+class InputNorm(nn.Module):
+    """Batch norm on the propagated features, folded into the next layer so that they stay sparse.
+
+    The batch is the whole graph, so its statistics hardly vary, and are measured once.
+    """
+
+    mean: Tensor
+    variance: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.gain = nn.Parameter(torch.ones(width))
+        self.mean, self.variance = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(width))
+
+    def measure(self, x: Tensor) -> None:
+        self.variance, self.mean = torch.var_mean(x, dim=0, correction=0)
+
+    def folded_into(self, weight: Tensor) -> tuple[Tensor, Tensor]:
+        """W' and b' such that x W' + b' = norm(x) W."""
+        folded = weight * (self.gain * (self.variance + 1e-5).rsqrt())[:, None]
+        return folded, -self.mean @ folded
 
 
 class GRAND(NodeNetwork):
@@ -15,7 +39,8 @@ class GRAND(NodeNetwork):
 
     The target t is the copies' mean, sharpened by `temperature`. The first linear layer commutes
     with Â, so it comes first and X stays sparse. Input dropout therefore precedes propagation,
-    and `batch_norm` normalises the hidden layer only; the authors apply both after propagation.
+    where the authors' follows it. They halve X when testing, and here DropNode doubles it when
+    training, which is the same with `features.row_sum=0.5`.
     Feng et al., NeurIPS 2020, https://arxiv.org/abs/2005.11079
     """
 
@@ -33,6 +58,7 @@ class GRAND(NodeNetwork):
         input_dropout: Rate,
         dropout: Rate,
         batch_norm: bool,
+        input_norm: bool,
     ) -> None:
         super().__init__()
         self.hops, self.copies = hops, copies
@@ -42,14 +68,26 @@ class GRAND(NodeNetwork):
         self.bias = nn.Parameter(torch.zeros(hidden))
         self.norm = nn.BatchNorm1d(hidden) if batch_norm else nn.Identity()
         self.head = mlp(hidden, 0, out_dim, dropout)
+        self.input_norm = InputNorm(in_dim) if input_norm else None
+
+    def prepare(self, nodes: Nodes) -> Nodes:
+        if self.input_norm:
+            self.input_norm.measure(self._augmented(nodes, dense(nodes.x)))
+        return nodes
 
     def forward(self, nodes: Nodes) -> Tensor:
-        h = self.project(nodes.x)
-        h = total = h * self.drop_nodes(h.new_ones(len(h), 1))
+        if self.input_norm:
+            weight, shift = self.input_norm.folded_into(self.project.get_parameter("1.weight"))
+            h = self._augmented(nodes, self.project[0](nodes.x) @ weight) + shift
+        else:
+            h = self._augmented(nodes, self.project(nodes.x))
+        return self.head(self.norm((h + self.bias).relu()))
+
+    def _augmented(self, nodes: Nodes, x: Tensor) -> Tensor:
+        total = x = x * (self.drop_nodes(x.new_ones(len(x), 1)) / (self.hops + 1))
         for _ in range(self.hops):
-            h = nodes.graph.propagate(h)
-            total = total + h
-        return self.head(self.norm((total / (self.hops + 1) + self.bias).relu()))
+            total = x + nodes.graph.propagate(total)
+        return total
 
     def loss(self, query: Query, labels: Tensor) -> Tensor:
         outputs = [self(query.nodes) for _ in range(self.copies)]

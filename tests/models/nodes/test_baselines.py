@@ -175,10 +175,18 @@ def test_gcnii():
     assert_gives(network, network.head(h))
 
 
-def grand():
+def grand(input_norm=False):
     rates = {"node_dropout": 0.5, "input_dropout": 0.0, "dropout": 0.0}
     loss = {"copies": 2, "consistency": 0.7, "temperature": 0.5}
-    return built(GRAND, hidden=5, hops=2, batch_norm=False, **rates, **loss)
+    return built(GRAND, hidden=5, hops=2, batch_norm=False, input_norm=input_norm, **rates, **loss)
+
+
+def test_grands_folded_input_norm_equals_torchs_on_the_propagated_features():
+    network, propagated = grand(input_norm=True), (EYE + A + A @ A) / 3 @ X
+    b1, w1, w2, b2, gain = network.parameters()
+    normed = torch.nn.functional.batch_norm(propagated, None, None, gain, training=True)
+    network.prepare(NODES)
+    assert_gives(network, (normed @ w1 + b1).relu() @ w2 + b2)
 
 
 def test_grand_equals_an_mlp_on_propagated_features():
