@@ -9,7 +9,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding_bag
 
 from gainer_cli.sparse.pattern import Pattern
 
@@ -19,20 +18,22 @@ PRODUCT_BLOCK, SAMPLED_BLOCK, MANY_LOOK_UPS = 64, 128, 24
 
 
 def product(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
+    if not torch.is_grad_enabled():
+        return _multiply(pattern, values, x)
     return _Product.apply(pattern, values, x)
 
 
 def _multiply(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
     if x.shape[1] >= 2 * PRODUCT_BLOCK and len(pattern.columns) >= MANY_LOOK_UPS * len(x):
         return torch.cat([_multiply(pattern, values, b) for b in x.split(PRODUCT_BLOCK, 1)], 1)
-    return embedding_bag(
-        pattern.columns,
+    # On a small graph, the checks in `torch.nn.functional` take half as long as the product.
+    return torch.embedding_bag(
         x.detach().contiguous(),
+        pattern.columns,
         pattern.offsets,
-        mode="sum",
         per_sample_weights=None if values is None else values.detach().contiguous(),
         include_last_offset=True,
-    )
+    )[0]
 
 
 def _sampled_dot(pattern: Pattern, left: Tensor, right: Tensor) -> Tensor:
