@@ -1,17 +1,21 @@
 """Training time on citation graphs: GCN against PyTorch Geometric's, and SGR against SGC.
 
 Both GCNs have two layers of 16 units and dropout on the input, and validate after every epoch.
-Reading the data is not timed on either side; normalising the adjacency is.
+Reading the data is not timed on either side; normalising the adjacency is. The target is held
+against the layouts in which the peer is fastest in a short trial. Its own example, which has dense
+features, is reported too.
 """
 
 import argparse
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import torch
 from harness import report
+from layouts import as_tensor, dropped
 from torch.nn.functional import cross_entropy, dropout
 from torch_geometric.nn import GCNConv
 
@@ -23,7 +27,12 @@ from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import setup_of
 from gainer_cli.tasks.task import Task
 
-GCN_TARGET = 5
+Form = tuple[str, str]
+EXAMPLE: Form = ("dense", "index")
+SPARSE_FORMS = list(product(("csr", "coo"), ("index", "csr")))
+TRIAL_EPOCHS = 10
+
+GCN_TARGET = 4
 SGR_TARGET = 0.5
 HIDDEN, DROPOUT, LR, WEIGHT_DECAY = 16, 0.5, 0.01, 5e-4
 
@@ -50,25 +59,25 @@ def fit(task: Task) -> tuple[float, float, float]:
     return built - started, time.perf_counter() - built, accuracy
 
 
-def fit_geometric(task: Task) -> tuple[float, float]:
-    """PyTorch Geometric's own GCN example: dense features, and a cached normalisation."""
+def fit_geometric(task: Task, form: Form, epochs: int) -> tuple[float, float]:
+    """`GCNConv` with a cached normalisation, on features and edges in the given layouts."""
     parts, rows = task.graph_parts(), task.rows
-    x = torch.from_numpy(parts["features_bow"].get("features").toarray())
-    edges = torch.from_numpy(np.stack(parts["graph"].get("adjacency").nonzero())).long()
+    x = as_tensor(parts["features_bow"].get("features"), form[0])
+    edges = as_tensor(parts["graph"].get("adjacency"), form[1])
     labels = torch.from_numpy(task.dataset.get("labels"))
 
     started = time.perf_counter()
     first = GCNConv(x.shape[1], HIDDEN, cached=True)
     second = GCNConv(HIDDEN, task.dataset.summary["classes"], cached=True)
     groups = [{"params": first.parameters(), "weight_decay": WEIGHT_DECAY}]
-    optimizer = torch.optim.Adam([*groups, {"params": second.parameters()}], LR)
+    optimizer = torch.optim.Adam([*groups, {"params": second.parameters()}], LR, fused=True)
 
     def logits(training: bool) -> torch.Tensor:
-        h = first(dropout(x, DROPOUT, training), edges).relu()
+        h = first(dropped(x, DROPOUT) if training else x, edges).relu()
         return second(dropout(h, DROPOUT, training), edges)
 
     accuracy = 0.0
-    for _ in range(task.config.train.epochs):
+    for _ in range(epochs):
         optimizer.zero_grad()
         cross_entropy(logits(True)[rows.train], labels[rows.train]).backward()
         optimizer.step()
@@ -79,14 +88,17 @@ def fit_geometric(task: Task) -> tuple[float, float]:
 
 
 def compare(workspace: Workspace, dataset: str, epochs: int) -> None:
-    warm_up = open_run(workspace, dataset, "gcn", 2, HIDDEN)
-    fit(warm_up), fit_geometric(warm_up)
-
     task = open_run(workspace, dataset, "gcn", epochs, HIDDEN)
-    (before, during, ours), (seconds, theirs) = fit(task), fit_geometric(task)
-    name = f"GCN against PyTorch Geometric's, {dataset}, {epochs} epochs"
-    report(name, before + during, seconds, GCN_TARGET)
-    print(f"  validation accuracy {ours:.1%} against {theirs:.1%}")
+    fit(open_run(workspace, dataset, "gcn", 2, HIDDEN))
+    fit_geometric(task, EXAMPLE, 2)
+    fastest = min(SPARSE_FORMS, key=lambda form: fit_geometric(task, form, TRIAL_EPOCHS)[0])
+
+    before, during, ours = min((fit(task) for _ in range(2)), key=lambda run: run[0] + run[1])
+    for form, repeats, target in ((fastest, 2, GCN_TARGET), (EXAMPLE, 1, None)):
+        seconds, theirs = min(fit_geometric(task, form, epochs) for _ in range(repeats))
+        peer = f"GCNConv ({form[0]} features, {form[1]} edges)"
+        report(f"GCN against {peer}, {dataset}, {epochs} epochs", before + during, seconds, target)
+        print(f"  validation accuracy {ours:.1%} against {theirs:.1%}")
 
     tasks = [open_run(workspace, dataset, model, epochs, hidden=64) for model in ("sgr", "sgc")]
     sgr, sgc = (np.min([fit(task) for _ in range(3)], axis=0) for task in tasks)
