@@ -21,7 +21,7 @@ from gainer_cli.stages.train import setup_of, train
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.sentences import split_sentences
 
-DATASET = "dataset=wikitext-shuffle"
+DATASET = ("dataset=wikitext-shuffle", "coherence.features=encoder")
 GRAPH_MODELS = ("structsim", "structsim-sgc", "sgr", "ngr")
 
 
@@ -65,12 +65,12 @@ def long_document(task: Task) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(outputs=Path(folder))
-        run_gainer("preprocess", DATASET, "--outputs", folder)
+        run_gainer("preprocess", *DATASET, "--outputs", folder)
         for name in GRAPH_MODELS:
-            task = open_task(compose([DATASET, f"model={name}", "split=random"]), workspace)
+            task = open_task(compose([*DATASET, f"model={name}", "split=random"]), workspace)
             attach_against_exact(task)
         long_document(task)
-        _, seconds, _ = run_gainer("eval", DATASET, "model=ngr", "--outputs", folder)
+        _, seconds, _ = run_gainer("eval", *DATASET, "model=ngr", "--outputs", folder)
         at_most("ngr, 10 folds on 1,000 documents, features cached", seconds, 300, "s")
 
 

@@ -12,6 +12,10 @@ runs:
     transductive: true
     needs: {radius: true}
     settings: {hidden: 32, dropout: 0.6, views: 2, consistency: 1.0, temperature: 0.3}
+  coherence:
+    source: "plus.documents:DocumentPlus"
+    graph: none
+    needs: {sentences: true}
 
 tuned:
   stc: {text.cleaning: unicode, text.stop_words: false}

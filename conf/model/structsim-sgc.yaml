@@ -11,3 +11,4 @@ tuned:
   coherence:
     train.epochs: 160
     train.lr: 0.1
+  wikitext-shuffle: {coherence.features: constant}

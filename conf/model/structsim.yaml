@@ -14,3 +14,4 @@ tuned:
   gcdc-clinton: {hidden: 240}
   gcdc-enron: {hidden: 240}
   gcdc-yelp: {hidden: 360}
+  wikitext-shuffle: {coherence.features: constant}

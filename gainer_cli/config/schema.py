@@ -58,6 +58,7 @@ class Needs(Section):
     vectors: bool = False
     encoder: bool = False
     encodings: bool = False
+    sentences: bool = False
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _over_folds(stage: str, config: RunConfig, workspace: Workspace, store: Stor
 
 def _mean_scores(scores: list[Result]) -> Result:
     means: Result = {"n": sum(score["n"] for score in scores)}
-    for metric in ("accuracy", "macro_f1"):
+    for metric in (name for name in scores[0] if name != "n" and all(name in s for s in scores)):
         values = [score[metric] for score in scores]
         means |= {metric: mean(values), f"{metric}_std": stdev(values)}
     return means

@@ -19,8 +19,10 @@ from gainer_cli.graphs.sentence_graph import sentence_graph
 from gainer_cli.graphs.subgraph_graph import SubgraphGraph
 from gainer_cli.graphs.subgraphs import count_patterns
 from gainer_cli.models.base import Items
+from gainer_cli.models.documents import Documents
 from gainer_cli.progress import track, warn
 from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.text.documents import Sentences
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.nouns import content_words, spacy_revision, tagged_nouns
 from gainer_cli.text.tokenizer import Tokenizer
@@ -72,8 +74,16 @@ def document_features(config: RunConfig) -> str:
 
 class CoherenceTask(Task):
     def item_parts(self) -> Parts:
-        patterns = {"patterns": self.patterns} if _has_graph(self.config) else {}
-        return super().item_parts() | patterns
+        patterns = {"patterns": self.patterns} if _reads_patterns(self.config) else {}
+        sentences = {"sentences": self.sentences} if self.needs.sentences else {}
+        return super().item_parts() | patterns | sentences
+
+    @cached_property
+    def all_items(self) -> Items:
+        items = super().all_items
+        if not self.needs.sentences:
+            return items
+        return Documents.of(items, self.sentences.get_fields(Sentences))
 
     def graph_parts(self) -> Parts:
         return {"graph": self.graph} if _has_graph(self.config) else {}
@@ -82,7 +92,9 @@ class CoherenceTask(Task):
         return self.graph.get("features")
 
     def text_tools(self) -> Parts:
-        return {} if document_features(self.config) in WITHOUT_ENCODER else super().text_tools()
+        return (
+            {} if document_features(self.config) in WITHOUT_ENCODER else {"encoder": self.encoder}
+        )
 
     def facts(self) -> dict[str, Any]:
         return {"document_features": document_features(self.config)}
@@ -93,13 +105,32 @@ class CoherenceTask(Task):
     ) -> Callable[[list[str]], Items]:
         encode = WITHOUT_ENCODER.get(document_features(config))
         encode = encode or Encoder.read(tools["encoder"], config.device).encode
-        count = pattern_counter(config.coherence) if _has_graph(config) else None
-        return lambda texts: Items(
-            np.full(len(texts), -1),
-            texts,
-            encodings=encode(texts),
-            patterns=count(texts) if count else None,
-        )
+        count = pattern_counter(config.coherence) if _reads_patterns(config) else None
+        needs = config.model.needs
+
+        def to_items(texts: list[str]) -> Items:
+            items = Items(
+                np.full(len(texts), -1),
+                texts,
+                encodings=encode(texts) if needs.encodings else None,
+                patterns=count(texts) if count else None,
+            )
+            return Documents.of(items, Sentences.of(texts, encode)) if needs.sentences else items
+
+        return to_items
+
+    @cached_property
+    def sentences(self) -> Artifact:
+        kind = document_features(self.config)
+
+        def build(draft: Draft) -> Summary:
+            encode = WITHOUT_ENCODER.get(kind) or self.loaded_encoder.encode
+            sentences = Sentences.of(self.texts(), encode)
+            draft.put_fields(sentences)
+            return {"mean_sentences": float(sentences.lengths.mean())}
+
+        inputs = {"dataset": self.dataset} | self.text_tools()
+        return self.artifact("preprocess", self.named("sentences"), build, {"kind": kind}, inputs)
 
     @cached_property
     def encodings(self) -> Artifact:
@@ -154,6 +185,10 @@ class CoherenceTask(Task):
         settings = {"pattern_edges": config.pattern_edges, "one_hot": one_hot}
         inputs = {"patterns": self.patterns, "encodings": self.encodings, "split": self.split}
         return self.artifact("build-graph", self.named("subgraph-graph"), build, settings, inputs)
+
+
+def _reads_patterns(config: RunConfig) -> bool:
+    return _has_graph(config) or config.model.needs.sentences
 
 
 def _has_graph(config: RunConfig) -> bool:
