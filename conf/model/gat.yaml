@@ -22,4 +22,10 @@ tuned:
     train.lr: 0.02
     train.weight_decay: 1.0e-5
     train.epochs: 100
-  pubmed-tape: {<<: *tape, heads: 2, dropout: 0.0}
+  pubmed-tape:  # attention is slow to learn that a node's own prediction counts most
+    <<: *tape
+    output_heads: 2
+    dropout: 0.0
+    train.lr: 0.1
+    train.weight_decay: 0.0
+    train.epochs: 200

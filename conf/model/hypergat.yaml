@@ -18,3 +18,4 @@ tuned:
     train.patience: 3
     train.schedule: linear
   few-shot: {train.batch_size: 16, train.patience: 10}
+  mr/standard: {pretrained: true, text.stop_words: false}  # as in the source, only MR has vectors
