@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from gainer_cli.config.overrides import parse
 from gainer_cli.config.report import ReportSpec
 from gainer_cli.errors import InputError
 from gainer_cli.experiments.job import Failure, Outcome
@@ -117,7 +118,7 @@ def _remark(
     remarks, seeds = [], len(finished[best])
     if len(finished) > 1:
         measured = sum(map(bool, finished.values()))
-        remarks.append(f"{finished[best][0]['model']}, best of {measured}")
+        remarks.append(f"{parse(best).get('model', ' '.join(best))}, best of {measured}")
     remarks.append(seeds_remark(seeds, planned.seeds, usual_seeds))
     return "; ".join(filter(None, remarks))
 

@@ -149,6 +149,16 @@ def test_tables_share_runs_but_a_table_of_times_takes_only_its_own(add, cells, f
     assert cells("--recorded", name="times")["Words"]["reason"] == "not run"
 
 
+def test_the_best_of_several_is_chosen_on_the_recorded_validation_scores(add, cells, folder):
+    candidates = [["model=widemlp"], ["model=fasttext"]]
+    add(**MINE | {"rows": [{"name": "Any"}], "columns": [TICKETS | {"best_of": candidates}]})
+    for overrides, validation, test in zip(candidates, (0.1, 0.9), (0.99, 0.25), strict=True):
+        scores = {"validation": {"accuracy": validation}, "test": {"accuracy": test}}
+        Ledger(folder).add(replace(run_record([*overrides, "dataset=stc-example"]), scores=scores))
+    cell = cells("--recorded")["Any"]
+    assert (cell["value"], cell["remark"]) == (0.25, "fasttext, best of 2; 1 of 2 seeds")
+
+
 def test_missing_data_is_recorded_and_a_failure_is_not(add, cells, folder):
     rows = [
         {"name": "No data", "overrides": ["dataset=gcdc-yelp"]},
@@ -206,6 +216,10 @@ def test_a_line_that_is_no_record_is_named(add, gainer, folder, line):
     status, _, err = gainer("reproduce mine --recorded --ledger", folder)
     assert status == 2
     assert "Line 2 of" in err
+
+
+def test_the_pages_agree_with_the_ledger():
+    assert outdated_files(read_reports("all"), Ledger(), DOCS) == [], "Run `make results`."
 
 
 def test_a_new_score_outdates_its_page_and_its_picture_and_the_prose_stays(add, folder, tmp_path):
