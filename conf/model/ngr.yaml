@@ -52,6 +52,7 @@ tuned:
   coherence:
     tau: 0.15
     train.epochs: 160
+  wikitext-shuffle: {coherence.features: constant}
   gcdc-yahoo: {hidden: 360}
   gcdc-clinton: {hidden: 240}
   gcdc-enron: {hidden: 240}

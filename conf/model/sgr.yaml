@@ -50,6 +50,7 @@ tuned:
   coherence:
     hidden: 240
     train.epochs: 160
+  wikitext-shuffle: {coherence.features: constant}
   gcdc-yahoo: {hidden: 360}
   gcdc-clinton: {hidden: 240}
   gcdc-enron: {hidden: 240}

@@ -119,8 +119,14 @@ class EncoderConfig(Section):
 
 @dataclass(frozen=True)
 class RadiusConfig(Section):
-    name: Literal["stationary", "literal", "fixed"]
+    name: Literal["stationary", "literal", "fixed", "confident", "stable", "label", "gate"]
     hops: Annotated[int, Field(ge=0, le=MAX_RADIUS)] = 2
+    penalty: Positive = 1.0
+
+    @property
+    def guided(self) -> bool:
+        """Whether the rule reads the training labels."""
+        return self.name not in ("stationary", "literal", "fixed")
 
 
 @dataclass(frozen=True)

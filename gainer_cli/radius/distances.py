@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.progress import bar
 from gainer_cli.sparse.graph import Graph
 
@@ -65,9 +66,19 @@ def measure(
                 squares[hop].addcmul_(gap, gap)
                 advance()
     distances = squares.sqrt_().cpu().numpy()
-    yardstick = yardstick or Yardstick(limit, signed, _scale(distances) if signed else 1.0)
+    yardstick = yardstick or Yardstick(limit, signed, anchor_scale(distances) if signed else 1.0)
     distances *= yardstick.scale
     return distances, yardstick
+
+
+def first_within(distances: np.ndarray, tau: float) -> np.ndarray:
+    """r(v, τ): the first hop whose distance is at most τ, or the last hop if there is none."""
+    within = distances <= np.float32(tau)
+    return np.where(within.any(axis=0), within.argmax(axis=0) + 1, len(distances))
+
+
+def rule_of(config: RadiusConfig) -> Rule:
+    return "literal" if config.name == "literal" else "stationary"
 
 
 def _unit_row_scale(x: Matrix, signed: bool) -> np.ndarray:
@@ -80,6 +91,6 @@ def _unit_row_scale(x: Matrix, signed: bool) -> np.ndarray:
     return (1 / np.where(norms > 0, norms, 1)).astype(np.float32)
 
 
-def _scale(distances: np.ndarray) -> float:
+def anchor_scale(distances: np.ndarray) -> float:
     median = float(np.median(distances[:ANCHOR_HOP][-1]))
     return ANCHOR_DISTANCE / median if median > 1e-6 else 1.0

@@ -1,4 +1,4 @@
-"""From distances to radii, for the training graph and for nodes that join it later."""
+"""The radii of the training graph, and of nodes that join it later."""
 
 from dataclasses import dataclass
 
@@ -6,32 +6,35 @@ import numpy as np
 
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
-from gainer_cli.radius.distances import Matrix, Yardstick, measure
+from gainer_cli.radius.distances import Matrix, Yardstick, first_within, measure, rule_of
+from gainer_cli.radius.known import Known
 from gainer_cli.sparse.graph import Graph
-
-
-def first_within(distances: np.ndarray, tau: float) -> np.ndarray:
-    """r(v, τ): the first hop whose distance is at most τ, or the last hop if there is none."""
-    within = distances <= np.float32(tau)
-    return np.where(within.any(axis=0), within.argmax(axis=0) + 1, len(distances))
 
 
 @dataclass(frozen=True)
 class Radii:
-    """The training graph's radii, and the means to give any other node its own."""
+    """The training graph's radii, and the `basis` on which any other node gets its own."""
 
     values: np.ndarray
-    yardstick: Yardstick | None
+    basis: Yardstick | Known | None
     config: RunConfig
 
     @classmethod
     def read(cls, bundle: Bundle, config: RunConfig) -> "Radii":
-        yardstick = None if config.radius.name == "fixed" else bundle.get_fields(Yardstick)
-        return cls(bundle.get("radius"), yardstick, config)
+        basis: Yardstick | Known | None = None
+        if config.radius.guided:
+            basis = bundle.get_fields(Known)
+        elif config.radius.name != "fixed":
+            basis = bundle.get_fields(Yardstick)
+        return cls(bundle.get("radius"), basis, config)
 
     def on(self, graph: Graph, x: Matrix) -> np.ndarray:
-        rule = self.config.radius
-        if rule.name == "fixed":
+        config, rule = self.config, self.config.radius
+        if self.basis is None:
             return np.full(graph.size, rule.hops)
-        distances, _ = measure(graph, x, rule.name, self.config.max_radius, self.yardstick)
-        return first_within(distances, self.config.tau)
+        if isinstance(self.basis, Known):
+            from gainer_cli.radius.guided import Guide  # imports scikit-learn, which is slow
+
+            return Guide(graph, x, self.basis, config.max_radius).radii(rule, config.tau)
+        distances, _ = measure(graph, x, rule_of(rule), config.max_radius, self.basis)
+        return first_within(distances, config.tau)

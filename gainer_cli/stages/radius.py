@@ -3,20 +3,25 @@
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
+from gainer_cli.radius.known import Known
 from gainer_cli.tasks.task import Task
+
+GRAPHS_WITH_LABELS = ("node", "text")
 
 
 def radii(task: Task) -> Artifact:
     config = task.config
+    if config.radius.guided:
+        return _guided_radii(task)
     fixed = config.radius.name == "fixed"
     inputs = {"connectivity": connectivity_of(task)}
     if not fixed:
         inputs["distances"] = _distances(task)
 
     def build(draft: Draft) -> Summary:
-        from gainer_cli.radius.distances import Yardstick
-        from gainer_cli.radius.rules import first_within
+        from gainer_cli.radius.distances import Yardstick, first_within
         from gainer_cli.radius.statistics import Connectivity, is_crowded, summarise
 
         connectivity = inputs["connectivity"].get_fields(Connectivity)
@@ -37,6 +42,36 @@ def radii(task: Task) -> Artifact:
     return task.artifact("compute-radius", "radii", build, settings, inputs)
 
 
+def _guided_radii(task: Task) -> Artifact:
+    config = task.config
+    if config.model.graph not in GRAPHS_WITH_LABELS:
+        raise InputError(
+            f"radius={config.radius.name} needs task=tag, or gainer-plus on texts, where the "
+            "nodes are the rows to classify. Use radius=stationary."
+        )
+    inputs = task.radius_inputs() | {"dataset": task.dataset, "split": task.split}
+    inputs["connectivity"] = connectivity_of(task)
+
+    def build(draft: Draft) -> Summary:
+        from gainer_cli.radius.guided import Guide
+        from gainer_cli.radius.statistics import Connectivity, summarise
+        from gainer_cli.sparse.backend import Backend
+        from gainer_cli.sparse.graph import Graph
+
+        graph = Graph(inputs["graph"].get("adjacency"), Backend(config.engine, config.device))
+        train, rows = task.rows.train, inputs["graph"].get("rows")
+        nodes = train if rows is None else np.searchsorted(rows, train)
+        known = Known(nodes, task.dataset.get("labels")[train])
+        guide = Guide(graph, task.radius_features(), known, config.max_radius)
+        radius = guide.radii(config.radius, config.tau)
+        draft.put_fields(known)
+        draft.put("radius", radius)
+        return summarise(radius, inputs["connectivity"].get_fields(Connectivity))
+
+    settings = {"rule": config.radius, "tau": config.tau, "hops": config.max_radius}
+    return task.artifact("compute-radius", "radii", build, settings, inputs)
+
+
 def connectivity_of(task: Task) -> Artifact:
     graph = task.graph_parts()["graph"]
 
@@ -52,12 +87,12 @@ def _distances(task: Task) -> Artifact:
     config, inputs = task.config, task.radius_inputs()
 
     def build(draft: Draft) -> None:
-        from gainer_cli.radius.distances import Rule, measure
+        from gainer_cli.radius.distances import measure, rule_of
         from gainer_cli.sparse.backend import Backend
         from gainer_cli.sparse.graph import Graph
 
         graph = Graph(inputs["graph"].get("adjacency"), Backend(config.engine, config.device))
-        rule: Rule = "literal" if config.radius.name == "literal" else "stationary"
+        rule = rule_of(config.radius)
         distances, yardstick = measure(graph, task.radius_features(), rule, config.max_radius)
         draft.put("distances", distances)
         draft.put_fields(yardstick)
@@ -67,7 +102,7 @@ def _distances(task: Task) -> Artifact:
 
 
 def _crowding_advice(distances: np.ndarray, tau: float) -> str:
-    from gainer_cli.radius.rules import first_within
+    from gainer_cli.radius.distances import first_within
     from gainer_cli.radius.statistics import is_crowded
 
     problem = f"At tau={tau}, over 95% of the nodes share one radius."

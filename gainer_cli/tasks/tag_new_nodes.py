@@ -97,6 +97,6 @@ def _radii(
     radii, bundle = Radii.read(part, config), Bundle(folder)
     graph = Graph(adjacency, Backend(config.engine, config.device))
     bundle.put("radius", radii.on(graph, features))
-    if radii.yardstick:
-        bundle.put_fields(radii.yardstick)
+    if radii.basis:
+        bundle.put_fields(radii.basis)
     return bundle

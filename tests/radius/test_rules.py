@@ -7,8 +7,8 @@ from scipy import sparse, stats
 from gainer_cli.config.compose import compose
 from gainer_cli.graphs.adjacency import attach
 from gainer_cli.radius import distances
-from gainer_cli.radius.distances import measure
-from gainer_cli.radius.rules import Radii, first_within
+from gainer_cli.radius.distances import first_within, measure
+from gainer_cli.radius.rules import Radii
 from gainer_cli.radius.statistics import Connectivity, is_crowded, summarise
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph

@@ -82,7 +82,7 @@ def test_a_new_document_scores_as_in_a_dense_graph_with_it_alone(trained, name, 
 @pytest.mark.parametrize("inference", ["attach", "exact"])
 def test_each_new_document_gets_its_own_radius(trained, inference):
     task, model = trained("model=sgr", inference)
-    items, yardstick = task.all_items.take(task.rows.test[:10]), model.node_radii.yardstick
+    items, yardstick = task.all_items.take(task.rows.test[:10]), model.node_radii.basis
     expected = []
     for place in range(len(items)):
         a, x = joined_densely(model, items, place, inference)
