@@ -1,5 +1,6 @@
 """Progress bars, notes and warnings, all on stderr."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 T = TypeVar("T")
 
 SECONDS_BETWEEN_LOG_LINES = 30
+# Control characters but for tab and newline, and those that reverse the direction of the text.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _bars = Progress(
@@ -25,18 +28,23 @@ _bars = Progress(
 )
 
 
+def printable(text: str) -> str:
+    """With escape codes spelt out, so that a user's text cannot give orders to the terminal."""
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
 def note(message: str) -> None:
-    console.print(message, style="dim")
+    console.print(printable(message), style="dim")
 
 
 def warn(message: str) -> None:
-    console.print(f"Warning: {message}", style="yellow")
+    console.print(f"Warning: {printable(message)}", style="yellow")
 
 
 @contextmanager
 def bar(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
     """Yield `advance(steps=1, status="")`. Off a terminal, long work logs a line now and then."""
-    task = _bars.add_task(description, total=total, status="")
+    task = _bars.add_task(printable(description), total=total, status="")
     done, logged = 0, time.monotonic()
 
     def advance(steps: int = 1, status: str = "") -> None:

@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -12,7 +13,7 @@ import typer
 from gainer_cli import __version__
 from gainer_cli.cli import clean, listing, own_data, reproduce, stages
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
-from gainer_cli.progress import console
+from gainer_cli.progress import console, printable
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
 
@@ -55,6 +56,8 @@ def _root(
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     atexit.register(gc.freeze)  # searching torch's objects for garbage delays the exit by a second
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it is cp1252
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except GainerError as error:
@@ -70,5 +73,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    console.print(f"Error: {message}", style="red")
+    console.print(f"Error: {printable(message)}", style="red")
     sys.exit(status)

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from gainer_cli.progress import printable
+
 Result = dict[str, Any]
 
 HISTOGRAM_WIDTH = 40
@@ -28,16 +30,18 @@ def emit(result: Result, as_json: bool, show: Callable[[Result], None]) -> None:
 
 
 def line(text: str = "") -> None:
-    console.print(text, soft_wrap=True)
+    console.print(printable(text), soft_wrap=True)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns are aligned left, and the others right."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, name in enumerate(columns):
-        grid.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
+        grid.add_column(
+            Text(printable(name)), justify="left" if place < left else "right", overflow="fold"
+        )
     for row in rows:
-        grid.add_row(*(Text(str(cell)) for cell in row))
+        grid.add_row(*(Text(printable(str(cell))) for cell in row))
     console.print(grid)
 
 
@@ -121,9 +125,10 @@ def _show_run(result: Result) -> None:
 
 def _show_radii(result: Result) -> None:
     most = max(result["histogram"].values())
+    block = "#" if console.options.ascii_only else "█"
     line("radius    nodes")
     for radius, count in result["histogram"].items():
-        line(f"{radius:>6} {count:>8,}  {'█' * round(HISTOGRAM_WIDTH * count / most)}")
+        line(f"{radius:>6} {count:>8,}  {block * round(HISTOGRAM_WIDTH * count / most)}")
     line(f"mean radius {result['mean']:.2f}")
     for name, key in (("degree", "spearman_degree"), ("two-hop size", "spearman_two_hop")):
         value = "undefined" if result[key] is None else f"{result[key]:+.2f}"
