@@ -69,9 +69,10 @@ class Layout:
     quote: Annotated[str, _format("Quote character, or none.")] = '"'
     encoding: Annotated[str, _format("Text encoding, such as cp1252.")] = "utf-8"
     no_header: Annotated[bool, _format("Columns are numbered from 1.", "--no-header")] = False
+    sheet: Annotated[str | None, _format("The one sheet to read, by name or number.")] = None
 
     def table_format(self) -> TableFormat:
-        return TableFormat(self.sep, self.quote, self.encoding, not self.no_header)
+        return TableFormat(self.sep, self.quote, self.encoding, not self.no_header, self.sheet)
 
 
 @dataclass(frozen=True)

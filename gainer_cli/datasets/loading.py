@@ -4,11 +4,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gainer_cli.artifacts.hashing import hash_path
+from gainer_cli.artifacts.hashing import hash_path, hash_value
 from gainer_cli.config.schema import DatasetConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.download import fingerprint, locate
+from gainer_cli.datasets.tables.class_folders import text_files
+from gainer_cli.datasets.tables.packed import Source
 from gainer_cli.errors import GainerError, InputError, unknown
 
 READERS = Path(__file__).parent / "readers"
@@ -62,6 +64,10 @@ def _by_content(value: Any) -> Any:
         return [_by_content(each) for each in value]
     if not isinstance(value, Path):
         return value
+    if value.is_dir():
+        return hash_value(
+            {f.relative_to(value).as_posix(): hash_path(f) for f in text_files(value)}
+        )
     if not value.is_file():
         raise InputError(f"There is no file {value}. Check the path.")
-    return [hash_path(value), value.suffix]
+    return [hash_path(value), value.suffix, Source.of(value).suffix]

@@ -1,7 +1,9 @@
-"""The one reader and writer for users' tables: CSV, TSV, JSON Lines, Parquet and xlsx."""
+"""The one reader and writer for users' tables, in every format that docs/files.md lists."""
 
+from gainer_cli.datasets.tables.packed import open_bytes
 from gainer_cli.datasets.tables.reading import (
     Columns,
+    holds_lines,
     open_lines,
     open_piped_table,
     open_table,
@@ -14,6 +16,8 @@ __all__ = [
     "Chunk",
     "Columns",
     "Table",
+    "holds_lines",
+    "open_bytes",
     "open_lines",
     "open_piped_table",
     "open_table",

@@ -3,25 +3,42 @@
 import io
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from datetime import datetime
-from typing import BinaryIO
+from functools import partial
+from typing import BinaryIO, TextIO
 
+from gainer_cli.datasets.tables.bounds import LONGEST_LINE
 from gainer_cli.errors import InputError
 
 
-def decoded_lines(stream: BinaryIO, encoding: str, name: str) -> Iterator[str]:
-    """The lines with their endings and without a byte order mark. Closes the stream at the end."""
+@contextmanager
+def decoded(stream: BinaryIO, encoding: str, name: str) -> Iterator[TextIO]:
+    """Line endings stay as they are. Closes the stream at the end."""
     remedy = "Name its encoding, such as --encoding cp1252 or --encoding utf-16."
     try:
-        with io.TextIOWrapper(stream, encoding, newline="") as text:
-            if first := text.readline().removeprefix("\ufeff"):
-                yield first
-            yield from text
-    except UnicodeError as error:
-        raise InputError(f"{name} is not {encoding} text. {remedy}") from error
+        text = io.TextIOWrapper(stream, encoding, newline="")
     except LookupError as error:
         raise InputError(f"'{encoding}' is not a known encoding for {name}. {remedy}") from error
+    try:
+        with text:
+            yield text
+    except UnicodeError as error:
+        raise InputError(f"{name} is not {encoding} text. {remedy}") from error
+
+
+def decoded_lines(stream: BinaryIO, encoding: str, name: str) -> Generator[str, None, None]:
+    """Each line as it arrives, with its ending and without a byte order mark."""
+    with decoded(stream, encoding, name) as text:
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 1), ""), 1):
+            if len(line) > LONGEST_LINE:
+                raise InputError(
+                    f"{name}, line {number}: the line has more than {LONGEST_LINE:,} characters, "
+                    "which is the limit. Shorten it or split it."
+                )
+            if number > 1 or (line := line.removeprefix("\ufeff")):
+                yield line
 
 
 def as_text(value: object) -> str:

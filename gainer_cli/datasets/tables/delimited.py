@@ -5,19 +5,25 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from gainer_cli.config.user_data import TableFormat
-from gainer_cli.datasets.tables.cells import decoded_lines
-from gainer_cli.datasets.tables.header import HEAD_ROWS, Header, filled_width, find_header, is_blank
+from gainer_cli.datasets.tables.bounds import LONGEST_CELL, LONGEST_LINE
+from gainer_cli.datasets.tables.fasttext import is_fasttext
+from gainer_cli.datasets.tables.header import (
+    HEAD_ROWS,
+    Header,
+    filled_width,
+    find_header,
+    is_blank,
+    wanted_names,
+)
 from gainer_cli.datasets.tables.table import Contents, Record
 from gainer_cli.errors import InputError
 
 # Decoded text never holds a lone surrogate, so this reads each line as one cell.
 NO_SEPARATOR = "\ud800"
 EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
-# Also bounds the memory that an unclosed quote can take.
-LONGEST_CELL = 2**24
 QUOTE_REMEDY = "Correct the quote, or pass --quote none if quotes are ordinary text in this file."
 
 
@@ -31,20 +37,44 @@ class Layout(NamedTuple):
         return self.header.names_found, self.regularity
 
 
+def head_of(
+    lines: Iterator[str], wanted: Sequence[str] = (), piped: TableFormat | None = None
+) -> list[str]:
+    """The lines that show the layout. Of a pipe, no more are waited for than settle it."""
+    head: list[str] = []
+    characters = 0
+    for line in islice(lines, HEAD_ROWS):
+        head.append(line)
+        characters += len(line)
+        if characters > LONGEST_LINE or (piped and _is_settled(head, wanted, piped)):
+            break
+    return head
+
+
+def _is_settled(head: list[str], wanted: Sequence[str], fmt: TableFormat) -> bool:
+    """A row follows one that has all the wanted names."""
+    if not fmt.header:
+        return bool(fmt.sep and head[-1].strip())
+    if is_fasttext(head):
+        return True
+    best = max(_layouts(head, wanted, fmt), key=lambda layout: layout.evidence, default=None)
+    if best is None or not 0 < best.header.names_found == len(wanted_names(wanted)):
+        return False
+    return best.header.rows_before_data < len(head) and bool(head[-1].strip())
+
+
 def read_delimited(
-    stream: BinaryIO, name: str, wanted: Sequence[str], fmt: TableFormat
+    head: list[str], lines: Iterator[str], name: str, wanted: Sequence[str], fmt: TableFormat
 ) -> Contents:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    separator, quote = _separator_and_quote(fmt)
-    lines = decoded_lines(stream, fmt.encoding, name)
-    head = list(islice(lines, HEAD_ROWS))
+    """`lines` are those after `head`."""
+    quote = _separator_and_quote(fmt)[1]
     if head and "\0" in head[0][:2]:
         raise InputError(f"{name} is not {fmt.encoding} text. Try --encoding utf-16-le.")
-    if head and (declared := EXCEL_SEPARATOR_LINE.fullmatch(head[0])):
-        separator, head[0] = separator or declared[1], "\n"
-    candidates = [separator] if separator else [NO_SEPARATOR, "\t", ";", ","]
-    layouts = [_layout(head, candidate, quote, wanted, fmt.header) for candidate in candidates]
-    layout = _best([layout for layout in layouts if layout], name)
+    layout = _best(_layouts(head, wanted, fmt), name)
+    if head and EXCEL_SEPARATOR_LINE.fullmatch(head[0]):
+        head = ["\n", *head[1:]]
+    if layout is None and sum(map(len, head)) > LONGEST_CELL:
+        raise _too_long(name, 1, one_line=True)
     if layout is None:
         return [], iter(())
     columns = layout.header.columns
@@ -72,6 +102,16 @@ def _reader(lines: Iterable[str], separator: str, quote: str | None, **options: 
     if quote in (None, separator):
         quote, options["quoting"] = None, csv.QUOTE_NONE
     return csv.reader(lines, delimiter=separator, quotechar=quote, **options)
+
+
+def _layouts(head: list[str], wanted: Sequence[str], fmt: TableFormat) -> list[Layout]:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    separator, quote = _separator_and_quote(fmt)
+    if head and (declared := EXCEL_SEPARATOR_LINE.fullmatch(head[0])):
+        separator, head = separator or declared[1], ["\n", *head[1:]]
+    candidates = [separator] if separator else [NO_SEPARATOR, "\t", ";", ","]
+    layouts = (_layout(head, candidate, quote, wanted, fmt.header) for candidate in candidates)
+    return [layout for layout in layouts if layout]
 
 
 def _layout(
@@ -124,10 +164,20 @@ def _records(reader: Any, header: Header, name: str) -> Iterator[Record]:
                 row = (row + [""] * width)[:width]
             yield line, row
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise _too_long(name, end + 1, one_line=reader.line_num == end + 1) from error
         raise InputError(
             f"{name}, line {end + 1}: a quote opens a cell and does not close at its end. "
             f"{QUOTE_REMEDY}"
         ) from error
+
+
+def _too_long(name: str, line: int, one_line: bool) -> InputError:
+    unclosed = "" if one_line else " If it should be short, it has a quote that is never closed."
+    return InputError(
+        f"{name}, line {line}: a cell has more than {LONGEST_CELL:,} characters, which is the "
+        f"limit. Shorten it or split it.{unclosed}"
+    )
 
 
 def _joins_whole_rows(row: list[str], width: int) -> bool:

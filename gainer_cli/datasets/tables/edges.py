@@ -1,34 +1,124 @@
-"""A graph's edges, as pairs of node ids."""
+"""A graph's edges, as pairs of node ids: a table, or a list as NetworkX and SNAP write it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from gainer_cli.config.user_data import TableFormat
-from gainer_cli.datasets.tables.reading import open_table, read_columns
+from gainer_cli.datasets.tables.cells import decoded_lines
+from gainer_cli.datasets.tables.delimited import head_of, read_delimited
+from gainer_cli.datasets.tables.packed import Source
+from gainer_cli.datasets.tables.reading import EXCEL, JSON, PARQUET, UNREADABLE, open_table
+from gainer_cli.datasets.tables.table import Contents, Record, folded
 from gainer_cli.errors import InputError
+
+ENDS = ("source", "target")
+COMMENT_MARKS = "#%"
 
 
 def read_edges(path: Path, ids: Sequence[str], table_format: TableFormat) -> np.ndarray:
-    """The columns `source` and `target`, or else the first two that have names."""
-    import pandas as pd
+    """[edges, 2] of places in `ids`: the columns `source` and `target`, or else the first two."""
+    index = {name: place for place, name in enumerate(ids)}
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file of edges.")
+    source = Source.of(path)
+    if source.suffix in (*JSON, *PARQUET, *EXCEL, *UNREADABLE):
+        with open_table(path, ENDS, replace(table_format, sheet=None)) as table:
+            return _edges(path, (table.columns, table.records), index)
+    with closing(decoded_lines(source.checked().open(), table_format.encoding, str(path))) as lines:
+        return _edges(path, _listed(lines, str(path), index, table_format), index)
 
-    with open_table(path, (), table_format) as table:
-        names = [name for name in table.columns if name.strip()]
-    if {"source", "target"} <= {name.strip().lower() for name in names}:
-        names = ["source", "target"]
-    if len(names) < 2:
+
+def _edges(path: Path, contents: Contents, index: Mapping[str, int]) -> np.ndarray:
+    columns, records = contents
+    names = [folded(name) for name in columns]
+    named = [place for place, name in enumerate(names) if name]
+    places = [names.index(end) for end in ENDS] if set(ENDS) <= set(names) else named[:2]
+    if len(places) < 2:
         raise InputError(f"{path} needs two columns of node ids, such as source and target.")
-    index = pd.Index(ids, dtype=object)
-    if table_format.header and all(name.strip() in index for name in names[:2]):
+    if any(columns[place].strip() in index for place in places) and not set(ENDS) <= set(names):
         raise InputError(f"{path} starts with an edge. Add the header line source,target.")
-    found = read_columns(path, names[:2], table_format)
-    ends = [[value.strip() for value in column] for column in found.values]
-    edges = np.stack([index.get_indexer(pd.Index(end, dtype=object)) for end in ends], axis=1)
-    for row, end in np.argwhere(edges < 0)[:1]:
-        raise InputError(
-            f"{path}, row {found.lines[row]}: there is no node '{ends[end][row]}'. "
-            "Add it to the nodes, or remove the edge."
-        )
-    return edges
+
+    def ends() -> Iterator[int]:
+        for line, row in records:
+            for place in places:
+                if (node := index.get(row[place].strip())) is None:
+                    raise InputError(
+                        f"{path}, row {line}: there is no node '{row[place].strip()}'. "
+                        "Add it to the nodes, or remove the edge."
+                    )
+                yield node
+
+    return np.fromiter(ends(), np.int64).reshape(-1, 2)
+
+
+def _listed(
+    lines: Iterable[str], name: str, index: Mapping[str, int], fmt: TableFormat
+) -> Contents:
+    kept = _without_comments(lines, index)
+    skipped, first = 0, next(kept, "")
+    while first.isspace():
+        skipped, first = skipped + 1, next(kept, "")
+    head = [first, *head_of(kept)]
+    filled = [line.partition("{")[0] for line in head if line.strip()]
+    if not filled:
+        if not skipped:
+            raise InputError(f"{name} is empty. Name a file of edges.")
+        return list(ENDS), iter(())
+    # The options describe the nodes' file first, and this one may have another separator.
+    sep = fmt.sep if fmt.sep and fmt.sep != " " and fmt.sep in "".join(filled) else None
+    separated = sum(bool(set(line.strip()) & set(sep or "\t,;")) for line in filled)
+    if 2 * separated < len(filled):
+        rows = _split_at_spaces(enumerate(chain(head, kept), skipped + 1), name, fmt.quote)
+        return _with_header(rows, index)
+    cells = re.split("[\t,;]" if sep is None else re.escape(sep), first.strip())
+    ends = [cell.strip().strip(fmt.quote) for cell in cells]
+    # pandas calls unnamed columns 0 and 1, so a CSV file that starts with ids stays in doubt.
+    bare = not fmt.header or skipped or "\t" in first
+    header = not (bare and _is_edge(ends, index)) and (fmt.header or ends[:2] == list(ENDS))
+    layout = replace(fmt, sep=sep, header=header)
+    columns, records = read_delimited(["\n"] * skipped + head, kept, name, ENDS, layout)
+    return columns if header else list(ENDS)[: len(columns)], records
+
+
+def _without_comments(lines: Iterable[str], index: Mapping[str, int]) -> Iterator[str]:
+    """Where ids start with a mark, as hashtags do, a comment needs a space after it."""
+    initials = {name[:1] for name in index}
+    marks = tuple(f"{mark} " if mark in initials else mark for mark in COMMENT_MARKS)
+    for line in lines:
+        is_comment = line.lstrip().startswith(marks) or line.strip() in tuple(COMMENT_MARKS)
+        yield "\n" if is_comment else line
+
+
+def _split_at_spaces(lines: Iterable[tuple[int, str]], name: str, quote: str) -> Iterator[Record]:
+    mark = re.escape(quote if len(quote) == 1 else "\0")
+    cell = re.compile(rf"{mark}([^{mark}]*){mark}|(\S+)")
+    for number, line in lines:
+        row = [a or b for a, b in cell.findall(line)] if quote in line else line.split()
+        if len(row) == 1:
+            raise InputError(
+                f"{name} needs two columns of node ids, such as source and target, and line "
+                f"{number} has one. Check the line, or name the separator with --sep."
+            )
+        if row:
+            yield number, row
+
+
+def _with_header(rows: Iterator[Record], index: Mapping[str, int]) -> Contents:
+    first = list(islice(rows, 1))
+    if _is_edge(first[0][1], index):
+        return list(ENDS), chain(first, rows)
+    columns = first[0][1]
+    return columns, ((line, row + [""] * (len(columns) - len(row))) for line, row in rows)
+
+
+def _is_edge(cells: list[str], index: Mapping[str, int]) -> bool:
+    """Or else a header. An edge to a node that is missing must not pass for one."""
+    if set(ENDS) <= set(map(folded, cells)):
+        return False
+    return any(cell in index for cell in cells[:2]) or all(map(str.isdecimal, cells[:2]))

@@ -24,6 +24,16 @@ def filled_width(row: list[str]) -> int:
     return max((number for number, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
+def wanted_names(wanted: Sequence[str]) -> set[str]:
+    """A wanted number says nothing about the header, and could match a row of data."""
+    return {folded(name) for name in wanted if not name.isdecimal()}
+
+
+def _count(names: set[str], cells: set[str]) -> int:
+    """`data.text` may be a field of the column `data`."""
+    return sum(name in cells or (name.partition(".")[0] or name) in cells for name in names)
+
+
 def find_header(head: list[list[str]], wanted: Sequence[str], has_header: bool) -> Header | None:
     """The first row with the most wanted names that is not a title. None if all rows are blank."""
     rows = {index: row for index, row in enumerate(head) if not is_blank(row)}
@@ -31,9 +41,8 @@ def find_header(head: list[list[str]], wanted: Sequence[str], has_header: bool) 
         return None
     if not has_header:
         return _numbered(list(rows.values()), wanted)
-    # A wanted number says nothing about the header, and could match a row of data.
-    names = {folded(name) for name in wanted if not name.isdecimal()}
-    found = {index: len(names.intersection(map(folded, row))) for index, row in rows.items()}
+    names = wanted_names(wanted)
+    found = {index: _count(names, set(map(folded, row))) for index, row in rows.items()}
     widths = {index: filled_width(row) for index, row in rows.items()}
     # Ties go to the lower rows, which are not titles.
     several_columns = mode(reversed(widths.values())) > 1

@@ -1,19 +1,31 @@
 """Opening a user's file with the reader that its suffix calls for."""
 
+import io
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables.cells import decoded_lines
-from gainer_cli.datasets.tables.delimited import read_delimited
+from gainer_cli.datasets.tables.class_folders import read_class_folders
+from gainer_cli.datasets.tables.delimited import head_of, read_delimited
 from gainer_cli.datasets.tables.excel import read_excel
-from gainer_cli.datasets.tables.json_lines import read_json_lines
+from gainer_cli.datasets.tables.fasttext import is_fasttext, read_fasttext
+from gainer_cli.datasets.tables.formulas import without_escapes
+from gainer_cli.datasets.tables.json_files import read_json
+from gainer_cli.datasets.tables.nested import with_nested_fields
+from gainer_cli.datasets.tables.packed import Source
 from gainer_cli.datasets.tables.parquet import read_parquet
 from gainer_cli.datasets.tables.table import Contents, Table
 from gainer_cli.errors import InputError
+
+JSON = (".jsonl", ".ndjson", ".json")
+PARQUET = (".parquet", ".pq")
+EXCEL = (".xlsx", ".xlsm")
+UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -22,40 +34,56 @@ class Columns:
     lines: list[int]
 
 
-def open_table(path: Path, wanted: Sequence[str], fmt: TableFormat) -> Table:
-    """`wanted` helps to find the separator and header; `Table.position` reports a missing one."""
+def open_table(
+    path: Path, wanted: Sequence[str], fmt: TableFormat, only_wanted: bool = False
+) -> Table:
+    """`wanted` helps to find the separator and header; `Table.position` reports a missing one.
+
+    With `only_wanted`, the cells of the other columns may be left empty.
+    """
     if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a CSV, TSV, JSON Lines, Parquet or xlsx file.")
+        return Table(str(path), *read_class_folders(path, fmt.encoding), io.BytesIO())
+    source = Source.of(path).checked()
     with ExitStack() as on_failure:
-        try:
-            stream = on_failure.enter_context(path.open("rb"))
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        columns, records = _contents(stream, path, wanted, fmt)
+        stream = on_failure.enter_context(source.open())
+        contents = _contents(stream, source, wanted, fmt, only_wanted)
+        columns, records = with_nested_fields(contents, wanted, str(path))
         if not columns:
             raise InputError(f"{path} is empty. Name a file that holds a table.")
         on_failure.pop_all()
     return Table(str(path), columns, records, stream)
 
 
-def _contents(stream: BinaryIO, path: Path, wanted: Sequence[str], fmt: TableFormat) -> Contents:
-    match path.suffix.lower():
-        case ".jsonl" | ".ndjson" | ".json":
-            return read_json_lines(stream, path, fmt.encoding)
-        case ".parquet" | ".pq":
-            return read_parquet(stream, str(path))
-        case ".xlsx" | ".xlsm":
-            return read_excel(stream, str(path), wanted, fmt.header)
-        case ".xls" | ".xlsb" | ".ods" | ".numbers" as suffix:
-            raise InputError(f"Cannot read {suffix} files. Save {path} as .xlsx or CSV.")
-        case ".gz" | ".zip" | ".bz2" | ".xz" | ".zst":
-            raise InputError(f"{path} is compressed. Unpack it first.")
-    return read_delimited(stream, str(path), wanted, fmt)
+def _contents(
+    stream: BinaryIO, source: Source, wanted: Sequence[str], fmt: TableFormat, only_wanted: bool
+) -> Contents:
+    name, suffix = str(source.path), source.suffix
+    if suffix in JSON:
+        return read_json(stream, source, wanted, fmt.encoding)
+    if suffix in UNREADABLE:
+        raise InputError(f"Cannot read {suffix} files. Save {name} as .xlsx or CSV.")
+    if suffix not in (*PARQUET, *EXCEL):
+        return _text_contents(stream, name, wanted, fmt)
+    seekable = io.BytesIO(stream.read()) if source.packed else stream
+    size = source.path.stat().st_size
+    if suffix in PARQUET:
+        return read_parquet(seekable, size, name, wanted if only_wanted else None)
+    return without_escapes(read_excel(seekable, size, name, wanted, fmt))
+
+
+def _text_contents(
+    stream: BinaryIO, name: str, wanted: Sequence[str], fmt: TableFormat, piped: bool = False
+) -> Contents:
+    lines = decoded_lines(stream, fmt.encoding, name)
+    head = head_of(lines, wanted, fmt) if piped else head_of(lines)
+    if fmt.header and not fmt.sep and is_fasttext(head):
+        return read_fasttext(chain(head, lines))
+    return without_escapes(read_delimited(head, lines, name, wanted, fmt))
 
 
 def read_columns(path: Path, wanted: Sequence[str], fmt: TableFormat) -> Columns:
     columns = Columns([[] for _ in wanted], [])
-    with open_table(path, wanted, fmt) as table:
+    with open_table(path, wanted, fmt, only_wanted=True) as table:
         targets = list(zip(columns.values, map(table.position, wanted), strict=True))
         for line, row in table.records:
             columns.lines.append(line)
@@ -65,16 +93,25 @@ def read_columns(path: Path, wanted: Sequence[str], fmt: TableFormat) -> Columns
 
 
 def open_piped_table(stream: BinaryIO, wanted: Sequence[str], fmt: TableFormat) -> Table:
-    """CSV or TSV on standard input. Takes over the stream."""
+    """CSV or TSV on standard input, each row as it arrives. Takes over the stream."""
     name = "Standard input"
-    columns, records = read_delimited(stream, name, wanted, fmt)
+    contents = _text_contents(stream, name, wanted, fmt, piped=True)
+    columns, records = with_nested_fields(contents, wanted, name)
     if not columns:
         raise InputError(f"{name} is empty. Pipe a table in, or name a file.")
     return Table(name, columns, records, stream)
 
 
-def open_lines(stream: BinaryIO, encoding: str = "utf-8") -> Table:
+def holds_lines(path: Path, encoding: str = "utf-8") -> bool:
+    """Whether it is a .txt file, compressed or not, that has no fastText labels."""
+    if not path.is_file() or (source := Source.of(path)).suffix != ".txt":
+        return False
+    with closing(decoded_lines(source.checked().open(), encoding, str(path))) as lines:
+        return not is_fasttext(head_of(lines))
+
+
+def open_lines(stream: BinaryIO, encoding: str = "utf-8", name: str | None = None) -> Table:
     """One text a line, empty lines included, in a column named `text`. Takes over the stream."""
-    name = str(getattr(stream, "name", "<stdin>")).replace("<stdin>", "Standard input")
+    name = name or str(getattr(stream, "name", "<stdin>")).replace("<stdin>", "Standard input")
     rows = ([line.rstrip("\r\n")] for line in decoded_lines(stream, encoding, name))
     return Table(name, ["text"], enumerate(rows, 1), stream)

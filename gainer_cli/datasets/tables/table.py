@@ -10,10 +10,25 @@ from gainer_cli.errors import InputError
 
 Record = tuple[int, list[str]]  # the line or row number a user sees, and the cells
 Contents = tuple[list[str], Iterator[Record]]  # the columns, and records of that width
-Rows = Iterable[Sequence[str | float]]  # what a writer takes
+Cell = str | float | list[str] | list[float]
+Rows = Iterable[Sequence[Cell]]  # what a writer takes
 
 COLUMNS_LISTED = 30
 LONGEST_LISTED_NAME = 60
+
+
+class Place(int):
+    """A row's number where that alone is not enough: it prints as `5 of sheet 'May'`."""
+
+    where: str
+
+    def __new__(cls, number: int, where: str = "") -> Self:
+        place = super().__new__(cls, number)
+        place.where = where
+        return place
+
+    def __format__(self, spec: str) -> str:
+        return f"{int(self):{spec}} {self.where}"
 
 
 @dataclass(frozen=True)
@@ -39,9 +54,7 @@ class Table:
 
     def position(self, name: str) -> int:
         """Find a column by exact name, then ignoring case and outer spaces, then by number."""
-        matches = [i for i, column in enumerate(self.columns) if column == name] or [
-            i for i, column in enumerate(self.columns) if folded(column) == folded(name)
-        ]
+        matches = _matches(self.columns, name)
         if len(matches) == 1:
             return matches[0]
         if matches:
@@ -50,8 +63,6 @@ class Table:
                 f"{self.name} has {len(matches)} columns named '{name}'. {self._listing()} "
                 f"Give the column's number instead: {numbers}."
             )
-        if name.isdecimal() and 1 <= int(name) <= len(self.columns):
-            return int(name) - 1
         raise InputError(
             f"{self.name} has no column '{name}'. {self._listing()} "
             "Name one of these, or see --sep and --no-header if they look wrong."
@@ -65,6 +76,19 @@ class Table:
         names = [repr(column[:LONGEST_LISTED_NAME]) for column in self.columns[:COLUMNS_LISTED]]
         more = len(self.columns) - len(names)
         return f"Columns found: {', '.join(names)}{f' and {more} more' if more else ''}."
+
+
+def places_of(columns: Sequence[str], names: Iterable[str]) -> list[int]:
+    """The columns that `Table.position` could give for any of the names."""
+    return sorted({place for name in names for place in _matches(columns, name)})
+
+
+def _matches(columns: Sequence[str], name: str) -> list[int]:
+    return (
+        [i for i, column in enumerate(columns) if column == name]
+        or [i for i, column in enumerate(columns) if folded(column) == folded(name)]
+        or ([int(name) - 1] if name.isdecimal() and 1 <= int(name) <= len(columns) else [])
+    )
 
 
 def folded(name: str) -> str:

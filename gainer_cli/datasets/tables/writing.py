@@ -2,34 +2,47 @@
 
 import csv
 import json
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import BinaryIO
-from uuid import uuid4
 
-from gainer_cli.datasets.tables.excel import excel_writer
+from gainer_cli.datasets.tables.cells import as_text
+from gainer_cli.datasets.tables.destination import destination
+from gainer_cli.datasets.tables.excel_writing import excel_writer
+from gainer_cli.datasets.tables.formulas import DOUBTFUL, escaped, looks_like_formula
+from gainer_cli.datasets.tables.packed import PACKED
 from gainer_cli.datasets.tables.parquet import parquet_writer
-from gainer_cli.datasets.tables.table import Rows
+from gainer_cli.datasets.tables.table import Cell, Rows
 from gainer_cli.errors import InputError
+from gainer_cli.progress import printable, warn
 
 Write = Callable[[Rows], None]
 
-UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".gz", ".zip", ".bz2", ".xz", ".zst")
+UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", *PACKED)
+SHOWN_CHARACTERS = 30
 
 
 @contextmanager
-def write_table(path: Path | None, columns: list[str]) -> Iterator[Write]:
-    """Yield `write(rows)`. The suffix sets the format, and no path means CSV on stdout."""
+def write_table(
+    path: Path | None, columns: list[str], safe_cells: bool | None = None
+) -> Iterator[Write]:
+    """Yield `write(rows)`. The suffix sets the format, and no path means CSV on stdout.
+
+    `safe_cells` says what becomes of a CSV or TSV cell that a spreadsheet would run as a formula:
+    True escapes it, False warns of it, and None, for files that gainer itself reads, does neither.
+    """
     with ExitStack() as stack:
-        stream = stack.enter_context(_replacing(path)) if path else sys.stdout.buffer
-        yield stack.enter_context(_writer(stream, path.suffix.lower() if path else "", columns))
+        stream = stack.enter_context(destination(path)) if path else sys.stdout.buffer
+        suffix = path.suffix.lower() if path else ""
+        yield stack.enter_context(_writer(stream, suffix, columns, safe_cells))
 
 
-def _writer(stream: BinaryIO, suffix: str, columns: list[str]) -> AbstractContextManager[Write]:
+def _writer(
+    stream: BinaryIO, suffix: str, columns: list[str], safe_cells: bool | None
+) -> AbstractContextManager[Write]:
     match suffix:
         case ".jsonl" | ".ndjson" | ".json":
             return _json_lines_writer(stream, _distinct(columns))
@@ -41,40 +54,38 @@ def _writer(stream: BinaryIO, suffix: str, columns: list[str]) -> AbstractContex
             raise InputError(
                 f"Cannot write {suffix} files. Use .csv, .tsv, .jsonl, .parquet or .xlsx."
             )
-    return _delimited_writer(stream, columns, "\t" if suffix == ".tsv" else ",")
+    return _delimited_writer(stream, columns, "\t" if suffix == ".tsv" else ",", safe_cells)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    # A pipe or a device such as /dev/null must be written to, not replaced.
-    in_place = path.exists() and not path.is_file()
-    target = path.resolve()
-    temporary = target.parent / f".gainer-{uuid4().hex}.tmp"
-    try:
-        if not target.parent.exists():
-            target.parent.mkdir(parents=True)
-        stream = (path if in_place else temporary).open("wb")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from error
-    try:
-        with stream:
-            yield stream
-        if not in_place:
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def _delimited_writer(stream: BinaryIO, columns: list[str], separator: str) -> Iterator[Write]:
+def _delimited_writer(
+    stream: BinaryIO, columns: list[str], separator: str, safe_cells: bool | None
+) -> Iterator[Write]:
+    shown = printable if stream.isatty() else str
     # csv quotes a carriage return only if it ends rows with one, so that ending is swapped here.
-    sink = SimpleNamespace(write=lambda line: stream.write(f"{line[:-2]}\n".encode()))
+    sink = SimpleNamespace(write=lambda line: stream.write(f"{shown(line[:-2])}\n".encode()))
     writer = csv.writer(sink, delimiter=separator, lineterminator="\r\n")
+    watching = safe_cells is False and not stream.isatty()
+
+    def cell(value: Cell) -> str:
+        nonlocal watching
+        text = as_text(value)
+        if watching and looks_like_formula(text):
+            watching = False
+            warn(
+                f"A spreadsheet would run the cell {text[:SHOWN_CHARACTERS]!r}, and any like it, "
+                "as a formula. If the output is for one, add --safe-cells or write an .xlsx file."
+            )
+        return escaped(text) if safe_cells else text
 
     def write(rows: Rows) -> None:
-        writer.writerows(rows)
+        writer.writerows(
+            [
+                cell(c) if type(c) is list or (isinstance(c, str) and c[:1] in DOUBTFUL) else c
+                for c in row
+            ]
+            for row in rows
+        )
         stream.flush()
 
     write([columns])

@@ -1,3 +1,7 @@
+import csv
+import os
+import subprocess
+import sys
 from functools import partial
 
 import openpyxl
@@ -18,7 +22,7 @@ PANDAS_READERS = {
     ".parquet": pd.read_parquet,
     ".xlsx": pd.read_excel,
 }
-AWKWARD = [*",;\t\r\n\"' =\0\x1b\ufeff\u2028", "NA", "007", "_x000D_", "😀"]
+AWKWARD = [*",;\t\r\n\"' =\0\x1b\ufeff\u2028-+@", "NA", "007", "_x000D_", "😀"]
 TEXTS = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_size=6).map("".join)
 
 
@@ -91,3 +95,113 @@ def test_repeated_names_lose_no_column(tmp_path, suffix):
 def test_a_folder_is_not_a_target(tmp_path):
     with pytest.raises(InputError, match="Cannot write"), write_table(tmp_path, ["text"]):
         pass
+
+
+FORMULAS = ["=1+1", "+cmd|x", "-a", "@SUM(A1)", "\t=1", "\r=1", "-1+1"]
+
+
+def test_safe_cells_escapes_formulas_and_leaves_numbers_and_other_texts(tmp_path, capsys):
+    others = ["-1", "+1.5e3", "a=b", "'tis", ""]
+    with write_table(tmp_path / "out.csv", ["=name", "confidence"], safe_cells=True) as write:
+        write([[text, -0.5] for text in FORMULAS + others])
+    with (tmp_path / "out.csv").open(newline="") as file:
+        cells = [row[0] for row in csv.reader(file)]
+    assert cells == [f"'{text}" for text in ["=name", *FORMULAS]] + others
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("own", ["predicted", "suggested"])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv"])
+@given(texts=st.lists(TEXTS | st.text("'=-1a", max_size=4), min_size=1, max_size=8))
+def test_escaped_cells_are_read_back_as_the_same_texts(tmp_path_factory, suffix, own, texts):
+    path = tmp_path_factory.getbasetemp() / f"escaped{suffix}"
+    with write_table(path, ["id", "=text", own], safe_cells=True) as write:
+        write([["1", text, "x"] for text in texts])
+    assert read_columns(path, ["id", "=text"], TableFormat()).values[1] == texts
+
+
+def test_an_apostrophe_in_a_file_from_elsewhere_stays(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\n'@ann hi',x\n")
+    assert read_columns(tmp_path / "a.csv", ["text"], TableFormat()).values == [["'@ann hi'"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "safe_cells", "texts", "warnings"),
+    [
+        ("a.csv", False, FORMULAS, 1),
+        ("a.tsv", False, FORMULAS, 1),
+        ("a.csv", False, ["-1", "a"], 0),
+        ("a.csv", None, FORMULAS, 0),
+        ("a.xlsx", False, FORMULAS, 0),
+        ("a.jsonl", True, FORMULAS, 0),
+    ],
+)
+def test_an_unescaped_formula_brings_one_warning(
+    tmp_path, capsys, name, safe_cells, texts, warnings
+):
+    with write_table(tmp_path / name, ["id", "text"], safe_cells) as write:
+        write([["1", text] for text in texts])
+    assert capsys.readouterr().err.count("--safe-cells") == warnings
+    assert read_columns(tmp_path / name, ["text"], TableFormat()).values == [texts]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet", ".xlsx"])
+def test_lists_stay_lists_where_the_format_has_them(tmp_path, suffix):
+    path, rows = tmp_path / f"out{suffix}", [[[], []], [["a", "b"], [0.5, 0.25]]]
+    with write_table(path, ["tags", "shares"]) as write:
+        write(rows)
+    expected = [["[]", '["a", "b"]'], ["[]", "[0.5, 0.25]"]]
+    assert read_columns(path, ["tags", "shares"], TableFormat()).values == expected
+    if suffix in (".jsonl", ".parquet"):
+        assert list(PANDAS_READERS[suffix](path)["tags"][1]) == ["a", "b"]
+
+
+def write_in_a_process(path, then="pass", **options):
+    script = f"""
+import os, pathlib
+from gainer_cli.datasets.tables import write_table
+with write_table(pathlib.Path({str(path)!r}), ["text"]) as write:
+    write([["a\\x1b[2J"]])
+    {then}
+"""
+    return subprocess.run([sys.executable, "-c", script], check=False, **options).returncode
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "/dev/stderr", "/dev/fd/{}"])
+def test_a_stream_of_the_shell_is_appended_to(tmp_path, name):
+    log = tmp_path / "log"
+    log.write_text("old\n")
+    with log.open("a") as file:
+        options = {"stdout": file, "stderr": file, "pass_fds": [file.fileno()]}
+        assert write_in_a_process(name.format(file.fileno()), **options) == 0
+    assert (log.read_text(), list(tmp_path.iterdir())) == ("old\ntext\na\x1b[2J\n", [log])
+
+
+def test_a_terminal_gets_no_escape_code():
+    screen, terminal = os.openpty()
+    assert write_in_a_process("/dev/stdout", stdout=terminal) == 0
+    os.close(terminal)
+    with os.fdopen(screen, "rb", buffering=0) as shown:
+        text = b""
+        while text.count(b"\n") < 2:
+            text += shown.read(100)
+    assert text.split() == [b"text", b"a\\x1b[2J"]
+
+
+def test_a_killed_writer_leaves_the_old_file_and_no_other(tmp_path):
+    path = tmp_path / "out.csv"
+    path.write_text("old")
+    assert write_in_a_process(path, "os.kill(os.getpid(), 9)") == -9
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_a_new_file_clears_what_was_abandoned_and_keeps_the_old_mode(tmp_path):
+    path, abandoned, fresh = (
+        tmp_path / n for n in ("a.csv", *(f".gainer-{c * 32}.tmp" for c in "ab"))
+    )
+    for file in (path, abandoned, fresh):
+        file.touch(0o640)
+    os.utime(abandoned, (0, 0))
+    with write_table(path, ["text"]):
+        pass
+    assert set(tmp_path.iterdir()) == {path, fresh} and path.stat().st_mode & 0o777 == 0o640

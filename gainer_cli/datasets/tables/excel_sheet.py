@@ -1,0 +1,144 @@
+"""The rows of one worksheet, as the person who made it sees them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, repeat
+from typing import Any
+
+from gainer_cli.datasets.tables.cells import as_text
+from gainer_cli.datasets.tables.header import HEAD_ROWS, Header, find_header, is_blank
+from gainer_cli.datasets.tables.table import Record, places_of
+from gainer_cli.errors import InputError
+from gainer_cli.progress import warn
+
+ESCAPED = re.compile("_x(00[01][0-9A-Fa-f]|005F|FFF[EF])_")
+FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
+BLOCK_BYTES, OVERLAP_BYTES = 2**20, 64
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`workbook(True)` holds the cells' values, and `workbook(False)` their formulas."""
+
+    workbook: Callable[[bool], Any]
+    title: str
+    file: str
+    wanted: Sequence[str]
+    header: Header
+
+    @classmethod
+    def open(
+        cls,
+        workbook: Callable[[bool], Any],
+        title: str,
+        file: str,
+        wanted: Sequence[str],
+        has_header: bool,
+    ) -> "Sheet | None":
+        """None for a sheet with nothing in it."""
+        rows = (list(map(_text, cells)) for cells in _cells(workbook(True)[title], file))
+        head: list[list[str]] = []
+        while (more := list(islice(rows, HEAD_ROWS))) and all(map(is_blank, more)):
+            head += [[]] * len(more)
+        head += more
+        # Cells cannot shift in a sheet, so those beyond the header are just unnamed columns.
+        width = max((n for row in head for n, text in enumerate(row, 1) if text), default=0)
+        header = find_header([_fitted(row, width) for row in head], wanted, has_header)
+        return cls(workbook, title, file, wanted, header) if header else None
+
+    @property
+    def visible(self) -> bool:
+        return self.workbook(True)[self.title].sheet_state == "visible"
+
+    def records(self) -> Iterator[Record]:
+        sheet, width = self.workbook(True)[self.title], len(self.header.columns)
+        used = places_of(self.header.columns, self.wanted)
+        has_formulas, merged = _outline(sheet, self.file)
+        formulas = (
+            _cells(self.workbook(False)[self.title], self.file) if has_formulas else repeat(())
+        )
+        rows = enumerate(zip(_cells(sheet, self.file), formulas, strict=False), 1)
+        running: dict[int, tuple[int, str]] = {}
+        errors, first_error = 0, ""
+        for number, (cells, written) in islice(rows, self.header.rows_before_data, None):
+            row = _fitted(list(map(_text, cells[:width])), width)
+            blank = is_blank(row)
+            for place in used:
+                if place < len(written) and _lacks_value(cells[place], written[place]):
+                    raise InputError(
+                        f"{self._at(written[place])} is a formula whose value was never stored. "
+                        "Open the workbook in a spreadsheet and save it again."
+                    )
+                if place < len(cells) and cells[place].data_type == "e":
+                    first_error = first_error or f"{row[place]} in {self._at(cells[place])}"
+                    errors, row[place] = errors + 1, ""
+            for place, last in merged.get(number, {}).items():
+                if place < width:
+                    running[place] = last, row[place]
+            for place, (last, text) in running.items():
+                if number <= last:
+                    row[place] = text
+            if not blank:
+                yield number, row
+        if errors:
+            warn(f"Read {errors:,} error value(s) as empty cells. The first is {first_error}.")
+
+    def _at(self, cell: Any) -> str:
+        return f"{self.file}, sheet '{self.title}', cell {cell.coordinate}"
+
+
+def _cells(sheet: Any, file: str) -> Iterator[Sequence[Any]]:
+    sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
+    with reporting_damage(file):
+        yield from sheet.iter_rows()
+
+
+def _outline(sheet: Any, file: str) -> tuple[bool, dict[int, dict[int, int]]]:
+    """Whether it has formulas, and the last row of the merged cell at each row and column.
+
+    A streamed sheet tells neither, and its merged cells are listed after its rows.
+    """
+    from openpyxl.utils import range_boundaries
+
+    has_formulas, block = False, b""
+    merged: dict[int, dict[int, int]] = defaultdict(dict)
+    with reporting_damage(file), sheet._get_source() as xml:
+        while more := xml.read(BLOCK_BYTES):
+            block = block[-OVERLAP_BYTES:] + more
+            has_formulas = has_formulas or bool(FORMULA.search(block))
+            for cells in MERGED.findall(block):
+                column, first, _, last = range_boundaries(cells.decode())
+                merged[first][column - 1] = last
+    return has_formulas, merged
+
+
+def _lacks_value(cell: Any, written: Any) -> bool:
+    """A formula that came to the empty text has the type of a text."""
+    return written.data_type == "f" and cell.value is None and cell.data_type == "n"
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell.value, int) and set(cell.number_format) == {"0"}:  # 7 shown as 007
+        return str(cell.value).zfill(len(cell.number_format))
+    return ESCAPED.sub(lambda match: chr(int(match[1], 16)), as_text(cell.value))
+
+
+def _fitted(row: list[str], width: int) -> list[str]:
+    return (row + [""] * width)[:width]
+
+
+@contextmanager
+def reporting_damage(file: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever zipfile, zlib or its parsers raise
+        raise InputError(
+            f"{file} is damaged, has a password, or is not an xlsx workbook. "
+            "Save it again as .xlsx or CSV."
+        ) from error

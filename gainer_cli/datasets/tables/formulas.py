@@ -1,0 +1,34 @@
+"""Keeping a spreadsheet from running a text of a CSV file as a formula."""
+
+import re
+from collections.abc import Iterator
+
+from gainer_cli.datasets.tables.table import Contents, Record
+
+# Only gainer writes these columns. In another file, a text may well start with '@ or '-.
+OWN_COLUMNS = {"predicted", "suggested"}
+
+_STARTS = frozenset("=+-@\t\r")
+DOUBTFUL = _STARTS | {"'"}
+_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+
+
+def looks_like_formula(text: str) -> bool:
+    return text[:1] in _STARTS and not _NUMBER.fullmatch(text)
+
+
+def escaped(text: str) -> str:
+    """A text that looks escaped already gets one more apostrophe, so that it too comes back."""
+    return f"'{text}" if looks_like_formula(text.lstrip("'")) else text
+
+
+def unescaped(text: str) -> str:
+    return text[1:] if text.startswith("'") and looks_like_formula(text.lstrip("'")) else text
+
+
+def without_escapes(contents: Contents) -> Contents:
+    columns, records = contents
+    if OWN_COLUMNS.isdisjoint(columns):
+        return contents
+    plain: Iterator[Record] = ((line, list(map(unescaped, row))) for line, row in records)
+    return list(map(unescaped, columns)), plain
