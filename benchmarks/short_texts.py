@@ -43,8 +43,8 @@ def main(scratch: Path):
         else:
             report_command(f"fit model={model} on BANKING77", 120, 2, *fit)
         if model != "sgr":
-            saved = SavedModel(scratch / "model")
-            seconds = best_seconds(lambda saved=saved: saved.predict_texts(texts))
+            saved = SavedModel.open(scratch / "model")
+            seconds = best_seconds(lambda saved=saved: saved.predictor.answer(texts))
             at_least(f"{model} predicts, after loading", len(texts) / seconds, 20_000, "texts/s")
 
 

@@ -8,6 +8,9 @@ MAX_TEXT_CHARACTERS = 1_000_000
 MAX_CLASSES = 5_000
 MAX_SWEEP_RUNS = 10_000
 MAX_RADIUS = 200
+MAX_REQUEST_BYTES = 10_000_000
+MAX_REQUEST_TEXTS = 1_000
+MAX_PREDICT_JOBS = 256
 
 
 def require_memory(needed_bytes: float, what: str, remedy: str) -> None:

@@ -6,7 +6,7 @@ brings:
   split: random
   corpus: train
   vectors: svd
-  text.cleaning: unicode
+  text.cleaning: symbols
   text.stop_words: false
   coherence.one_hot_patterns: true
   # The papers' head is made for a few labels a class: with more, it is slow and underfits.

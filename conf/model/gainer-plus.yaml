@@ -18,7 +18,7 @@ runs:
     needs: {sentences: true}
 
 tuned:
-  stc: {text.cleaning: unicode, text.stop_words: false}
+  stc: {text.cleaning: symbols, text.stop_words: false}
   stc/standard: {refit: true}
   tag:
     tau: 0.05

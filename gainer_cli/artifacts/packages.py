@@ -15,7 +15,7 @@ COMPUTES_WITH = {
     "transformers": ("tokenizers", "torch"),
 }
 # Spares a search through the files of every installed package.
-USUAL_DISTRIBUTIONS = {"faiss": "faiss-cpu", "sklearn": "scikit-learn", "yaml": "PyYAML"}
+USUAL_DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "PyYAML"}
 
 
 def versions_behind(imported: Collection[str]) -> dict[str, str | None]:

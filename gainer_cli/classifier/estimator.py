@@ -1,11 +1,8 @@
 """The Python API, as a scikit-learn estimator."""
 
-import shutil
-import weakref
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -14,27 +11,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted
 
-from gainer_cli.artifacts.atomic import replacing
-from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.classifier import fitting
-from gainer_cli.classifier.model_folder import check_destination, contents, finish, open_folder
-from gainer_cli.classifier.predicting import ROWS_AT_ONCE
+from gainer_cli.classifier.model_folder import read_files
 from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier.torch_scorer import one_at_a_time
 from gainer_cli.config.overrides import parse, quoted
 from gainer_cli.config.user_data import UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.errors import InputError
-
-
-class _PrivateFolder:
-    """A place for a model, which is deleted when nothing refers to it any more."""
-
-    def __init__(self) -> None:
-        root = Path(mkdtemp(prefix="gainer-"))
-        self.path = root / "model"
-        weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
+from gainer_cli.runtime.classifier import Classifier
 
 
 class GainerClassifier(ClassifierMixin, BaseEstimator):
@@ -87,86 +74,68 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         settings = [quoted("model", self.model), f"seed={self.seed}"]
         settings += [quoted("encoder", str(self.encoder))] if self.encoder else []
 
-        home = _PrivateFolder()
-        with TemporaryDirectory(prefix="gainer-") as scratch:
-            file = Path(scratch) / "data.parquet"
+        with one_at_a_time(), TemporaryDirectory(prefix="gainer-") as scratch:
+            file, folder = Path(scratch) / "data.parquet", Path(scratch) / "model"
             with write_table(file, ["text", "label"]) as write:
                 write(list(zip(texts, names, strict=True)))
-            outputs = Path(self.outputs or scratch)
+            outputs = Path(self.outputs or Path(scratch) / "outputs")
             workspace = Workspace(outputs, user_data=UserData(file, "label", ("text",)))
-            fitting.fit([*settings, *self.overrides], workspace, home.path, say=lambda _: None)
-        bundle, about = open_folder(home.path)
-        typed = np.array([values[name] for name in about.classes]).tolist()
-        finish(bundle.path, replace(about, label_values=typed), bundle.summary["validation"])
-        return self._adopt(home)
+            fitting.fit([*settings, *self.overrides], workspace, folder, lambda _: None, values)
+            return self._adopt(SavedModel(read_files(folder)))
 
     def predict_proba(self, X: Iterable[str]) -> np.ndarray:
-        check_is_fitted(self)
-        texts = _texts(X)
-        chunks = [texts[i : i + ROWS_AT_ONCE] for i in range(0, len(texts), ROWS_AT_ONCE)]
-        parts = [self._saved.predict_texts(chunk).probabilities for chunk in chunks]
-        return np.vstack([np.empty((0, len(self.classes_))), *parts])[:, self._order]
+        return self._classifier().predict_proba(_texts(X))
 
-    def predict(self, X: Iterable[str]) -> np.ndarray:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+    def predict(self, X: Iterable[str], **request: float) -> np.ndarray:
+        """Each text's label. With `threshold`, it is None where the model is less sure."""
+        return self._classifier().predict(_texts(X), **request)
+
+    def answer(self, X: Iterable[str], **request: Any) -> list[dict[str, Any]]:
+        """For each text, what `gainer predict` adds to its row. Takes that command's options."""
+        return self._classifier().answer(_texts(X), **request)
 
     def save(self, folder: str | Path) -> None:
         check_is_fitted(self)
-        check_destination(Path(folder))
-        with replacing(Path(folder).resolve()) as partial:
-            _copy(files_under(self._home.path), partial)
+        self._saved.save(Path(folder))
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
         """Open a folder that `save` or `gainer fit` wrote."""
-        bundle, about = open_folder(Path(folder))
-        config = about.config
-        if config.task == "tag":
+        saved = SavedModel.open(Path(folder))
+        about, own = saved.about, {"model", "encoder", "seed"}
+        if saved.on_nodes:
             raise InputError(f"{folder} classifies the nodes of a graph. Use `gainer predict`.")
-        home = _PrivateFolder()
-        _copy(contents(bundle), home.path)
-        own = {"model", "encoder", "seed"}
         return cls(
-            config.model.name,
+            about.model,
             encoder=parse(about.overrides).get("encoder"),
-            seed=config.seed,
+            seed=about.config["seed"],
             overrides=tuple(each for each in about.overrides if own.isdisjoint(parse([each]))),
-        )._adopt(home)
+        )._adopt(saved)
 
-    def _adopt(self, home: _PrivateFolder) -> Self:
-        """The model is read from a private copy, which lasts as long as this estimator."""
-        self._home, self._saved = home, SavedModel(home.path)
-        labels = np.array(self._saved.about.label_values or self._saved.classes)
-        self._order = np.argsort(labels)
-        self.classes_ = labels[self._order]
-        self.validation_ = self._saved.bundle.summary["validation"]
+    def _adopt(self, saved: SavedModel) -> Self:
+        self._saved = saved
+        self.classes_ = Classifier(saved.predictor).classes_
+        self.validation_ = saved.validation
         return self
 
+    def _classifier(self) -> Classifier:
+        check_is_fitted(self)
+        return Classifier(self._saved.predictor)
+
     def __getstate__(self) -> dict[str, Any]:
-        """So that joblib can carry a fitted estimator between processes."""
-        files = files_under(self._home.path) if hasattr(self, "_home") else {}
-        return {"params": self.get_params(), "files": {n: f.read_bytes() for n, f in files.items()}}
+        """The model's files, which every later release can open."""
+        files = self._saved.files if hasattr(self, "_saved") else {}
+        return {"params": self.get_params(), "files": files}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__ |= state["params"]
+        self.__init__(**state["params"])  # type: ignore[misc]
         if state["files"]:
-            home = _PrivateFolder()
-            for name, content in state["files"].items():
-                (home.path / name).parent.mkdir(parents=True, exist_ok=True)
-                (home.path / name).write_bytes(content)
-            self._adopt(home)
+            self._adopt(SavedModel(state["files"]))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
-
-
-def _copy(files: dict[str, Path], folder: Path) -> None:
-    for name, file in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, folder / name)
 
 
 def _rows(values: Any, name: str) -> np.ndarray:

@@ -1,7 +1,7 @@
 """`fit`: the five stages to assess a model, the first four again on all labels, and an export."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median_low
@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gainer_cli.classifier.model_folder import check_destination, export
+from gainer_cli.classifier.model_folder import check_destination, writing
+from gainer_cli.classifier.saving import save_run
 from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import RunConfig, SplitConfig
@@ -19,10 +20,11 @@ from gainer_cli.datasets.readers.user_table import some_of, warn_of_similar_labe
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, track, warn
+from gainer_cli.runtime.answering import Answering
 from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.pipeline import check, folds_of, open_task
 from gainer_cli.stages.train import train
-from gainer_cli.training.calibration import fit_temperature
+from gainer_cli.training.calibration import class_shares, fit_temperature
 from gainer_cli.training.metrics import report
 
 DEFAULT_MODEL, DEFAULT_MODELS = "gainer-plus", {"coherence": "sgr"}
@@ -43,10 +45,12 @@ def fit(
     workspace: Workspace,
     destination: Path,
     say: Callable[[str], None] = note,
+    values: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
+    """`values` are the labels as Python was given them, by their text."""
     started = time.perf_counter()
     config = _compose(overrides, workspace)
-    check_destination(destination, workspace)
+    check_destination(destination, workspace.outputs)
     check(config)
     dataset = open_task(config, workspace).dataset
     if dataset.cached:  # or else the reader has just warned
@@ -75,7 +79,13 @@ def fit(
         "validation": assessment.scores,
     }
     run = train(task, assessment.choices)
-    export(task, run, overrides, assessment.temperature, assessment.scores, destination)
+    classes, labels = dataset.get("classes"), dataset.get("labels")
+    typed_classes = np.array([values[name] for name in classes]).tolist() if values else None
+    prior = class_shares(labels[labels != UNLABELLED], len(classes))
+    answering = Answering(classes, prior, assessment.temperature, typed_classes)
+    summary = {"model": config.model.name, "validation": assessment.scores}
+    with writing(destination, summary) as folder:
+        save_run(task, run, answering, overrides, folder)
     return result | {"seconds": round(time.perf_counter() - started, 3)}
 
 

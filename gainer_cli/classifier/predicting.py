@@ -7,61 +7,43 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
-from gainer_cli.classifier.explain import explain
-from gainer_cli.classifier.saved_model import Prediction, SavedModel
-from gainer_cli.classifier.table_input import STANDARD_STREAM, open_input, predictions
+from gainer_cli.classifier import explain
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier.table_input import STANDARD_STREAM, answered, open_input
+from gainer_cli.classifier.workers import predictor_on
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
-
-ROWS_AT_ONCE = 8192
-EXPLAINED_ROWS_AT_ONCE = 256
+from gainer_cli.runtime.answering import Request
 
 
 @dataclass(frozen=True)
-class Answers:
-    top_k: int = 1
-    threshold: float = 0.0
+class Output:
+    """No `file` is standard output."""
+
+    file: Path | None = None
     explain: bool = False
 
 
 def predict(
-    folder: Path, file: Path | None, spec: InputSpec, answers: Answers, output: Path | None
+    folder: Path, file: Path | None, spec: InputSpec, request: Request, out: Output, jobs: int = 1
 ) -> None:
-    output = None if output == STANDARD_STREAM else output
+    output = None if out.file == STANDARD_STREAM else out.file
     _check_output(output, folder, [file or STANDARD_STREAM, *filter(None, [spec.edges])])
-    saved = SavedModel(folder)
-    top_k = min(answers.top_k, len(saved.classes))
-    suffixes = ["", *(f"_{rank}" for rank in range(2, top_k + 1))]
-    added = [f"{name}{suffix}" for suffix in suffixes for name in ("predicted", "confidence")]
-    added += ["explanation", "radius"] if answers.explain else []
-
-    table, spec = open_input(saved, file, spec)
-    with table:
-        size = EXPLAINED_ROWS_AT_ONCE if answers.explain else ROWS_AT_ONCE
-        results = predictions(saved, table, spec, size)
+    saved = SavedModel.open(folder)
+    added = [*saved.answering.column_names(request), *(explain.COLUMNS if out.explain else ())]
+    source = open_input(saved, file, spec)
+    with source.table, predictor_on(saved, jobs) as predictor:
+        results = answered(source, predictor, request, out.explain)
         # Most mistakes show in the first rows. Meet them before anything is written.
         first = [next(results, None)]
-        with write_table(output, [*_renamed(table.columns, added), *added]) as write:
-            for chunk, prediction in chain(filter(None, first), results):
-                cells = _ranked(prediction, saved.classes, top_k, answers.threshold)
-                more = explain(saved, prediction) if answers.explain else [[]] * len(cells)
-                write([[*a, *b, *c] for a, b, c in zip(chunk.rows, cells, more, strict=True)])
-
-
-def _ranked(
-    prediction: Prediction, classes: list[str], top_k: int, threshold: float
-) -> list[list[str | float]]:
-    chances = prediction.probabilities
-    order = (
-        np.argsort(-chances, kind="stable")[:, :top_k] if top_k > 1 else chances.argmax(1)[:, None]
-    )
-    confidence = np.take_along_axis(chances, order, axis=1).round(4)
-    names = np.where(confidence >= threshold, np.array(classes, dtype=object)[order], "")
-    return np.stack([names, confidence.astype(object)], axis=2).reshape(len(order), -1).tolist()
+        with write_table(output, [*_renamed(source.table.columns, added), *added]) as write:
+            for chunk, rows, answers in chain(filter(None, first), results):
+                columns = answers.columns(saved.classes, withheld="")
+                columns |= explain.explanations(predictor, rows, answers) if out.explain else {}
+                cells = zip(chunk.rows, *columns.values(), strict=True)
+                write([[*row, *more] for row, *more in cells])
 
 
 def _renamed(columns: list[str], added: list[str]) -> list[str]:

@@ -1,61 +1,85 @@
-"""Predicts with a saved model."""
+"""A saved model, held in memory, and its predictor. Opening gainer-plus imports no torch."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+import json
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from gainer_cli.artifacts.bundle import Bundle
-from gainer_cli.classifier.model_folder import open_folder
-from gainer_cli.models import registry
-from gainer_cli.models.base import Items, Model, Setup
-from gainer_cli.tasks.registry import task_type
-from gainer_cli.training.calibration import probabilities
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """Where an item is not `recognised`, its probabilities are the class prior."""
-
-    probabilities: np.ndarray
-    recognised: np.ndarray
-    items: Items
-    model: Model
+from gainer_cli import __version__
+from gainer_cli.artifacts.manifest import MANIFEST
+from gainer_cli.classifier.about import About
+from gainer_cli.classifier.model_folder import Files, read_files, writing
+from gainer_cli.errors import InputError
+from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.bundle import HeldBundle
+from gainer_cli.runtime.classifier import ANSWERING, SCORER
+from gainer_cli.runtime.predictor import Predictor
+from gainer_cli.runtime.scores import Scorer
+from gainer_cli.runtime.text_scorer import TextScorer
 
 
 class SavedModel:
-    """Runs on the CPU, whatever device and engine it was trained with."""
+    """Runs on the CPU, whatever device and engine it was trained with.
 
-    def __init__(self, folder: Path) -> None:
-        self.bundle, self.about = open_folder(folder)
-        self.config = replace(self.about.config, device="cpu", engine="torch")
-        self.classes = self.about.classes
-        self.parts = {name: self.bundle.child(f"parts/{name}") for name in self.about.parts}
+    `files` are the folder's, and `bundle` shows them in today's format.
+    """
+
+    def __init__(self, files: Files, name: str = "The model") -> None:
+        self.files, self.name = files, name
+        self.manifest: dict[str, Any] = json.loads(files[MANIFEST])
+        self.bundle = HeldBundle(files)
+        if self.manifest["format_version"] == 1:
+            from gainer_cli.classifier.format_1 import converted
+
+            self.bundle = converted(self.bundle)
+        try:
+            self.about = About.of(self.bundle.get("about"))
+        except TypeError as error:
+            raise self.too_new(error) from None
+        self.answering = self.bundle.child(ANSWERING).get_fields(Answering)
+        self.classes = self.answering.classes
+
+    @classmethod
+    def open(cls, folder: Path) -> "SavedModel":
+        return cls(read_files(folder), str(folder))
+
+    def save(self, destination: Path) -> None:
+        with writing(destination) as folder:
+            HeldBundle(self.files).copy_to(folder)
 
     @property
     def on_nodes(self) -> bool:
-        return self.config.task == "tag"
+        return self.about.task == "tag"
 
-    def model_on(self, parts: Mapping[str, Bundle]) -> Model:
-        model = registry.create(Setup(self.config, len(self.classes), parts))
-        model.load(self.bundle.child("model"))
-        return model
+    @property
+    def needs_torch(self) -> bool:
+        return self.bundle.has("model") or self.bundle.has("parts")
+
+    @property
+    def validation(self) -> dict[str, Any] | None:
+        return self.manifest["summary"]["validation"]
 
     @cached_property
-    def model(self) -> Model:
-        return self.model_on(self.parts)
+    def predictor(self) -> Predictor[Any]:
+        """Of texts, or of `NodeRows` for a graph model."""
+        return Predictor(self._scorer(), self.answering)
 
-    @cached_property
-    def _to_items(self) -> Callable[[list[str]], Items]:
-        return task_type(self.config.task).new_items(self.config, self.parts)
+    def too_new(self, cause: Exception) -> InputError:
+        return InputError(
+            f"{self.name} was saved by gainer {self.manifest['packages']['gainer']} with settings "
+            f"that this gainer ({__version__}) cannot use. Upgrade gainer, or run `gainer fit` "
+            f"again. The cause: {cause}"
+        )
 
-    def predict_texts(self, texts: list[str]) -> Prediction:
-        return self.predict(self._to_items(texts), self.model)
+    def _scorer(self) -> Scorer[Any]:
+        if not self.needs_torch:
+            return TextScorer.read(self.bundle.child(SCORER))
+        from gainer_cli.classifier.torch_scorer import torch_scorer
 
-    def predict(self, items: Items, model: Model) -> Prediction:
-        recognised = model.recognises(items)
-        chances = probabilities(model.predict(items), self.about.temperature)
-        chances[~recognised] = self.about.prior
-        return Prediction(chances, recognised, items, model)
+        try:
+            return torch_scorer(self.bundle, self.about, len(self.classes))
+        except InputError as error:
+            raise self.too_new(error) from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SavedModel, (self.files, self.name)

@@ -3,18 +3,37 @@
 import io
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from gainer_cli.classifier.saved_model import Prediction, SavedModel
+from gainer_cli.classifier.arriving import chunks_as_they_arrive
+from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.dataset import UNLABELLED
 from gainer_cli.datasets.readers.user_table import Cells
 from gainer_cli.datasets.tables import Chunk, Table, open_lines, open_piped_table, open_table
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note
+from gainer_cli.runtime.answering import Answers, Request
+from gainer_cli.runtime.classifier import ROWS_AT_ONCE
+from gainer_cli.runtime.predictor import Predictor
 
 STANDARD_STREAM = Path("-")
+EXPLAINED_ROWS_AT_ONCE = 256
+
+Answered = tuple[Chunk, Any, Answers]  # the table's rows, the predictor's, and its answers
+
+
+@dataclass(frozen=True)
+class Source:
+    """An open table, and where in it a model finds its input."""
+
+    table: Table
+    spec: InputSpec
+    of_nodes: bool
+    piped: bool = False
 
 
 def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
@@ -41,13 +60,14 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
 
 def open_input(
     saved: SavedModel, file: Path | None, given: InputSpec, more: tuple[str, ...] = ()
-) -> tuple[Table, InputSpec]:
+) -> Source:
     """Standard input and .txt files hold one text, or one node id, a line, until a column or a
     separator is named. With no input at all, a graph model takes its nodes that had no label.
     """
     spec = with_saved_columns(saved, given)
     wanted = [*([spec.id or ""] if saved.on_nodes else spec.text), *more]
     tabular = bool(given.text or given.id or given.features or given.format.sep or more)
+    piped = False
     if file is None and saved.on_nodes:
         nodes = zip(saved.about.ids or (), saved.about.node_labels or (), strict=True)
         rows = [[name] for name, label in nodes if label == UNLABELLED]
@@ -56,54 +76,54 @@ def open_input(
     elif file is None or file == STANDARD_STREAM:
         if sys.stdin.isatty():
             note("Reading standard input. End it with Ctrl-D.")
+        # A buffered stream cannot be closed while a thread waits on it for the next line.
+        stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        piped = not stream.seekable() or sys.stdin.isatty()
         if tabular:
-            return open_piped_table(sys.stdin.buffer, wanted, spec.format), spec
-        table = open_lines(sys.stdin.buffer, spec.format.encoding)
+            table = open_piped_table(stream, wanted, spec.format)
+            return Source(table, spec, saved.on_nodes, piped)
+        table = open_lines(stream, spec.format.encoding)
     elif file.suffix.lower() == ".txt" and file.is_file() and not tabular:
         table = open_lines(file.open("rb"), spec.format.encoding)
     else:
-        return open_table(file, wanted, spec.format), spec
+        return Source(open_table(file, wanted, spec.format), spec, saved.on_nodes)
     if saved.on_nodes:
-        return replace(table, columns=["id"]), replace(spec, id="id")
-    return table, replace(spec, text=("text",))
+        return Source(replace(table, columns=["id"]), replace(spec, id="id"), of_nodes=True)
+    return Source(table, replace(spec, text=("text",)), False, piped)
 
 
-def predictions(
-    saved: SavedModel, table: Table, spec: InputSpec, rows_at_once: int
-) -> Iterator[tuple[Chunk, Prediction]]:
-    """Missing columns are refused here, before the first row is read."""
-    if saved.on_nodes:
-        described = [name for name in (*spec.text, *spec.features) if _has(table, name)]
-        return _nodes(saved, table, spec, [spec.id or "", *described])
-    positions = {name: table.position(name) for name in spec.text}
-    return _texts(saved, table, spec, positions, rows_at_once)
-
-
-def _texts(
-    saved: SavedModel, table: Table, spec: InputSpec, positions: dict[str, int], rows_at_once: int
-) -> Iterator[tuple[Chunk, Prediction]]:
+def answered(
+    source: Source, predictor: Predictor[Any], request: Request, explain: bool = False
+) -> Iterator[Answered]:
+    rows = _nodes(source) if source.of_nodes else _texts(source, explain)
     unrecognised = 0
-    with bar("Predicting") as advance:
-        for chunk in table.chunks(rows_at_once):
-            prediction = saved.predict_texts(_cells(table, chunk, positions).texts(spec.text))
-            unrecognised += int((~prediction.recognised).sum())
-            yield chunk, prediction
+    # A bar would draw over the answers while a pipe waits for its next line.
+    with nullcontext(lambda rows: None) if source.piped else bar("Predicting") as advance:
+        for chunk, each in rows:
+            answers = predictor.answer(each, request, explain)
+            unrecognised += int((~answers.scores.recognised).sum())
+            yield chunk, each, answers
             advance(len(chunk.rows))
     if unrecognised:
         note(f"{unrecognised:,} text(s) were empty or had no known word, and got the class prior.")
 
 
-def _nodes(
-    saved: SavedModel, table: Table, spec: InputSpec, names: list[str]
-) -> Iterator[tuple[Chunk, Prediction]]:
-    """New nodes may link to each other, so they are all read at once."""
-    from gainer_cli.classifier.nodes import predict_nodes
+def _texts(source: Source, explain: bool) -> Iterator[tuple[Chunk, list[str]]]:
+    table, size = source.table, EXPLAINED_ROWS_AT_ONCE if explain else ROWS_AT_ONCE
+    positions = {name: table.position(name) for name in source.spec.text}
+    for chunk in chunks_as_they_arrive(table, size) if source.piped else table.chunks(size):
+        yield chunk, _cells(table, chunk, positions).texts(source.spec.text)
 
-    positions = {name: table.position(name) for name in names}
-    return (
-        (chunk, predict_nodes(saved, _cells(table, chunk, positions), spec))
-        for chunk in table.chunks(sys.maxsize)
-    )
+
+def _nodes(source: Source) -> Iterator[tuple[Chunk, Any]]:
+    """New nodes may link to each other, so they are all read at once."""
+    from gainer_cli.classifier.nodes import NodeRows
+
+    table, spec = source.table, source.spec
+    described = [name for name in (*spec.text, *spec.features) if _has(table, name)]
+    positions = {name: table.position(name) for name in (spec.id or "", *described)}
+    for chunk in table.chunks(sys.maxsize):
+        yield chunk, NodeRows(_cells(table, chunk, positions), spec)
 
 
 def _cells(table: Table, chunk: Chunk, positions: dict[str, int]) -> Cells:

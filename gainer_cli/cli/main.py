@@ -11,9 +11,10 @@ from typing import Annotated
 import typer
 
 from gainer_cli import __version__
-from gainer_cli.cli import clean, listing, own_data, reproduce, stages
+from gainer_cli.cli import clean, listing, own_data, reproduce, saved_models, stages
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import console, printable
+from gainer_cli.runtime.errors import RequestError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
 
@@ -28,6 +29,13 @@ CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, 
 
 app.command(rich_help_panel="Your own data")(own_data.fit)
 app.command(rich_help_panel="Your own data")(own_data.predict)
+for command in (
+    saved_models.inspect,
+    saved_models.serve,
+    saved_models.export,
+    saved_models.upgrade,
+):
+    app.command(rich_help_panel="Saved models")(command)
 for stage, summary in STAGE_HELP.items():
     app.command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
 app.command("eval", rich_help_panel="Stages")(own_data.evaluate)
@@ -62,6 +70,8 @@ def main() -> None:
         app()
     except GainerError as error:
         _fail(str(error), error.exit_status)
+    except RequestError as error:
+        _fail(str(error), 2)
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         remedy = FREE_SPACE if error.errno in OUT_OF_SPACE else CHECK_PATH

@@ -7,8 +7,10 @@ from typer import Argument, Option
 
 from gainer_cli.cli import printing
 from gainer_cli.cli.options import Columns, File, Folders, InputColumns, Json, Overrides, grouped
+from gainer_cli.cli.saved_models import ModelDir
 from gainer_cli.cli.stages import Force, run_and_print
 from gainer_cli.errors import InputError
+from gainer_cli.limits import MAX_PREDICT_JOBS
 
 
 @grouped
@@ -30,7 +32,7 @@ def fit(
 
 @grouped
 def predict(
-    model_dir: Annotated[Path, Argument(help="A folder that `gainer fit` wrote.")],
+    model_dir: ModelDir,
     file: Annotated[
         Path | None, Argument(help="A table, or one text a line in a .txt file or on - (stdin).")
     ] = None,
@@ -45,13 +47,17 @@ def predict(
     output: Annotated[
         Path | None, Option("-o", "--output", help="Write here, in the format of its suffix.")
     ] = None,
+    jobs: Annotated[
+        int, Option(min=1, max=MAX_PREDICT_JOBS, help="Processes to share the texts among.")
+    ] = 1,
     columns: InputColumns,
 ) -> None:
     """Label new texts or nodes with a saved model. The columns default to those of `fit`."""
     from gainer_cli.classifier import predicting
+    from gainer_cli.runtime.answering import Request
 
-    answers = predicting.Answers(top_k, threshold, explain)
-    predicting.predict(model_dir, file, columns.input_spec(), answers, output)
+    request, out = Request(top_k, threshold), predicting.Output(output, explain)
+    predicting.predict(model_dir, file, columns.input_spec(), request, out, jobs)
 
 
 @grouped

@@ -1,58 +1,49 @@
-"""Nearest neighbours by cosine: exact while that is cheap, then through faiss's inverted lists."""
-
-from typing import Any
+"""Builds the index of nearest neighbours: exact while that is cheap, then in inverted lists."""
 
 import numpy as np
+from scipy import sparse
 
-from gainer_cli.progress import track
+from gainer_cli.progress import bar, track
+from gainer_cli.runtime.products import unit_rows
+from gainer_cli.runtime.search import Found, Index, on_grid
 
 MAX_EXACT_ROWS = 50_000
-LISTS_SEARCHED = 12
 ROWS_PER_CENTROID = 40
-QUERIES_AT_ONCE = 16_384
+CLUSTERING_STEPS = 8
+QUERIES_AT_ONCE = 65_536
 
 
-def choose_centroids(vectors: np.ndarray) -> np.ndarray:
-    """About 3√n cluster centres, or none if exact search will do."""
-    import faiss
-
-    rows, size = vectors.shape
-    if rows <= MAX_EXACT_ROWS:
-        return np.empty((0, size), np.float32)
-    kmeans = faiss.Kmeans(
-        size,
-        int(3 * np.sqrt(rows)),
-        niter=8,
-        spherical=True,
-        min_points_per_centroid=1,
-        max_points_per_centroid=ROWS_PER_CENTROID,
-    )
-    kmeans.train(vectors)
-    return np.asarray(kmeans.centroids)
-
-
-class NearestIndex:
+def build_index(vectors: np.ndarray) -> Index:
     """`vectors` are at unit length, or zero."""
+    if len(vectors) <= MAX_EXACT_ROWS:
+        return Index(on_grid(vectors))
+    centroids = on_grid(_centroids(vectors, int(3 * np.sqrt(len(vectors)))))
+    return Index(on_grid(vectors), centroids, lists_of(vectors, centroids))
 
-    def __init__(self, vectors: np.ndarray, centroids: np.ndarray) -> None:
-        import faiss
 
-        size = vectors.shape[1]
-        self._flat = faiss.IndexFlatIP(size)
-        self._index: Any = self._flat
-        if len(centroids):
-            self._flat.add(centroids)
-            lists = len(centroids)
-            self._index = faiss.IndexIVFFlat(self._flat, size, lists, faiss.METRIC_INNER_PRODUCT)
-            self._index.nprobe = LISTS_SEARCHED
-        present = np.flatnonzero(vectors.any(axis=1))
-        self._index.add(vectors if len(present) == len(vectors) else vectors[present])
-        self._rows = np.append(present, -1).astype(np.int32)
+def lists_of(vectors: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return search_all(Index(centroids), vectors, 1).rows[:, 0]
 
-    def search(self, queries: np.ndarray, count: int) -> np.ndarray:
-        """[queries, count] of rows, nearest first, with −1 where there is nothing alike."""
-        found = [np.empty((0, count), np.int32)]
-        for start in track(range(0, len(queries), QUERIES_AT_ONCE), "Finding neighbours"):
-            cosine, places = self._index.search(queries[start : start + QUERIES_AT_ONCE], count)
-            found.append(np.where(cosine > 0, self._rows[places], -1))
-        return np.concatenate(found)
+
+def search_all(index: Index, queries: np.ndarray, count: int) -> Found:
+    parts = []
+    with bar("Finding neighbours", len(queries)) as advance:
+        for start in range(0, max(len(queries), 1), QUERIES_AT_ONCE):
+            parts.append(index.search(queries[start : start + QUERIES_AT_ONCE], count))
+            advance(len(parts[-1].rows))
+    rows, cosines = zip(*((part.rows, part.cosines) for part in parts), strict=True)
+    return Found(np.concatenate(rows), np.concatenate(cosines))
+
+
+def _centroids(vectors: np.ndarray, count: int) -> np.ndarray:
+    """Spherical k-means on a sample."""
+    sample = vectors[
+        np.random.default_rng(0).permutation(len(vectors))[: ROWS_PER_CENTROID * count]
+    ]
+    centroids = sample[:count]
+    for _ in track(range(CLUSTERING_STEPS), "Clustering texts"):
+        lists = Index(centroids).search(sample, 1).rows[:, 0]
+        placed = np.flatnonzero(lists >= 0)
+        members = (np.ones(len(placed), np.float32), (lists[placed], placed))
+        centroids = unit_rows(sparse.csr_array(members, shape=(count, len(sample))) @ sample)
+    return centroids

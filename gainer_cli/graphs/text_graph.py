@@ -6,9 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.graphs.adjacency import from_edges
-from gainer_cli.graphs.nearest import NearestIndex, choose_centroids
-from gainer_cli.graphs.word_graph import word_features
+from gainer_cli.graphs.nearest import build_index, search_all
 from gainer_cli.limits import require_memory
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.neighbours import centred
+from gainer_cli.runtime.search import Found, Index
 
 COPIES_OF_FEATURES = 5
 
@@ -17,13 +19,13 @@ COPIES_OF_FEATURES = 5
 class TextGraph:
     """`features` are the texts' vectors, less their mean `centre`, at unit length.
 
-    `nearest` lists each text's own neighbours, padded with −1; `adjacency` makes them mutual.
+    `nearest` lists each text's own neighbours, and `adjacency` makes them mutual.
     """
 
     features: np.ndarray
     centre: np.ndarray
-    centroids: np.ndarray
-    nearest: np.ndarray
+    index: Index
+    nearest: Found
     adjacency: sparse.csr_array
 
     @classmethod
@@ -35,24 +37,15 @@ class TextGraph:
             "Use encoder=none, lower graph.neighbours, or use fewer rows.",
         )
         centre = vectors.mean(axis=0)
-        features = text_features(vectors, centre)
-        centroids = choose_centroids(features)
-        found = NearestIndex(features, centroids).search(features, neighbours + 1)
-        # Among identical texts, a text need not be its own first match.
-        others_first = np.argsort(found == np.arange(texts)[:, None], axis=1, kind="stable")
-        nearest = np.take_along_axis(found, others_first, axis=1)[:, :neighbours]
-        edges = np.stack([np.nonzero(nearest >= 0)[0], nearest[nearest >= 0]], axis=1)
-        return cls(features, centre, centroids, nearest, from_edges(edges, texts))
+        features = centred(vectors, centre)
+        index = build_index(features)
+        nearest = search_all(index, features, neighbours + 1).without(np.arange(texts))
+        linked = nearest.rows >= 0
+        edges = np.stack([np.nonzero(linked)[0], nearest.rows[linked]], axis=1)
+        return cls(features, centre, index, nearest, from_edges(edges, texts))
 
-
-def text_features(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
-    """A text with no vector stays at zero, and so has no neighbours."""
-    return word_features(vectors, centre) * vectors.any(axis=1, keepdims=True)
-
-
-def mean_over(nearest: np.ndarray, nodes: int) -> sparse.csr_array:
-    """[texts, nodes]: the matrix that averages each text's neighbours."""
-    counts = (nearest >= 0).sum(axis=1)
-    weights = np.repeat(1 / np.maximum(counts, 1), counts).astype(np.float32)
-    entries = (weights, nearest[nearest >= 0], np.append(0, counts.cumsum()))
-    return sparse.csr_array(entries, shape=(len(nearest), nodes))
+    def write(self, bundle: Bundle) -> None:
+        for name in ("features", "centre", "adjacency"):
+            bundle.put(name, getattr(self, name))
+        bundle.child("index").put_fields(self.index)
+        bundle.child("nearest").put_fields(self.nearest)

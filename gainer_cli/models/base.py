@@ -4,14 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.scores import Scores
+from gainer_cli.runtime.tokens import Tokens
+
+if TYPE_CHECKING:
+    from gainer_cli.runtime.text_scorer import TextScorer
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,15 @@ class Model(ABC):
         """The radius behind each prediction, for models that have one."""
         return None
 
-    def neighbours(self, items: Items) -> list[list[str]] | None:
-        """The training texts that each prediction leans on most, for models that have such."""
+    def reasons(self, items: Items) -> list[str] | None:
+        """What lies behind each prediction in a few words, for models that can say."""
+        return None
+
+    def score(self, items: Items, explain: bool = False) -> Scores:
+        """What a `Predictor` makes its answers of."""
+        more = (self.reasons(items), self.radii(items)) if explain else (None, None)
+        return Scores(self.predict(items), self.recognises(items), *more)
+
+    def standalone(self, learnt: Bundle) -> "TextScorer | None":
+        """The model that was saved there as the runtime runs it, if it can do without torch."""
         return None

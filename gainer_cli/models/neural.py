@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
@@ -105,7 +105,7 @@ class NeuralModel(Model):
     def load(self, bundle: Bundle) -> None:
         super().load(bundle)
         self.network = self.build()
-        self.network.load_state_dict(load_file(bundle.file(WEIGHTS)))
+        self.network.load_state_dict(load(bundle.get_bytes(WEIGHTS)))
         self.network.to(self.backend.device).eval()
         with torch.no_grad():
             self.settle()

@@ -8,13 +8,12 @@ from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
-from gainer_cli.stages.train import setup_of
+from gainer_cli.stages.train import predictor_of, setup_of
 from gainer_cli.tasks.task import Task
 
 
 def evaluate(task: Task, run: Artifact) -> Artifact:
     def build(draft: Draft) -> Summary:
-        from gainer_cli.training.calibration import probabilities
         from gainer_cli.training.metrics import scores
 
         rows = task.rows.test
@@ -23,7 +22,7 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
         model = registry.create(setup_of(task))
         model.load(run.child("model"))
         items = task.all_items.take(rows)
-        chances = probabilities(model.predict(items), run.summary["temperature"])
+        chances = predictor_of(task, model, run.summary["temperature"]).answer(items).chances
         predicted, all_labels = chances.argmax(1), task.dataset.get("labels")
         labels, classes = all_labels[rows], task.dataset.get("classes")
 
@@ -42,7 +41,10 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
         _write_class_reports(draft.path, labels, predicted, classes)
         commonest = np.bincount(all_labels[task.rows.train]).argmax()
         majority = scores(labels, np.full_like(labels, commonest))
-        return {"test": scores(labels, predicted), "majority": majority}
+        return {
+            "test": scores(labels, predicted) | task.further_scores(rows, chances),
+            "majority": majority,
+        }
 
     # The run's folder name is its key, which covers everything that the model reads.
     settings = {"run": run.path.name, "inference": task.config.inference}

@@ -13,8 +13,11 @@ from gainer_cli.config.withheld import only
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
-from gainer_cli.models.base import Model, Setup, TrainingData
+from gainer_cli.models.base import Items, Model, Setup, TrainingData
+from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.stages.radius import radii
+from gainer_cli.stages.smoothing import smoothed_texts
 from gainer_cli.tasks.task import Parts, Task
 
 GRAPHS_OF_TRAINING_ROWS = ("document-word", "subgraph")
@@ -23,7 +26,11 @@ CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 def model_parts(task: Task) -> Parts:
     parts = task.text_tools() | task.graph_parts()
-    return parts | {"radii": radii(task)} if task.needs.radius else parts
+    if task.needs.radius:
+        parts["radii"] = radii(task)
+    if task.config.model.graph == "text":
+        parts["smoothed"] = smoothed_texts(task, parts["radii"])
+    return parts
 
 
 def keyed_settings(task: Task) -> dict[str, Any]:
@@ -47,6 +54,13 @@ def setup_of(task: Task) -> Setup:
     return Setup(readable, task.dataset.summary["classes"], model_parts(task))
 
 
+def predictor_of(task: Task, model: Model, temperature: float = 1.0) -> Predictor[Items]:
+    from gainer_cli.training.calibration import class_shares
+
+    classes, labels = task.dataset.get("classes"), task.dataset.get("labels")[task.rows.train]
+    return Predictor(model, Answering(classes, class_shares(labels, len(classes)), temperature))
+
+
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     """`choices` come from an earlier run, for a split that has no validation rows."""
     config, parts = task.config, model_parts(task)
@@ -68,7 +82,7 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
         with write_table(draft.path / "curve.csv", CURVE_COLUMNS) as write:
             write([[str(point.get(name, "")) for name in CURVE_COLUMNS] for point in fitted.curve])
         if len(data.validation):
-            summary |= _validate(model, data, draft)
+            summary |= _validate(predictor_of(task, model), data, draft)
         if len(data.validation) and config.refit:
             model, both = registry.create(setup), np.append(rows.train, rows.validation)
             model.fit(_data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
@@ -96,16 +110,17 @@ def _data(
     )
 
 
-def _validate(model: Model, data: TrainingData, draft: Draft) -> Summary:
+def _validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> Summary:
     from gainer_cli.training.calibration import fit_temperature
     from gainer_cli.training.metrics import scores
 
-    logits, labels = model.predict(data.validation), data.validation_labels
+    answers, labels = predictor.answer(data.validation), data.validation_labels
+    logits = answers.scores.logits
     # A class that training never saw says nothing about how far to trust the model.
     seen = np.isin(labels, data.labels)
     draft.put("validation_logits", logits[seen])
     draft.put("validation_labels", labels[seen])
     return {
-        "validation": scores(labels, logits.argmax(1)),
+        "validation": scores(labels, answers.ranked[:, 0]),
         "temperature": fit_temperature(logits[seen], labels[seen]) if seen.any() else 1.0,
     }

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from gainer_cli.artifacts.store import Artifact
 from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
-from gainer_cli.tasks.stc_text_graph import text_graph_parts
+from gainer_cli.tasks.stc_text_graph import exported_encoder, text_graph_parts, text_vectors
 from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
 from gainer_cli.tasks.task import Parts, Task
 
@@ -27,6 +28,21 @@ class ShortTextTask(Task):
 
     def graph_parts(self) -> Parts:
         return self._parts
+
+    @cached_property
+    def _exported(self) -> Parts:
+        """The text graph's model learns from the very encoder that it will predict with."""
+        wanted = self.config.model.graph == "text" and self.needs.encodings
+        return {"exported": exported_encoder(self)} if wanted else {}
+
+    def text_tools(self) -> Parts:
+        return super().text_tools() | self._exported
+
+    @cached_property
+    def encodings(self) -> Artifact:
+        if self._exported:
+            return text_vectors(self, self._exported["exported"])
+        return self.encoded("texts")
 
     def radius_inputs(self) -> Parts:
         return {

@@ -1,63 +1,89 @@
-"""The artifacts of gainer-plus's text graph, on an encoder's vectors or on LSA's."""
+"""The artifacts of gainer-plus's text graph, on an encoder's vectors or on LSA's.
 
+They are keyed by the texts and not by the labels, so labelling more rows builds none of them anew.
+"""
+
+import hashlib
 import re
 
 import numpy as np
 
+from gainer_cli.artifacts.code import code_of
+from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.text_graph import TextGraph
+from gainer_cli.runtime.lsa import LSA
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
+from gainer_cli.tasks import runtime_encodings
 from gainer_cli.tasks.task import Parts, Task
-from gainer_cli.text.lsa import LSA
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.text.lsa import fit_lsa
+
+
+def exported_encoder(task: Task) -> Artifact:
+    in_8_bits = (task.config.encoder.precision, task.config.device) == ("auto", "cpu")
+    build = runtime_encodings.export_builder(task.encoder, in_8_bits)
+    settings, inputs = {"in_8_bits": in_8_bits}, {"encoder": task.encoder}
+    return task.artifact("preprocess", "exported-encoder", build, settings, inputs)
+
+
+def text_vectors(task: Task, exported: Artifact) -> Artifact:
+    """Those of one encoder, code and device share a name, by which they find each other."""
+    code, device = code_of([runtime_encodings.__name__]), task.config.device
+    name = f"vectors-{hash_value([code.digest, code.packages, exported.digest, device])[:12]}"
+    earlier = (f for f in task.store.folders("preprocess") if f.name.startswith(name))
+    build = runtime_encodings.vectors_builder(exported, device, task.texts, earlier)
+    return task.artifact("preprocess", name, build, _texts(task), {"encoder": exported})
 
 
 def text_graph_parts(task: Task) -> Parts:
     """Validation and test texts never enter the graph."""
-    neighbours, encoded = task.config.graph.neighbours, task.needs.encodings
-    lsa = {} if encoded else {"lsa": _lsa(task)}
+    rows = np.sort(np.append(task.rows.train, task.rows.unlabelled))
+    content = _texts(task) | {"rows": hashlib.sha256(rows.data).hexdigest()}
+    lsa = {} if task.needs.encodings else {"lsa": _lsa(task, rows, content)}
+    neighbours = task.config.graph.neighbours
 
     def build(draft: Draft) -> Summary:
-        items = task.all_items.take(_graph_rows(task))
+        items = task.all_items.take(rows)
         vectors = LSA.read(lsa["lsa"])(items.tokens) if items.encodings is None else items.encodings
         graph = TextGraph.of(vectors, neighbours)
-        draft.put_fields(graph)
-        draft.put("rows", items.rows)
+        graph.write(draft)
+        draft.put("rows", rows)
         draft.put("texts", items.texts)
         return size_of(graph.adjacency)
 
-    inputs = task.item_parts() | lsa | {"split": task.split}
-    settings = {"neighbours": neighbours}
+    inputs = (lsa | {"tokens": task.tokens}) if lsa else {"encodings": task.encodings}
+    settings = content | {"neighbours": neighbours}
     graph = task.artifact("build-graph", task.named("text-graph"), build, settings, inputs)
     return {"graph": graph, "class_names": _class_names(task, lsa)} | lsa
 
 
-def _graph_rows(task: Task) -> np.ndarray:
-    return np.sort(np.append(task.rows.train, task.rows.unlabelled))
+def _texts(task: Task) -> dict[str, object]:
+    return {"texts": task.dataset.manifest["files"].get("texts.json")}
 
 
-def _lsa(task: Task) -> Artifact:
+def _lsa(task: Task, rows: np.ndarray, content: dict[str, object]) -> Artifact:
     def build(draft: Draft) -> None:
-        LSA.of(task.all_items.tokens.take(_graph_rows(task))).write(draft)
+        fit_lsa(task.all_items.tokens.take(rows)).write(draft)
 
-    inputs = {"tokens": task.tokens, "split": task.split}
-    return task.artifact("build-graph", task.named("lsa"), build, inputs=inputs)
+    return task.artifact("build-graph", task.named("lsa"), build, content, {"tokens": task.tokens})
 
 
 def _class_names(task: Task, lsa: Parts) -> Artifact:
     """A vector for each class's name. A name without letters, such as 7, says nothing."""
+    classes, tools = task.dataset.get("classes"), task.text_tools()
 
     def build(draft: Draft) -> None:
-        names = [" ".join(re.findall(r"[^\W\d_]+", name)) for name in task.dataset.get("classes")]
+        names = [" ".join(re.findall(r"[^\W\d_]+", name)) for name in classes]
         if lsa:
             tokens = Tokens.of(map(task.tokenizer.get_fields(Tokenizer), names))
             vectors = LSA.read(lsa["lsa"])(tokens)
         else:
-            vectors = task.loaded_encoder.encode(names)
+            vectors = runtime_encodings.encode(tools["exported"], task.config.device, names)
         named = np.array([len(name) > 1 for name in names])[:, None] & vectors.any(1, keepdims=True)
         mean = (vectors * named).sum(axis=0) / max(named.sum(), 1)
         draft.put("vectors", ((vectors - mean) * named).astype(np.float32))
 
-    inputs = (lsa or {"encoder": task.encoder}) | {"dataset": task.dataset}
-    return task.artifact("build-graph", task.named("class-names"), build, inputs=inputs)
+    name = task.named("class-names")
+    return task.artifact("build-graph", name, build, {"classes": classes}, tools | lsa)

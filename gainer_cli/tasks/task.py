@@ -33,7 +33,7 @@ from gainer_cli.text.tokens import Tokens
 
 Parts = dict[str, Artifact]
 
-SAME_FOR_EVERY_TASK = (__name__, encodings_builder.__module__)
+SAME_FOR_EVERY_TASK = (__name__, encodings_builder.__module__, "gainer_cli.tasks.runtime_encodings")
 BACKEND = "gainer_cli.sparse.backend"
 
 
@@ -76,6 +76,10 @@ class Task(ABC):
 
     def facts(self) -> dict[str, Any]:
         """What a result should say about its inputs, besides the data set's name."""
+        return {}
+
+    def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
+        """The task's own measures of the test rows' probabilities."""
         return {}
 
     @cached_property

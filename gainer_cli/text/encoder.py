@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,21 +33,23 @@ class Encoder:
 
     config: EncoderConfig
     device: str = "cpu"
-    saved: bool = False
+    saved: Bundle | None = None
 
     @classmethod
     def read(cls, bundle: Bundle, device: str) -> "Encoder":
         """A saved model carries the weights; an artifact only names them."""
         before_prompts: dict[str, Any] = {"prompt": ""}
         config = EncoderConfig(**before_prompts | bundle.get("config"))
-        if (bundle.path / WEIGHTS).is_dir():
-            return cls(replace(config, name=str(bundle.path / WEIGHTS)), device, saved=True)
-        return cls(config, device)
+        return cls(config, device, bundle.child(WEIGHTS) if bundle.has(WEIGHTS) else None)
 
     @cached_property
     def network(self) -> Any:
-        options = {} if self.saved else {"model_kwargs": {"dtype": "float32"}}
-        network = load(self.config.name or "", self.config.revision, device=self.device, **options)
+        if self.saved:
+            with self.saved.on_disk() as folder:
+                network = load(str(folder), None, device=self.device)
+        else:
+            options = {"device": self.device, "model_kwargs": {"dtype": "float32"}}
+            network = load(self.config.name or "", self.config.revision, **options)
         if _is_static(network):
             if self.config.pooling != "own":
                 raise InputError("A static encoder has no token states. Set encoder.pooling=own.")
@@ -83,7 +85,9 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> "Tensor":
         """One batch, with gradients."""
-        output = self._run(texts, self._uses_bfloat16)
+        return self.pooled(self._run(texts, self._uses_bfloat16))
+
+    def pooled(self, output: Any) -> "Tensor":
         if self.config.pooling == "own":
             return output["sentence_embedding"].float()
         states = output["token_embeddings"].float()

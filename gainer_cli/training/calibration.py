@@ -2,13 +2,9 @@
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
 LOG_TEMPERATURE_RANGE = (-6.0, 6.0)
-
-
-def probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
-    return softmax(scores.astype(np.float64) / temperature, axis=1)
 
 
 def log_loss(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -30,3 +26,7 @@ def fit_temperature(scores: np.ndarray, labels: np.ndarray) -> float:
         options={"xatol": 1e-3},
     )
     return float(np.exp(best.x))
+
+
+def class_shares(labels: np.ndarray, classes: int) -> list[float]:
+    return (np.bincount(labels, minlength=classes) / len(labels)).tolist()

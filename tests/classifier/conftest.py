@@ -45,6 +45,16 @@ def model(tmp_path_factory, tickets, write_csv):
     return home / "model"
 
 
+@pytest.fixture(scope="session")
+def plus_model(tmp_path_factory, tickets, write_csv, tiny_encoder):
+    """The same with gainer-plus and an encoder, which the runtime runs alone."""
+    home = tmp_path_factory.mktemp("plus")
+    data = UserData(write_csv(home / "data.csv", "text,label", tickets), "label", ("text",))
+    workspace = Workspace(home / "outputs", user_data=data)
+    fitting.fit([f"encoder='{tiny_encoder}'"], workspace, home / "ticket-model")
+    return home / "ticket-model"
+
+
 @pytest.fixture
 def fit(command, write_csv):
     """fit(rows, "seed=1") saves `model` in the working folder, and gives the JSON result."""

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gainer_cli.artifacts.hashing import files_under, hash_path
-from gainer_cli.artifacts.manifest import seal
+from gainer_cli.artifacts.manifest import MODEL_FORMAT, seal
 
 ROWS = [("red apple", "a"), ("green apple", "a"), ("fast car", "b"), ("slow car", "b")]
 FIT = ["fit", "data.csv", "--text", "text", "--label", "label", "model=tfidf-svm"]
@@ -25,12 +25,12 @@ def saved_by_another_release(folder, change):
     summary = json.loads((folder / "manifest.json").read_text())["summary"]
     edit_json(folder / "about.json", lambda about: change(about["config"]))
     (folder / "manifest.json").unlink()
-    seal(folder, "model", summary)
+    seal(folder, "model", summary, MODEL_FORMAT)
 
 
 def assert_plain_data(folder):
     for file in files_under(folder).values():
-        assert file.suffix in (".json", ".npy", ".npz", ".safetensors", ".txt"), file
+        assert file.suffix in (".json", ".npy", ".npz", ".safetensors", ".onnx"), file
         assert file.stat().st_mode == (folder / "manifest.json").stat().st_mode
         if file.suffix == ".npy":
             np.load(file, allow_pickle=False)
@@ -86,10 +86,10 @@ def test_other_folders_are_not_models(fit, predict, workspace):
 def test_settings_that_a_later_release_adds_take_their_defaults(fit, predict):
     def before_they_existed(config):
         del config["text_head"], config["train"]["schedule"], config["max_radius"]
-        del config["model"]["settings"]["class_names"]
+        del config["model"]["settings"]["pairs"]
         config["model"]["source"] = "older.place:Name"
 
-    fit(ROWS, "model=gainer-plus")
+    fit(ROWS)
     expected = predict("model", stdin="apple car\ncar").out
     saved_by_another_release(Path("model"), before_they_existed)
     assert predict("model", stdin="apple car\ncar").out == expected
@@ -107,7 +107,7 @@ def test_an_empty_folder_or_a_model_is_replaced(fit, predict):
     fit(ROWS, "model=gainer-plus")
     fit([("red apple", "x"), ("fast car", "y")])
     assert predict("model", stdin="apple").labels == ["x"]
-    assert not Path("model/parts/graph").exists()
+    assert not Path("model/scorer").exists()
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "model"]
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
-from gainer_cli.classifier import predicting
-from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier import predicting, table_input
 from gainer_cli.config.user_data import InputSpec
+from gainer_cli.runtime.answering import Request
+from gainer_cli.runtime.predictor import Predictor
 
 TEXTS = ["I forgot my password", 'charged twice, on one "invoice"', "where is my parcel"]
 LABELS = ["account", "billing", "delivery"]
@@ -71,17 +72,17 @@ def test_the_telling_word_comes_first(model, predict):
 def test_output_keeps_up_with_input(model, monkeypatch, capsys, spec):
     source = io.BytesIO(b"text\n" + b"where is my parcel today\n" * 5000)
     size, read, written = len(source.getvalue()), [], []
-    predict_texts = SavedModel.predict_texts
+    answer = Predictor.answer
 
-    def watched(saved, texts):
+    def watched(*arguments):
         read.append(size if source.closed else source.tell())
         written.append(capsys.readouterr().out.count("\n"))
-        return predict_texts(saved, texts)
+        return answer(*arguments)
 
-    monkeypatch.setattr(predicting, "ROWS_AT_ONCE", 500)
-    monkeypatch.setattr(SavedModel, "predict_texts", watched)
+    monkeypatch.setattr(table_input, "ROWS_AT_ONCE", 500)
+    monkeypatch.setattr(Predictor, "answer", watched)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(source))
-    predicting.predict(model, None, spec, predicting.Answers(), None)
+    predicting.predict(model, None, spec, Request(), predicting.Output())
     assert read[0] < size / 5 and len(written) >= 10 and min(written[1:]) >= 500
 
 
@@ -123,7 +124,7 @@ def test_the_output_is_not_the_file_behind_standard_input(model, command, monkey
 
 
 def test_a_late_mistake_leaves_the_older_output(model, predict, monkeypatch):
-    monkeypatch.setattr(predicting, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(table_input, "ROWS_AT_ONCE", 2)
     Path("new.csv").write_text("n,text\n" + "1,hello\n" * 5 + '2,"unclosed\n')
     Path("out.csv").write_text("older")
     assert "line 7" in predict(model, "new.csv", "-o", "out.csv", status=2).err

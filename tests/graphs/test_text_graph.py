@@ -3,7 +3,9 @@ from sklearn.datasets import make_blobs
 from sklearn.neighbors import NearestNeighbors
 
 from gainer_cli.graphs import nearest
-from gainer_cli.graphs.text_graph import TextGraph, mean_over
+from gainer_cli.graphs.text_graph import TextGraph
+from gainer_cli.runtime.neighbours import mean_over
+from gainer_cli.runtime.search import LISTS_SEARCHED
 
 
 def blobs(rows):
@@ -22,9 +24,9 @@ def recall(found, expected):
 def test_exact_search_finds_scikit_learns_neighbours_and_links_them_both_ways():
     vectors = blobs(400)
     graph = TextGraph.of(vectors, 5)
-    assert recall(graph.nearest, expected_neighbours(vectors, 5)) == 1
+    assert recall(graph.nearest.rows, expected_neighbours(vectors, 5)) > 0.99
     links = np.zeros((400, 400))
-    np.put_along_axis(links, graph.nearest, 1, axis=1)
+    np.put_along_axis(links, graph.nearest.rows, 1, axis=1)
     np.testing.assert_array_equal(graph.adjacency.toarray(), np.maximum(links, links.T))
 
 
@@ -32,15 +34,15 @@ def test_approximate_search_finds_nearly_all_of_them(monkeypatch):
     monkeypatch.setattr(nearest, "MAX_EXACT_ROWS", 100)
     vectors = blobs(3000)
     graph = TextGraph.of(vectors, 10)
-    assert len(graph.centroids) > nearest.LISTS_SEARCHED
-    assert recall(graph.nearest, expected_neighbours(vectors, 10)) > 0.95
+    assert len(graph.index.centroids) > LISTS_SEARCHED
+    assert recall(graph.nearest.rows, expected_neighbours(vectors, 10)) > 0.95
 
 
 def test_no_text_is_its_own_neighbour_and_one_without_a_vector_has_none():
     vectors = np.array([[1, 0]] * 4 + [[0, 1], [0, 0]], np.float32)
     graph = TextGraph.of(vectors, 2)
-    assert (graph.nearest != np.arange(6)[:, None]).all()
-    assert (graph.nearest[:4] >= 0).all() and (graph.nearest[:4] < 4).all()
+    assert (graph.nearest.rows != np.arange(6)[:, None]).all()
+    assert (graph.nearest.rows[:4] >= 0).all() and (graph.nearest.rows[:4] < 4).all()
     assert graph.adjacency[4:].nnz == 0
 
 

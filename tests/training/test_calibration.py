@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gainer_cli.training.calibration import fit_temperature, probabilities
+from gainer_cli.runtime.answering import probabilities
+from gainer_cli.training.calibration import fit_temperature
 
 
 @pytest.mark.parametrize("temperature", [0.2, 5.0])

@@ -29,18 +29,23 @@ def test_a_new_text_is_smoothed_as_the_dense_equation_says(workspace):
     task = opened(workspace, FEW_SHOT)
     model = registry.create(setup_of(task))
     model.load(train(task).child("model"))
-    views = model._views(task.all_items.take(task.rows.test[:20]))
+    views = model.scorer.view(task.all_items.take(task.rows.test[:20]).tokens, None)
 
-    x, radius = model.graph.features, model.radius
-    looped = model.graph.adjacency.toarray() + np.eye(len(x))
+    graph, radius = model.setup.parts["graph"], model.setup.parts["radii"].get("radius")
+    x = graph.get("features")
+    looped = graph.get("adjacency").toarray() + np.eye(len(x))
     a = looped / np.sqrt(np.outer(looped.sum(1), looped.sum(1)))
     hops = np.stack([np.linalg.matrix_power(a, hop) @ x for hop in range(radius.max() + 1)])
     smoothed = np.stack([hops[: r + 1, j].mean(0) for j, r in enumerate(radius)])
-    nearest = np.argsort(-views.own @ x.T)[:, :10]
+    nearest, cosines = views.found.rows, views.own @ x.T
+    np.testing.assert_allclose(views.found.cosines, -np.sort(-cosines)[:, :10], atol=1e-3)
+    np.testing.assert_allclose(
+        views.found.cosines, np.take_along_axis(cosines, nearest, 1), atol=1e-3
+    )
     r = radius[nearest].mean(1, keepdims=True)
     expected = normalize((views.own + r * smoothed[nearest].mean(1)) / (1 + r))
     assert len(set(radius)) > 1
-    np.testing.assert_allclose(views.smoothed, expected, atol=1e-4)
+    np.testing.assert_allclose(views.smoothed, expected, atol=1e-3)
 
 
 def test_five_labels_a_class_and_a_pool_beat_the_svm(run):

@@ -1,0 +1,51 @@
+"""What a saved model says of itself, in about.json."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class FittedColumns:
+    label: str
+    text: tuple[str, ...]
+    id: str | None
+    features: tuple[str, ...]
+    header: bool
+
+
+@dataclass(frozen=True)
+class About:
+    """A field added later needs a default, so that older models still open.
+
+    config             the settings. Only a model that runs on torch reads them again.
+    overrides          as they were typed
+    parts              the folders under `parts/`
+    counts             each class's labelled rows
+    precision          of the encoder's ONNX graph
+    ids, node_labels   a graph's nodes
+    """
+
+    config: dict[str, Any]
+    overrides: list[str]
+    columns: FittedColumns
+    parts: list[str] = field(default_factory=list)
+    counts: list[int] | None = None
+    precision: str | None = None
+    ids: list[str] | None = None
+    node_labels: list[int] | None = None
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "About":
+        columns: Any = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in values["columns"].items()
+        }
+        others = {key: value for key, value in values.items() if key != "columns"}
+        return cls(columns=FittedColumns(**columns), **others)
+
+    @property
+    def task(self) -> str:
+        return self.config["task"]
+
+    @property
+    def model(self) -> str:
+        return self.config["model"]["name"]

@@ -1,0 +1,48 @@
+"""`inspect`: what a saved model is."""
+
+from collections import Counter
+from typing import Any
+
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.runtime.classifier import SCORER
+
+TEXTS = f"{SCORER}/neighbours/texts.json"
+
+
+def describe(saved: SavedModel) -> dict[str, Any]:
+    about, answering, manifest = saved.about, saved.answering, saved.manifest
+    counts: list[Any] = about.counts or [None] * len(saved.classes)
+    classes = zip(saved.classes, counts, answering.prior, strict=True)
+    sizes: Counter[str] = Counter()
+    for name, content in saved.files.items():
+        sizes[_part_of(name)] += len(content)
+    return {
+        "path": saved.name,
+        "task": about.task,
+        "model": about.model,
+        "labels": saved.classes,
+        "classes": [{"label": label, "n": n, "share": share} for label, n, share in classes],
+        "columns": vars(about.columns),
+        "encoder": _encoder(saved),
+        "overrides": about.overrides,
+        "validation": saved.validation,
+        "holds_texts": saved.bundle.has(TEXTS),
+        "needs_torch": saved.needs_torch or manifest["format_version"] == 1,
+        "bytes": sizes.total(),
+        "sizes": dict(sizes.most_common()),
+        "format_version": manifest["format_version"],
+        "packages": manifest["packages"],
+    }
+
+
+def _encoder(saved: SavedModel) -> dict[str, Any] | None:
+    if not (saved.about.precision or "encoder" in saved.about.parts):
+        return None
+    return {"name": saved.about.config["encoder"]["name"], "onnx": saved.about.precision}
+
+
+def _part_of(name: str) -> str:
+    first, *rest = name.split("/")
+    if first in (SCORER, "parts"):
+        return rest[0]
+    return first if first == "model" else "other"

@@ -1,0 +1,122 @@
+"""`export`: a wheel of one model and the runtime, which installs without gainer or torch."""
+
+import base64
+import hashlib
+import keyword
+import re
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from gainer_cli import __version__, runtime
+from gainer_cli.artifacts.hashing import hash_value
+from gainer_cli.classifier.inspecting import TEXTS
+from gainer_cli.classifier.model_folder import Files
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.errors import InputError
+from gainer_cli.runtime.classifier import ANSWERING, SCORER
+
+REQUIREMENTS = ("numpy>=2.0", "scipy>=1.15", "tokenizers>=0.21")
+FOR_AN_ENCODER = ("onnxruntime>=1.20",)
+TAKEN_NAMES = {"gainer", "gainer_cli", "numpy", "scipy", "tokenizers", "onnxruntime", "pip"}
+TAG = "py3-none-any"
+ENTRY = '''"""A text classifier, exported by gainer {version}."""
+
+from pathlib import Path
+
+from .runtime.classifier import Classifier
+
+
+def load() -> Classifier:
+    return Classifier.load(Path(__file__).parent / "model")
+'''
+
+
+def export_wheel(folder: Path, name: str | None, destination: Path) -> dict[str, Any]:
+    name = _checked(name) if name is not None else _identifier(folder.resolve().name)
+    if destination.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"{destination} is inside the model's folder. Choose another with -o.")
+    saved = SavedModel.open(folder)
+    _require_the_runtime_alone(saved)
+    model = {
+        f"{name}/model/{path}": content
+        for path, content in saved.bundle.contents().items()
+        if path.startswith((f"{ANSWERING}/", f"{SCORER}/")) and path != TEXTS
+    }
+    sources = sorted(Path(runtime.__file__).parent.glob("*.py"))
+    files = {f"{name}/runtime/{source.name}": source.read_bytes() for source in sources}
+    files |= {f"{name}/__init__.py": ENTRY.format(version=__version__).encode()} | model
+    # pip takes a wheel of the installed version for installed, so another model gets another.
+    version = f"{__version__}+m{hash_value({n: _digest(f) for n, f in files.items()})[:12]}"
+    needs = [*REQUIREMENTS, *(FOR_AN_ENCODER if saved.about.precision else ())]
+    path = destination / f"{name.lower()}-{version}-{TAG}.whl"
+    _write(path, files | _dist_info(name.lower(), version, needs, files))
+    return {"path": str(path), "name": name, "requires": needs, "bytes": path.stat().st_size}
+
+
+def _require_the_runtime_alone(saved: SavedModel) -> None:
+    if not saved.needs_torch:
+        return
+    if not saved.bundle.has(SCORER):
+        raise InputError(
+            f"Only gainer-plus on texts runs without torch, and {saved.name} is "
+            f"{saved.about.model} on task={saved.about.task}. Fit the default model, or install "
+            "gainer where this one is used."
+        )
+    if saved.manifest["format_version"] == 1:
+        raise InputError(f"{saved.name} has format version 1. Convert it with `gainer upgrade`.")
+    raise InputError(
+        f"The encoder of {saved.name} could not be exported to ONNX, so it needs torch. Fit with "
+        "another encoder, or install gainer where the model is used."
+    )
+
+
+def _identifier(folder_name: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9]+", "_", folder_name).strip("_") or "model"
+    return name if _is_usable(name) else f"model_{name}"
+
+
+def _checked(name: str) -> str:
+    if not _is_usable(name):
+        raise InputError(
+            f"'{name}' cannot name a package. Give --name letters, digits and single underscores, "
+            "starting with a letter, and no name that Python or the model's libraries use."
+        )
+    return name
+
+
+def _is_usable(name: str) -> bool:
+    taken = keyword.iskeyword(name) or name.lower() in sys.stdlib_module_names | TAKEN_NAMES
+    return not taken and bool(re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*", name))
+
+
+def _dist_info(name: str, version: str, needs: list[str], files: Files) -> Files:
+    folder = f"{name}-{version}.dist-info"
+    metadata = [
+        *("Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"),
+        *("Summary: A text classifier exported by gainer", "Requires-Python: >=3.11"),
+        *(f"Requires-Dist: {need}" for need in needs),
+    ]
+    wheel = ["Wheel-Version: 1.0", "Generator: gainer", "Root-Is-Purelib: true", f"Tag: {TAG}"]
+    info = {f"{folder}/METADATA": _lines(metadata), f"{folder}/WHEEL": _lines(wheel)}
+    record = [f"{n},sha256={_digest(file)},{len(file)}" for n, file in (files | info).items()]
+    return info | {f"{folder}/RECORD": _lines([*record, f"{folder}/RECORD,,"])}
+
+
+def _lines(lines: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+
+
+def _write(path: Path, files: Files) -> None:
+    from gainer_cli.datasets.tables.writing import _replacing as replacing_file
+
+    with replacing_file(path) as stream, zipfile.ZipFile(stream, "w") as wheel:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            wheel.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=1)

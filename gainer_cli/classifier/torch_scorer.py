@@ -1,0 +1,90 @@
+"""The scorers of the saved models that the runtime cannot run alone."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from threading import RLock
+from typing import Any
+
+from gainer_cli.classifier.about import About
+from gainer_cli.classifier.saved_settings import read_settings
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.models import registry
+from gainer_cli.models.base import Model, Setup
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.classifier import SCORER
+from gainer_cli.runtime.scores import Scorer, Scores
+from gainer_cli.runtime.text_scorer import TextScorer
+from gainer_cli.tasks.registry import task_type
+from gainer_cli.text.encoder import Encoder
+
+
+class _Turns:
+    """Random generators, warning filters and torch's encoders serve one thread at a time."""
+
+    lock = RLock()
+
+
+def one_at_a_time() -> RLock:
+    return _Turns.lock
+
+
+def _after_fork() -> None:
+    """The parent's threads are gone, and torch would wait for them for ever."""
+    _Turns.lock = RLock()
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """All that makes the model again, on its own parts or on changed ones."""
+
+    config: RunConfig
+    classes: int
+    parts: Mapping[str, Bundle]
+    learnt: Bundle
+
+    def model(self) -> Model:
+        model = registry.create(Setup(self.config, self.classes, self.parts))
+        model.load(self.learnt)
+        return model
+
+
+class ModelScorer:
+    def __init__(self, trained: Trained) -> None:
+        self._model = trained.model()
+        self._to_items = task_type(trained.config.task).new_items(trained.config, trained.parts)
+
+    def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
+        return self._model.score(self._to_items(list(texts)), explain)
+
+
+@dataclass(frozen=True)
+class _InTurn:
+    scorer: Scorer[Any]
+
+    def score(self, rows: Any, explain: bool = False) -> Scores:
+        with one_at_a_time():
+            return self.scorer.score(rows, explain)
+
+
+def torch_scorer(bundle: Bundle, about: About, classes: int) -> Scorer[Any]:
+    parts = {name: bundle.child(f"parts/{name}") for name in about.parts}
+    with one_at_a_time():
+        if bundle.has(SCORER):
+            return _InTurn(
+                TextScorer.read(bundle.child(SCORER), Encoder.read(parts["encoder"], "cpu"))
+            )
+        config = replace(read_settings(about.config), device="cpu", engine="torch")
+        trained = Trained(config, classes, parts, bundle.child("model"))
+        if about.task != "tag":
+            return _InTurn(ModelScorer(trained))
+        from gainer_cli.classifier.nodes import NodeScorer
+
+        return _InTurn(NodeScorer(trained, about, bundle.child("answering").get("classes")))

@@ -1,0 +1,41 @@
+"""`upgrade`: writes a saved model of any format version in today's."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT
+from gainer_cli.classifier.model_folder import check_destination, writing
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.runtime.bundle import HeldBundle
+from gainer_cli.runtime.classifier import SCORER
+
+
+def upgrade(source: Path, destination: Path) -> dict[str, Any]:
+    check_destination(destination)
+    saved = SavedModel.open(source)
+    new = HeldBundle({n: file for n, file in saved.bundle.contents().items() if n != MANIFEST})
+    if new.has(SCORER) and new.has("parts/encoder"):
+        new = _with_exported_encoder(new, saved)
+    with writing(destination, saved.manifest["summary"]) as folder:
+        new.copy_to(folder)
+    return {
+        "path": str(destination),
+        "from_format_version": saved.manifest["format_version"],
+        "format_version": MODEL_FORMAT,
+        "needs_torch": new.has("model") or new.has("parts"),
+    }
+
+
+def _with_exported_encoder(old: HeldBundle, saved: SavedModel) -> HeldBundle:
+    """In float32, since the model did not learn from rounded vectors."""
+    from gainer_cli.text.encoder import Encoder
+    from gainer_cli.text.encoder_export import export
+
+    exported = export(Encoder.read(old.child("parts/encoder"), "cpu"), in_8_bits=False)
+    if exported is None:
+        return old
+    new = HeldBundle({n: file for n, file in old.files.items() if not n.startswith("parts/")})
+    exported.encoder.write(new.child(f"{SCORER}/encoder"))
+    new.put("about", asdict(replace(saved.about, parts=[], precision=exported.precision)))
+    return new

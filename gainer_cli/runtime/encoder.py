@@ -1,0 +1,103 @@
+"""A text encoder as an ONNX graph from token ids to one vector a text."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from .bundle import Bundle
+from .cores import usable_cores
+from .tokenizer import whole_characters
+
+GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
+TOKENS_PER_BATCH = 256
+TEXTS_AT_ONCE = 8192
+MAX_CHARACTERS_PER_TOKEN = 20
+
+
+class TextEncoder(Protocol):
+    def encode(self, texts: Sequence[str]) -> np.ndarray: ...
+
+
+@dataclass(frozen=True, repr=False)
+class OnnxEncoder:
+    """Pooling and normalisation are part of the graph. `prompt` is put before each text."""
+
+    graph: bytes
+    tokenizer: bytes
+    prompt: str
+    max_tokens: int
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> "OnnxEncoder | None":
+        if not bundle.has(GRAPH):
+            return None
+        return cls(bundle.get_bytes(GRAPH), bundle.get_bytes(TOKENIZER), **bundle.get("reading"))
+
+    def write(self, bundle: Bundle) -> None:
+        bundle.put_bytes(GRAPH, self.graph)
+        bundle.put_bytes(TOKENIZER, self.tokenizer)
+        bundle.put("reading", {"prompt": self.prompt, "max_tokens": self.max_tokens})
+
+    def encode(
+        self, texts: Sequence[str], advance: Callable[[int], None] = lambda texts: None
+    ) -> np.ndarray:
+        """[texts, size]. Each distinct text is encoded once."""
+        place = {text: i for i, text in enumerate(dict.fromkeys(texts or [""]))}
+        distinct = list(place)
+        blocks = [
+            self._encode(distinct[start : start + TEXTS_AT_ONCE], advance)
+            for start in range(0, len(distinct), TEXTS_AT_ONCE)
+        ]
+        return np.concatenate(blocks)[[place[text] for text in texts]]
+
+    def _encode(self, texts: list[str], advance: Callable[[int], None]) -> np.ndarray:
+        longest, session = self.max_tokens * MAX_CHARACTERS_PER_TOKEN, self._session
+        prompted = (self.prompt + whole_characters(text[:longest]) for text in texts)
+        ids = [self._tokenizer.encode(text).ids or [0] for text in prompted]
+        batches, vectors = list(_of_one_length(ids)), []
+
+        def run(batch: list[int]) -> np.ndarray:
+            return session.run(None, {"ids": np.array([ids[i] for i in batch], np.int64)})[0]
+
+        # No thread outlives the call, so a forked process inherits none that it would wait for.
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            for encoded in pool.map(run, batches):
+                vectors.append(encoded)
+                advance(len(encoded))
+        return np.concatenate(vectors)[np.argsort(np.concatenate(batches))]
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_buffer(self.tokenizer)
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self.max_tokens)
+        return tokenizer
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 3
+        # Without this, 8-bit products overflow on x86 processors that lack VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OnnxEncoder, (self.graph, self.tokenizer, self.prompt, self.max_tokens)
+
+
+def _of_one_length(ids: list[list[int]]) -> Iterator[list[int]]:
+    """Padding would cost time, and let a text's rounding depend on the rest of its batch."""
+    by_length = defaultdict(list)
+    for place, each in enumerate(ids):
+        by_length[len(each)].append(place)
+    for length, places in by_length.items():
+        size = max(TOKENS_PER_BATCH // length, 1)
+        yield from (places[start : start + size] for start in range(0, len(places), size))

@@ -1,0 +1,17 @@
+"""Small operations on tables of vectors."""
+
+import numpy as np
+from scipy import sparse
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-6)
+
+
+def weighted_rows(weights: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    """weights @ table, where the table may hold half floats. Only the rows in use are widened."""
+    if weights.nnz >= len(table):
+        return weights @ table.astype(np.float32, copy=False)
+    entries = (weights.data, np.arange(weights.nnz, dtype=weights.indptr.dtype), weights.indptr)
+    gathered = sparse.csr_array(entries, shape=(weights.shape[0], weights.nnz))
+    return gathered @ table[weights.indices].astype(np.float32, copy=False)

@@ -1,0 +1,38 @@
+"""What every model hands to the predictor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+Rows = TypeVar("Rows", contravariant=True)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One entry for each row. The last two are given on request, by models that have them.
+
+    logits       [rows, classes]
+    recognised   whether the row holds anything that the model can go by
+    reasons      what lies behind the scores, in a few words
+    radii        the number of hops behind them
+    """
+
+    logits: np.ndarray
+    recognised: np.ndarray
+    reasons: list[str] | None = None
+    radii: np.ndarray | None = None
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
+        def join(values: list[Any]) -> Any:
+            if isinstance(values[0], list):
+                return [value for each in values for value in each]
+            return None if values[0] is None else np.concatenate(values)
+
+        return cls(*(join([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+
+class Scorer(Protocol[Rows]):
+    def score(self, rows: Rows, /, explain: bool = False) -> Scores: ...

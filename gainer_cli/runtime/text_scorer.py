@@ -1,0 +1,125 @@
+"""gainer-plus on texts, once it is trained: three matrices over three views of a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from .bundle import Bundle
+from .encoder import OnnxEncoder, TextEncoder
+from .lsa import LSA
+from .neighbours import Neighbours, centred
+from .ngrams import Ngrams
+from .products import weighted_rows
+from .scores import Scores
+from .search import Found
+from .tokenizer import Tokenizer
+from .tokens import Tokens
+
+NEIGHBOURS_SHOWN = 3
+LONGEST_QUOTE = 80
+
+
+@dataclass(frozen=True)
+class Views:
+    """Some texts' own vectors x, smoothed vectors z and n-grams g, and their nearest texts."""
+
+    own: np.ndarray
+    smoothed: np.ndarray
+    ngrams: sparse.csr_array
+    found: Found
+
+
+@dataclass(frozen=True)
+class Weights:
+    """logits = x own + z smoothed + g ngrams + bias. Any blend of linear experts has this form."""
+
+    own: np.ndarray
+    smoothed: np.ndarray
+    ngrams: np.ndarray
+    bias: np.ndarray
+
+    def __call__(self, views: Views) -> np.ndarray:
+        dense = views.own @ self.own + views.smoothed @ self.smoothed
+        return dense + weighted_rows(views.ngrams, self.ngrams) + self.bias
+
+
+@dataclass(frozen=True)
+class TextViewer:
+    """Turns texts into `Views`. Their vectors come from `lsa` if there is one."""
+
+    tokenize: Tokenizer
+    ngrams: Ngrams
+    neighbours: Neighbours
+    lsa: LSA | None
+
+    def __call__(self, tokens: Tokens, encodings: np.ndarray | None) -> Views:
+        own = self.own(tokens, encodings)
+        return self.among(tokens, own, self.neighbours.around(own))
+
+    def own(self, tokens: Tokens, encodings: np.ndarray | None) -> np.ndarray:
+        vectors = self.lsa(tokens) if self.lsa else np.asarray(encodings)
+        return centred(vectors, self.neighbours.centre)
+
+    def among(self, tokens: Tokens, own: np.ndarray, found: Found) -> Views:
+        smoothed = self.neighbours.smooth(own, found.rows)
+        return Views(own, smoothed, self.ngrams.transform(tokens), found)
+
+
+@dataclass(frozen=True)
+class TextScorer:
+    view: TextViewer
+    weights: Weights
+    encoder: TextEncoder | None
+
+    @classmethod
+    def read(cls, bundle: Bundle, encoder: TextEncoder | None = None) -> "TextScorer":
+        """`encoder` is for one that could not be saved as an ONNX graph."""
+        view = TextViewer(
+            bundle.child("tokenizer").get_fields(Tokenizer),
+            bundle.child("ngrams").get_fields(Ngrams),
+            Neighbours.read(bundle.child("neighbours")),
+            LSA.read(bundle.child("lsa")) if bundle.has("lsa") else None,
+        )
+        weights = bundle.child("weights").get_fields(Weights)
+        return cls(view, weights, encoder or OnnxEncoder.read(bundle.child("encoder")))
+
+    def write(self, bundle: Bundle) -> None:
+        bundle.child("tokenizer").put_fields(self.view.tokenize)
+        bundle.child("ngrams").put_fields(self.view.ngrams)
+        self.view.neighbours.write(bundle.child("neighbours"))
+        bundle.child("weights").put_fields(self.weights)
+        if self.view.lsa:
+            self.view.lsa.write(bundle.child("lsa"))
+        if isinstance(self.encoder, OnnxEncoder):
+            self.encoder.write(bundle.child("encoder"))
+
+    def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
+        tokens = Tokens.of(map(self.view.tokenize, texts))
+        encodings = self.encoder.encode(texts) if self.encoder else None
+        return self.score_encoded(tokens, encodings, explain)
+
+    def score_encoded(self, tokens: Tokens, encodings: np.ndarray | None, explain: bool) -> Scores:
+        views = self.view(tokens, encodings)
+        # An encoder knows every word.
+        known = tokens.within(self.view.ngrams.vocabulary) if self.view.lsa else tokens
+        return Scores(
+            self.weights(views),
+            known.lengths > 0,
+            self._nearest_texts(views.found) if explain else None,
+            self.view.neighbours.radii(views.found.rows) if explain else None,
+        )
+
+    def _nearest_texts(self, found: Found) -> list[str] | None:
+        if (texts := self.view.neighbours.texts) is None:
+            return None
+        return [
+            "nearest: " + " | ".join(shortened(texts[j]) for j in row if j >= 0)
+            for row in found.rows[:, :NEIGHBOURS_SHOWN].tolist()
+        ]
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"

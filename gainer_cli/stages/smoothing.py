@@ -1,0 +1,25 @@
+"""The text graph's vectors, smoothed once, so that neither training nor prediction needs torch."""
+
+import numpy as np
+
+from gainer_cli.artifacts.store import Artifact, Draft
+from gainer_cli.tasks.task import Task
+
+
+def smoothed_texts(task: Task, radii: Artifact) -> Artifact:
+    config, graph = task.config, task.graph_parts()["graph"]
+
+    def build(draft: Draft) -> None:
+        import torch
+
+        from gainer_cli.radius.smoothing import smooth
+        from gainer_cli.sparse.backend import Backend
+        from gainer_cli.sparse.graph import Graph
+
+        links = Graph(graph.get("adjacency"), Backend(config.engine, config.device))
+        x = torch.from_numpy(graph.get("features")).to(config.device)
+        radius = torch.from_numpy(radii.get("radius")).to(config.device)
+        draft.put("vectors", smooth(links, x, radius, "mean").cpu().numpy().astype(np.float16))
+
+    inputs = {"graph": graph, "radii": radii}
+    return task.artifact("compute-radius", "smoothed", build, inputs=inputs)

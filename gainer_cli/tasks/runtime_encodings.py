@@ -1,0 +1,77 @@
+"""Builders for the encoder that gainer-plus predicts with, and for its vectors of the texts.
+
+They are costly, so this file imports nothing that they do not need.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.errors import InputError
+from gainer_cli.progress import bar
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.encoder import OnnxEncoder
+from gainer_cli.text.encoder import Encoder
+from gainer_cli.text.encoder_export import export
+
+Builder = Callable[[Draft], Summary]
+
+
+def export_builder(named: Bundle, in_8_bits: bool) -> Builder:
+    def build(draft: Draft) -> Summary:
+        exported = export(Encoder.read(named, "cpu"), in_8_bits)
+        # Stays even if nothing is exported, so that what is encoded is keyed by the encoder.
+        draft.put("config", named.get("config"))
+        if exported:
+            exported.encoder.write(draft)
+        draft.put("precision", exported and exported.precision)
+        return {}
+
+    return build
+
+
+def encode(exported: Bundle, device: str, texts: Sequence[str]) -> np.ndarray:
+    """A GPU runs the original, and the export is then in float32, which gives the same vectors."""
+    encoder = OnnxEncoder.read(exported)
+    if encoder is None or device != "cpu":
+        return Encoder.read(exported, device).encode(texts)
+    with bar("Encoding texts", len(set(texts))) as advance:
+        return encoder.encode(texts, advance)
+
+
+def vectors_builder(
+    exported: Bundle, device: str, texts: Callable[[], list[str]], earlier: Iterable[Path]
+) -> Builder:
+    """A text that one of the `earlier` artifacts of the same encoder holds is not encoded again."""
+
+    def build(draft: Draft) -> Summary:
+        wanted = texts()
+        hashes = np.array([blake2b(text.encode(), digest_size=16).digest() for text in wanted])
+        missing, places, blocks = np.arange(len(wanted)), [], []
+        for folder in sorted(earlier, key=lambda path: -path.stat().st_mtime):
+            with suppress(InputError, OSError):  # damaged, or just being removed
+                artifact = Artifact(folder)
+                rows = _rows_of(hashes[missing], artifact.get("hashes"))
+                if (rows >= 0).any():
+                    blocks.append(artifact.get("encodings")[rows[rows >= 0]])
+                    places.append(missing[rows >= 0])
+                    missing = missing[rows < 0]
+            if not len(missing):
+                break
+        if len(missing):
+            blocks.append(encode(exported, device, [wanted[i] for i in missing]))
+        draft.put("encodings", np.concatenate(blocks)[np.concatenate([*places, missing]).argsort()])
+        draft.put("hashes", hashes)
+        return {"encoded": len(missing)}
+
+    return build
+
+
+def _rows_of(wanted: np.ndarray, held: np.ndarray) -> np.ndarray:
+    order = held.argsort()
+    rows = order[np.searchsorted(held, wanted, sorter=order).clip(max=len(held) - 1)]
+    return np.where(held[rows] == wanted, rows, -1)

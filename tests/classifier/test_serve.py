@@ -1,0 +1,121 @@
+"""Through a real socket on this machine."""
+
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+
+import psutil
+import pytest
+
+from gainer_cli.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS
+
+TEXTS = ["I forgot my password", "charged twice 😡", "where is my parcel", ""]
+
+
+@contextmanager
+def serving(model):
+    typed = [sys.executable, "-m", "gainer_cli", "serve", model, "--port", "0"]
+    with subprocess.Popen(typed, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            process.port = int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def server(plus_model):
+    with serving(plus_model) as process:
+        yield process
+
+
+def ask(server, path, body=None, **options):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        content = json.dumps(body) if isinstance(body, dict) else body
+        connection.request("GET" if body is None else "POST", path, content, **options)
+        response = connection.getresponse()
+        return response.status, json.load(response)
+
+
+def test_it_listens_on_this_machine_only(server):
+    assert ask(server, "/health") == (200, {"status": "ok"})
+    listening = [c for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
+    assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+
+
+def test_it_gives_the_answers_of_predict_to_many_at_once(server, plus_model, predict):
+    rows = predict(plus_model, "--top-k", 2, "--threshold", 0.4, stdin="\n".join(TEXTS) + "\n").rows
+    expected = [
+        {k: float(v) if k.startswith("conf") else v or None for k, v in row.items() if k != "text"}
+        for row in rows
+    ]
+    body = {"texts": TEXTS, "top_k": 2, "threshold": 0.4}
+    with ThreadPoolExecutor(8) as pool:
+        for reply in pool.map(lambda _: ask(server, "/predict", body), range(16)):
+            assert reply == (200, {"predictions": expected})
+    assert ask(server, "/predict", {"texts": []}) == (200, {"predictions": []})
+
+
+def test_model_is_what_inspect_prints(server, plus_model, command):
+    assert ask(server, "/model") == (200, json.loads(command("inspect", plus_model, "--json").out))
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("{", "Invalid JSON"),
+        ("", "Invalid JSON"),
+        (b"\xff", "Invalid JSON"),
+        ("[" * 10_000, "Invalid JSON"),
+        ({"text": "a"}, "text"),
+        ({"texts": "a"}, "texts"),
+        ({"texts": ["a", 1]}, "texts.1"),
+        ({"texts": [], "top_k": 0}, "top_k"),
+        ({"texts": ["a"], "threshold": 2}, "threshold"),
+        ('{"texts": ["a"], "threshold": NaN}', "threshold"),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_bad_json_gets_422(server, body, cause):
+    status, reply = ask(server, "/predict", body)
+    assert status == 422 and cause in reply["detail"]
+
+
+def test_too_much_gets_413(server):
+    assert ask(server, "/predict", {"texts": ["a"] * MAX_REQUEST_TEXTS})[0] == 200
+    assert ask(server, "/predict", {"texts": ["a"] * (MAX_REQUEST_TEXTS + 1)})[0] == 413
+    assert ask(server, "/predict", {"texts": ["a" * 1_000_001]})[0] == 413
+    announced = {"Content-Length": str(MAX_REQUEST_BYTES + 1)}
+    assert ask(server, "/predict", b"", headers=announced)[0] == 413
+    assert ask(server, "/predict", iter([b" " * MAX_REQUEST_BYTES, b" "]))[0] == 413
+
+
+def test_sigterm_lets_a_request_finish(plus_model):
+    body = json.dumps({"texts": TEXTS}).encode()
+    head = f"POST /predict HTTP/1.1\r\nHost: a\r\nContent-Length: {len(body)}\r\n"
+    with (
+        serving(plus_model) as server,
+        socket.create_connection(("127.0.0.1", server.port)) as line,
+    ):
+        line.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
+        assert b"100" in line.recv(1000)
+        server.send_signal(signal.SIGTERM)
+        with pytest.raises(subprocess.TimeoutExpired):
+            server.wait(0.5)
+        line.sendall(body)
+        assert line.makefile("rb").read().count(b'"predicted"') == len(TEXTS)
+        assert (server.wait(30), server.stderr.read()) == (0, "")
+
+
+def test_a_taken_port_and_a_graph_model_are_refused(server, plus_model, command):
+    result = command("serve", plus_model, "--port", server.port)
+    assert result.status == 2 and "Address already in use" in result.err
+    graph = Path(__file__).parent / "format-version-1" / "graph"
+    assert "nodes of a graph" in command("serve", graph).err
