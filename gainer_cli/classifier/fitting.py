@@ -27,7 +27,7 @@ from gainer_cli.stages.train import train
 from gainer_cli.training.calibration import class_shares, fit_temperature
 from gainer_cli.training.metrics import report
 
-DEFAULT_MODEL, DEFAULT_MODELS = "gainer-plus", {"coherence": "sgr"}
+DEFAULT_MODEL = "gainer-plus"
 HOLDOUT_SHARE = 0.15
 MIN_ROWS_FOR_HOLDOUT = 1000
 FOLDS, FEWEST_FOLDS = 5, 3
@@ -90,8 +90,7 @@ def fit(
 
 
 def _compose(overrides: Sequence[str], workspace: Workspace) -> RunConfig:
-    default = DEFAULT_MODELS.get(parse(overrides).get("task", ""), DEFAULT_MODEL)
-    config = compose([f"model={default}", *overrides], workspace)
+    config = compose([f"model={DEFAULT_MODEL}", *overrides], workspace)
     if config.model.transductive and config.task != "tag":
         raise InputError(
             f"Model '{config.model.name}' is transductive: it cannot label texts that it was not "

@@ -14,6 +14,7 @@ from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.classifier.inspecting import TEXTS
 from gainer_cli.classifier.model_folder import Files
 from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.classifier import ANSWERING, SCORER
 
@@ -33,10 +34,10 @@ def load() -> Classifier:
 '''
 
 
-def export_wheel(folder: Path, name: str | None, destination: Path) -> dict[str, Any]:
+def export_wheel(folder: Path, name: str | None, output: Path) -> dict[str, Any]:
     name = _checked(name) if name is not None else _identifier(folder.resolve().name)
-    if destination.resolve().is_relative_to(folder.resolve()):
-        raise InputError(f"{destination} is inside the model's folder. Choose another with -o.")
+    if output.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"{output} is inside the model's folder. Choose another with -o.")
     saved = SavedModel.open(folder)
     _require_the_runtime_alone(saved)
     model = {
@@ -50,7 +51,7 @@ def export_wheel(folder: Path, name: str | None, destination: Path) -> dict[str,
     # pip takes a wheel of the installed version for installed, so another model gets another.
     version = f"{__version__}+m{hash_value({n: _digest(f) for n, f in files.items()})[:12]}"
     needs = [*REQUIREMENTS, *(FOR_AN_ENCODER if saved.about.precision else ())]
-    path = destination / f"{name.lower()}-{version}-{TAG}.whl"
+    path = output / f"{name.lower()}-{version}-{TAG}.whl"
     _write(path, files | _dist_info(name.lower(), version, needs, files))
     return {"path": str(path), "name": name, "requires": needs, "bytes": path.stat().st_size}
 
@@ -113,9 +114,7 @@ def _digest(content: bytes) -> str:
 
 
 def _write(path: Path, files: Files) -> None:
-    from gainer_cli.datasets.tables.writing import _replacing as replacing_file
-
-    with replacing_file(path) as stream, zipfile.ZipFile(stream, "w") as wheel:
+    with destination(path) as stream, zipfile.ZipFile(stream, "w") as wheel:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o100644 << 16

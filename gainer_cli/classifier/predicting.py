@@ -24,6 +24,7 @@ class Output:
 
     file: Path | None = None
     explain: bool = False
+    safe_cells: bool = False
 
 
 def predict(
@@ -38,7 +39,9 @@ def predict(
         results = answered(source, predictor, request, out.explain)
         # Most mistakes show in the first rows. Meet them before anything is written.
         first = [next(results, None)]
-        with write_table(output, [*_renamed(source.table.columns, added), *added]) as write:
+        with write_table(
+            output, [*_renamed(source.table.columns, added), *added], out.safe_cells
+        ) as write:
             for chunk, rows, answers in chain(filter(None, first), results):
                 columns = answers.columns(saved.classes, withheld="")
                 columns |= explain.explanations(predictor, rows, answers) if out.explain else {}

@@ -13,7 +13,15 @@ from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.dataset import UNLABELLED
 from gainer_cli.datasets.readers.user_table import Cells
-from gainer_cli.datasets.tables import Chunk, Table, open_lines, open_piped_table, open_table
+from gainer_cli.datasets.tables import (
+    Chunk,
+    Table,
+    holds_lines,
+    open_bytes,
+    open_lines,
+    open_piped_table,
+    open_table,
+)
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note
 from gainer_cli.runtime.answering import Answers, Request
@@ -83,10 +91,14 @@ def open_input(
             table = open_piped_table(stream, wanted, spec.format)
             return Source(table, spec, saved.on_nodes, piped)
         table = open_lines(stream, spec.format.encoding)
-    elif file.suffix.lower() == ".txt" and file.is_file() and not tabular:
-        table = open_lines(file.open("rb"), spec.format.encoding)
+    elif not tabular and holds_lines(file, spec.format.encoding):
+        table = open_lines(open_bytes(file), spec.format.encoding, str(file))
     else:
-        return Source(open_table(file, wanted, spec.format), spec, saved.on_nodes)
+        return Source(
+            open_table(file, wanted, spec.format, only_wanted=bool(more) and not saved.on_nodes),
+            spec,
+            saved.on_nodes,
+        )
     if saved.on_nodes:
         return Source(replace(table, columns=["id"]), replace(spec, id="id"), of_nodes=True)
     return Source(table, replace(spec, text=("text",)), False, piped)

@@ -47,6 +47,9 @@ def predict(
     output: Annotated[
         Path | None, Option("-o", "--output", help="Write here, in the format of its suffix.")
     ] = None,
+    safe_cells: Annotated[
+        bool, Option("--safe-cells", help="Escape CSV cells that a spreadsheet would run.")
+    ] = False,
     jobs: Annotated[
         int, Option(min=1, max=MAX_PREDICT_JOBS, help="Processes to share the texts among.")
     ] = 1,
@@ -56,7 +59,7 @@ def predict(
     from gainer_cli.classifier import predicting
     from gainer_cli.runtime.answering import Request
 
-    request, out = Request(top_k, threshold), predicting.Output(output, explain)
+    request, out = Request(top_k, threshold), predicting.Output(output, explain, safe_cells)
     predicting.predict(model_dir, file, columns.input_spec(), request, out, jobs)
 
 

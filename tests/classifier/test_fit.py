@@ -173,10 +173,15 @@ def test_coherence(command, predict):
     stories, columns = EXAMPLES / "stories.csv", [*COLUMNS, "--group", "group"]
     settings = ["task=coherence", "encoder=none", "split=random"]
     result = json.loads(command("fit", stories, *columns, "-o", "model", "--json", *settings).out)
-    assert (result["task"], result["model"], result["validation"]["n"]) == ("coherence", "sgr", 24)
+    assert (result["task"], result["model"], result["validation"]["n"]) == (
+        "coherence",
+        "gainer-plus",
+        24,
+    )
     rows = predict("model", stories).rows
     assert result["validation"]["accuracy"] > 0.7
     assert np.mean([row["label"] == row["predicted"] for row in rows]) > 0.8
+    assert predict("model", stories, "--explain").rows[0]["explanation"].startswith("weakest step")
     assert predict("model", "--explain", stdin="\n").rows[0]["explanation"] == "class prior"
 
 

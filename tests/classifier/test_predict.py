@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import os
@@ -163,3 +164,14 @@ def test_eval_needs_labelled_rows(model, command, options, message):
     Path("new.csv").write_text("text,label\nhello,\n")
     result = command("eval", "--model-dir", model, *options.split())
     assert result.status == 2 and message in result.err
+
+
+def test_a_formula_is_warned_of_or_escaped(model, predict):
+    plain, safe = (predict(model, *option, stdin="=1+1") for option in ([], ["--safe-cells"]))
+    assert "--safe-cells" in plain.err and plain.rows[0]["text"] == "=1+1"
+    assert "--safe-cells" not in safe.err and safe.rows[0]["text"] == "'=1+1"
+
+
+def test_compressed_lines_are_read(model, predict):
+    Path("new.txt.gz").write_bytes(gzip.compress(LINES.encode()))
+    assert predict(model, "new.txt.gz").labels == LABELS

@@ -62,7 +62,7 @@ class DocumentPlus(Model):
     def predict(self, items: Items) -> np.ndarray:
         return blended(self._logits(items), self.memory["weights"]).astype(np.float32)
 
-    def weakest_steps(self, items: Items) -> list[str]:
+    def reasons(self, items: Items) -> list[str]:
         """For each document, the two neighbouring sentences that have the least in common."""
         sentences = Documents.sentences_of(items)
 

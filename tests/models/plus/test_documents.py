@@ -92,7 +92,7 @@ def test_it_ranks_stories_over_their_shuffles_and_names_the_weakest_step(workspa
 
     broken = " ".join([*CHAIN[:2], "Interest rates rose sharply.", "Higher rates hurt borrowers."])
     items = task.new_items(task.config, {})([broken, "One sentence.", ""])
-    assert model.weakest_steps(items) == [
+    assert model.reasons(items) == [
         'weakest step, sentence 2 to 3: "Inside the barn stood a horse." → '
         '"Interest rates rose sharply."',
         *["no step: under two sentences"] * 2,
