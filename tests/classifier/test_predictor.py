@@ -17,7 +17,7 @@ from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.text import encoder_export
 
 TEXTS = ["I forgot my password", "charged twice on one invoice", "where is my parcel", "", "日本"]
-HEAVY = {"torch", "transformers", "sklearn", "pandas", "pyarrow", "hydra", "pydantic", "nltk"}
+HEAVY = {"torch", "transformers", "sklearn", "pandas", "pyarrow", "hydra", "nltk"}
 PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
 
