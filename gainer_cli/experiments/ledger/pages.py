@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from statistics import median
 
 from gainer_cli.config.report import ReportSpec
 from gainer_cli.experiments.estimates import Estimates, duration
@@ -13,7 +12,7 @@ from gainer_cli.experiments.ledger.recorded import RecordedCell, RecordedTable, 
 from gainer_cli.experiments.plan import LEFT_OUT
 from gainer_cli.reports import figures, markdown
 from gainer_cli.reports.files import read_sections, write_text
-from gainer_cli.reports.report import MEASURES, Report
+from gainer_cli.reports.report import SUMMARY_MARK, Report
 
 OVERVIEW, SUMMARY = "results.md", "## The tables"
 PAGES, PICTURES, OWN = "results", "results-figures", "own"
@@ -76,15 +75,16 @@ def _summary(tables: list[RecordedTable], estimates: Estimates) -> str:
         if table.spec.kind == "scores" or seconds:
             counts = [str(states[state] or "") for state in STATES]
             time = duration(sum(seconds.values())) if seconds else ""
-            rows.append([_link(table), *counts, time, _median_gap(table.report)])
-    header = ["Table", *STATES, "Time to fill", "Median gap"]
+            marked = sum(cell.summary is not None for cell in table.cells)
+            rows.append([_link(table), *counts, str(marked or ""), time])
+    header = ["Table", *STATES, f"Marked {SUMMARY_MARK}", "Time to fill"]
     records = [record for table in tables for cell in table.cells for record in cell.shown]
     total = duration(sum(lacking.values()))
     filling = f" The runs that are lacking take about {total} of processor time." if lacking else ""
     return "\n\n".join(
         [
             SUMMARY,
-            "The cells of each table of scores, and the median of our accuracy minus the paper's. "
+            "The number of cells in each table of scores. "
             f"{markdown.escape(origin(records))}{filling}",
             markdown.pipe_table(header, rows),
         ]
@@ -103,12 +103,6 @@ def _link(table: RecordedTable) -> str:
     title = table.report.title
     anchor = re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
     return f"[{markdown.escape(title)}]({PAGES}/{table.spec.paper or OWN}.md#{anchor})"
-
-
-def _median_gap(report: Report) -> str:
-    gaps = [c.difference for c in report.cells if c.measure == "accuracy"]
-    known = [gap for gap in gaps if gap is not None]
-    return MEASURES["accuracy"].show(median(known), signed=True) if known else ""
 
 
 def _page(page: str, tables: list[RecordedTable]) -> str:
