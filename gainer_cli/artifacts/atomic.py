@@ -1,23 +1,50 @@
-"""Writing a folder so that it appears whole or not at all."""
+"""Writing a folder so that it appears whole or not at all, and reading one meanwhile.
 
+Each writer has a scratch folder of its own, which holds its `lock`, the `new` contents and, for a
+moment, the `old` ones.
+"""
+
+import glob
+import os
+import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+from uuid import uuid4
 
-from filelock import FileLock, Timeout
-from safetensors import SafetensorError
-
+from gainer_cli.artifacts.manifest import MANIFEST
+from gainer_cli.artifacts.swapping import swap_contents, swap_folders
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import note
+
+T = TypeVar("T")
+
+INSIDE = "gainer"
+SCRATCH = r"(?:[0-9a-f]{12}\.)?partial"
+# A scratch folder is empty for an instant, before its writer has the lock.
+STARTING_SECONDS = 60
+SWAP_SECONDS, POLL_SECONDS = 10, 0.02
+
+_KEPT_INSIDE = re.compile(rf"\.{INSIDE}\.(?:{SCRATCH}|lock)|lost\+found")
 
 
 def sibling(target: Path, purpose: str) -> Path:
     return target.with_name(f".{target.name}.{purpose}")
 
 
+def is_scratch(name: str) -> bool:
+    """Whether a path inside a replaced folder is the writer's or the file system's own."""
+    return bool(_KEPT_INSIDE.fullmatch(name.partition("/")[0]))
+
+
 @contextmanager
 def locked(target: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
     target.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(sibling(target, "lock"))
     try:
@@ -31,24 +58,119 @@ def locked(target: Path) -> Iterator[None]:
         lock.release()
 
 
+def replacing(target: Path) -> AbstractContextManager[Path]:
+    """Yield an empty folder that takes the place of `target` if the block succeeds.
+
+    Of two writers at once, the later one's folder stays. An existing folder keeps its mode.
+    """
+    # A mount point cannot be renamed, and nor can a folder whose parent is read-only.
+    fixed = target.is_dir() and (os.path.ismount(target) or not os.access(target.parent, os.W_OK))
+    return _replacing(target, fixed)
+
+
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Yield an empty folder that takes the place of `target` if the block succeeds."""
-    partial, previous = sibling(target, "partial"), sibling(target, "previous")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir(parents=True)
+def _replacing(target: Path, fixed: bool) -> Iterator[Path]:
+    from filelock import FileLock
+    from safetensors import SafetensorError
+
+    scratch = sibling(target / INSIDE if fixed else target, f"{uuid4().hex[:12]}.partial")
+    _remove_abandoned(target, keep_old=True)
     try:
-        yield partial
-        if target.exists():
-            shutil.rmtree(previous, ignore_errors=True)
-            target.rename(previous)
-        partial.rename(target)
-        shutil.rmtree(previous, ignore_errors=True)
+        scratch.mkdir(parents=True)
+        with FileLock(scratch / "lock"):
+            (scratch / "new").mkdir()
+            _copy_mode(target, scratch / "new")
+            yield scratch / "new"
+            if fixed or not swap_folders(scratch, target):
+                _replace_contents(scratch, target)
+        _remove_abandoned(target, keep_old=False)
     except SafetensorError as error:  # how safetensors reports a failed write
         raise GainerError(f"Cannot write {target}: {error}. {FREE_SPACE}") from None
+    except shutil.Error as error:
+        raise _first_failure(error, target) from None
     except OSError as error:
         if error.errno in OUT_OF_SPACE:
             raise GainerError(f"Cannot write {target}: {error.strerror}. {FREE_SPACE}") from None
         raise
     finally:
-        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def read_steadily(folder: Path, read: Callable[[], T]) -> T:
+    """What `read` makes of one version of the folder. It is called again if that was replaced."""
+    deadline, failures = time.monotonic() + SWAP_SECONDS, 0
+    while True:
+        before = _version(folder)
+        try:
+            value = read()
+            if _version(folder) == before:
+                return value
+        except Exception:
+            swapping = any((scratch / "old").exists() for scratch in scratches_of(folder.resolve()))
+            steady = _version(folder) == before and (not swapping or time.monotonic() > deadline)
+            # With no manifest before or after, two swaps in a row look like none.
+            failures = failures + 1 if steady else 0
+            if failures > (before is None):
+                raise
+        time.sleep(POLL_SECONDS)
+
+
+def scratches_of(target: Path) -> list[Path]:
+    """With the fixed names that release 0.1 used."""
+    found = []
+    for base in (target, target / INSIDE):
+        own = re.compile(rf"\.{re.escape(base.name)}\.(?:{SCRATCH}|previous)")
+        candidates = base.parent.glob(f".{glob.escape(base.name)}.*")
+        found += [path for path in candidates if own.fullmatch(path.name) and not path.is_symlink()]
+    return sorted(found)
+
+
+def _copy_mode(target: Path, new: Path) -> None:
+    with suppress(FileNotFoundError):
+        status = target.stat()
+        if hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(new, -1, status.st_gid)
+        new.chmod(stat.S_IMODE(status.st_mode) | stat.S_IRWXU)
+
+
+def _replace_contents(scratch: Path, target: Path) -> None:
+    if scratch.parent != target:  # a bind mount shows itself only when it is to be renamed
+        with _replacing(target, fixed=True) as inside:
+            shutil.copytree(scratch / "new", inside, dirs_exist_ok=True)
+        return
+    with locked(target / INSIDE):
+        swap_contents(scratch, target, keep=is_scratch, last=MANIFEST)
+
+
+def _remove_abandoned(target: Path, keep_old: bool) -> None:
+    """A writer that was killed while swapping may hold the only copy of the old contents."""
+    from filelock import FileLock
+
+    for scratch in scratches_of(target):
+        with suppress(OSError):  # a lock that is held times out with one
+            has_old = (scratch / "old").exists() or scratch.suffix == ".previous"
+            started = has_old or (scratch / "new").exists()
+            if has_old and keep_old:
+                continue
+            if started or time.time() - scratch.stat().st_mtime > STARTING_SECONDS:
+                with FileLock(scratch / "lock", timeout=0):
+                    pass
+                shutil.rmtree(scratch)
+
+
+def _version(folder: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = (folder / MANIFEST).stat()
+        return status.st_ino, status.st_ctime_ns
+    return None
+
+
+def _first_failure(error: shutil.Error, target: Path) -> GainerError:
+    """copytree lists every file that it failed to copy, each with its error as a text."""
+    cause = error.args[0][0][2] if isinstance(error.args[0], list) else str(error)
+    number = int(found[1]) if (found := re.match(r"\[Errno (\d+)\]", cause)) else None
+    remedy = FREE_SPACE if number in OUT_OF_SPACE else "Check the disk, or write elsewhere."
+    return GainerError(
+        f"Cannot write {target}: {os.strerror(number) if number else cause}. {remedy}"
+    )

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,16 +13,15 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from gainer_cli.artifacts.atomic import sibling
+from gainer_cli.artifacts.atomic import SCRATCH, sibling
 from gainer_cli.artifacts.manifest import MANIFEST, DamagedError
 from gainer_cli.artifacts.store import KEY_LENGTH, STAGES, Artifact
 from gainer_cli.errors import InputError, unknown
 
-LEFTOVERS = ("partial", "previous", "checkpoint")
 OWN_SUFFIXES = (".npy", ".npz", ".json", ".csv", ".safetensors")
 
 _NAME = rf"[\w-]+-[0-9a-f]{{{KEY_LENGTH}}}"
-_ENTRY = re.compile(rf"({_NAME})|\.({_NAME})\.(?:lock|{'|'.join(LEFTOVERS)})")
+_ENTRY = re.compile(rf"({_NAME})|\.({_NAME})\.(?:lock|previous|checkpoint|{SCRATCH})")
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,14 @@ class Slot:
     """The place of one artifact: its folder, its lock, and what killed runs left beside it."""
 
     path: Path
+    scratches: tuple[Path, ...]
 
     @property
     def lock(self) -> Path:
         return sibling(self.path, "lock")
 
     def leftovers(self) -> list[Path]:
-        paths = (sibling(self.path, purpose) for purpose in LEFTOVERS)
+        paths = [*self.scratches, sibling(self.path, "checkpoint")]
         return [path for path in paths if _is_folder(path)]
 
     def holds_artifact(self) -> bool:
@@ -105,8 +106,11 @@ def clean(root: Path, stages: Collection[str], only_damaged: bool) -> dict[str, 
                 for path in doomed:
                     removed[str(path)] = _size(path)
                     shutil.rmtree(path)
-                if not (had_lock and slot.path.exists()):
-                    slot.lock.unlink(missing_ok=True)
+            # Windows cannot remove a file that is open. Two writers that now lock different
+            # files would only repeat each other's work, since each has its own scratch folder.
+            if not (had_lock and slot.path.exists()):
+                with suppress(OSError):
+                    slot.lock.unlink()
         except Timeout:
             kept[str(slot.path)] = "another process is writing it"
     return {"removed": list(removed), "freed_bytes": sum(removed.values()), "kept": kept}
@@ -114,9 +118,13 @@ def clean(root: Path, stages: Collection[str], only_damaged: bool) -> dict[str, 
 
 def _slots(folder: Path) -> Iterator[Slot]:
     entries = folder.iterdir() if _is_folder(folder) else ()
-    matches = filter(None, (_ENTRY.fullmatch(entry.name) for entry in entries))
-    for name in sorted({match[1] or match[2] for match in matches}):
-        yield Slot(folder / name)
+    scratches: dict[str, list[Path]] = defaultdict(list)
+    for entry in entries:
+        if match := _ENTRY.fullmatch(entry.name):
+            is_scratch = entry.suffix in (".partial", ".previous")
+            scratches[match[1] or match[2]] += [entry] if is_scratch else []
+    for name in sorted(scratches):
+        yield Slot(folder / name, tuple(sorted(scratches[name])))
 
 
 def _is_folder(path: Path) -> bool:

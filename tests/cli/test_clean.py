@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -117,3 +118,17 @@ def test_what_is_being_written_is_left_alone(make, clean):
         assert clean("--all")["kept"] == {str(path): "another process is writing it"}
     assert path.exists() and partial.exists()
     assert len(clean("--all")["removed"]) == 2
+
+
+def test_a_lock_is_removed_only_after_its_release(make, clean, monkeypatch):
+    path, unlink, free = make("run"), Path.unlink, []
+
+    def unlink_if_free(file, **options):
+        with FileLock(file, timeout=0):
+            free.append(file)
+        unlink(file, **options)
+
+    scratch = write(sibling(path, "0123456789ab.partial") / "new/value.json").parents[1]
+    monkeypatch.setattr(Path, "unlink", unlink_if_free)
+    assert clean("--all")["removed"] == [str(scratch), str(path)]
+    assert sibling(path, "lock") in free and not list(path.parent.iterdir())
