@@ -12,14 +12,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hydra import compose as hydra_compose
-from hydra import initialize_config_dir
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from gainer_cli.config.catalog import CONF, GROUPS, options, read_option, read_yaml
 from gainer_cli.config.overrides import parse, quoted
+from gainer_cli.config.own_hydra import load_config
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.validation import validate
 from gainer_cli.config.workspace import Workspace
@@ -131,8 +130,7 @@ def _compose_groups(choices: tuple[tuple[str, str], ...], config_dir: Path | Non
         folder = quoted("", f"file://{config_dir.resolve()}").removeprefix("=")
         overrides.append(f"hydra.searchpath=[{folder}]")
     try:
-        with initialize_config_dir(str(CONF), version_base="1.3"):
-            return OmegaConf.to_container(hydra_compose("config", overrides))
+        return load_config(CONF, "config", overrides)
     except HydraException as error:
         raise InputError(f"Cannot compose the config: {str(error).splitlines()[0]}") from None
 

@@ -12,6 +12,7 @@ from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString
 from hydra.errors import HydraException
 
 from gainer_cli.config.catalog import GROUPS, options
+from gainer_cli.config.own_hydra import ONE_AT_A_TIME
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_SWEEP_RUNS
 
@@ -31,7 +32,8 @@ def _parse(text: str) -> Override:
 
 def _parsed(text: str) -> Override | None:
     try:
-        return OverridesParser.create().parse_overrides([text])[0]
+        with ONE_AT_A_TIME:
+            return OverridesParser.create().parse_overrides([text])[0]
     except HydraException:
         return None
 
