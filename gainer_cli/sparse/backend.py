@@ -21,7 +21,9 @@ class Backend:
         if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
             raise InputError(f"device={self.device}: torch finds no such GPU. Use device=cpu.")
         if self.engine == "dgl" and not dgl_engine.installed():
-            raise InputError("engine=dgl: DGL is not installed here. Use engine=torch.")
+            raise InputError(
+                "engine=dgl: DGL is not installed here, or does not load. Use engine=torch."
+            )
         if self.engine == "dgl" and device.type != "cpu":
             raise InputError("engine=dgl runs on the CPU only. Use engine=torch with a GPU.")
 

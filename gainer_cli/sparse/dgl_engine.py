@@ -2,13 +2,14 @@
 
 import os
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
 
+from gainer_cli.config.machine import has_dgl
+from gainer_cli.progress import warn
 from gainer_cli.sparse.pattern import Pattern
 
 _blocks: WeakKeyDictionary[Pattern, dict[bool, Any]] = WeakKeyDictionary()
@@ -16,7 +17,16 @@ _blocks: WeakKeyDictionary[Pattern, dict[bool, Any]] = WeakKeyDictionary()
 
 @cache
 def installed() -> bool:
-    return find_spec("dgl") is not None
+    """And in working order: DGL's builds often fail at import with a torch that they predate."""
+    if not has_dgl():
+        return False
+    try:
+        _dgl()
+    except (Exception, SystemExit) as error:  # it passes on whatever its loader meets
+        cause = str(error).partition("\n")[0]
+        warn(f"DGL fails at import ({type(error).__name__}: {cause}), so torch computes alone.")
+        return False
+    return True
 
 
 @cache
