@@ -11,7 +11,7 @@ from typing import Any
 
 from gainer_cli.config.slurm import SlurmConfig
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.errors import InputError
+from gainer_cli.errors import GainerError, InputError
 from gainer_cli.experiments.job import Failure, Job, Outcome, attempt
 from gainer_cli.experiments.processes import THREAD_VARIABLES
 from gainer_cli.progress import note
@@ -21,6 +21,7 @@ POLL_SECONDS = {"slurm": 5.0, "local": 0.2}
 # A network file system may show a job's result some time after the job has left the queue.
 RESULT_DELAY_SECONDS = {"slurm": 60.0, "local": 0.0}
 WARNING_SECONDS = 10
+SILENT_SECONDS = 120.0
 
 
 def run_on_slurm(
@@ -54,7 +55,7 @@ def _executor(workspace: Workspace, config: SlurmConfig) -> Any:
     try:
         import submitit
     except ImportError:
-        raise InputError("--launcher slurm needs submitit: install gainer's slurm extra.") from None
+        raise InputError("--launcher slurm needs submitit. Run `pip install submitit`.") from None
     if config.executor == "slurm" and not shutil.which("sbatch"):
         raise InputError(
             "There is no sbatch on this machine. Run the command on the cluster's login node, "
@@ -81,9 +82,15 @@ def _executor(workspace: Workspace, config: SlurmConfig) -> Any:
 def _collect(submitted: dict[int, Any], executor: str) -> Iterator[tuple[int, Outcome]]:
     """Takes each job out of `submitted` as it ends."""
     left_queue: dict[int, float] = {}
+    last_news = time.monotonic()
     while submitted:
         time.sleep(POLL_SECONDS[executor])
-        alive, now = _alive(list(submitted.values()), executor), time.monotonic()
+        jobs, failure = list(submitted.values()), None
+        try:
+            alive = _alive(jobs, executor)
+        except (OSError, subprocess.SubprocessError) as error:
+            alive, failure = {job.job_id for job in jobs}, error
+        now = time.monotonic()
         for index, job in list(submitted.items()):
             if job.job_id in alive:
                 left_queue.pop(index, None)
@@ -92,15 +99,27 @@ def _collect(submitted: dict[int, Any], executor: str) -> Iterator[tuple[int, Ou
             )
             if waited or job.paths.result_pickle.exists():
                 yield index, _outcome(submitted.pop(index))
+        if failure is None or len(submitted) < len(jobs):
+            last_news = now
+        elif now - last_news >= SILENT_SECONDS:
+            submitted.clear()  # they may be running well, so they are not cancelled
+            cause = str(getattr(failure, "stderr", None) or failure).strip().partition("\n")[0]
+            raise GainerError(
+                f"squeue has failed for {SILENT_SECONDS:.0f} s ({cause}). The {len(jobs):,} "
+                "unfinished job(s) were left alone. When they have ended, run the same command."
+            )
 
 
 def _alive(jobs: list[Any], executor: str) -> set[str]:
     """submitit asks sacct, which never answers on a cluster without accounting. squeue does."""
     if executor == "local":
         return {job.job_id for job in jobs if not job.done(force_check=True)}
-    command = ["squeue", "--me", "--array", "--noheader", "--format=%i"]
-    queue = subprocess.run(command, capture_output=True, text=True, check=False)
-    return {job.job_id for job in jobs} if queue.returncode else set(queue.stdout.split())
+    # Without --all, the jobs in a hidden partition are not listed.
+    command = ["squeue", "--all", "--me", "--array", "--noheader", "--format=%i"]
+    queue = subprocess.run(
+        command, capture_output=True, text=True, check=True, timeout=SILENT_SECONDS
+    )
+    return set(queue.stdout.split())
 
 
 def _outcome(job: Any) -> Outcome:
