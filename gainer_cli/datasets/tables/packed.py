@@ -61,7 +61,8 @@ class Source:
         try:
             with self.opener() as stream, bar(f"Checking {self.path.name}, MB") as advance:
                 while left >= 0 and (block := stream.read(BLOCK_BYTES)):
-                    left -= len(block) + BYTES_PER_ROW * max(map(block.count, b"\n\r{["))
+                    rows = max((block.count(m) for m in b"\n\r{[" if m in block), default=0)
+                    left -= len(block) + BYTES_PER_ROW * rows
                     advance()
         except Exception as error:  # each codec has errors of its own
             raise _damaged(self.path) from error
