@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -100,6 +100,17 @@ class Columns(InputColumns):
         if self.label is None:
             raise InputError("Name the column that holds the labels with --label.")
         return UserData(file, self.label, group=self.group, **vars(self.input_spec()))
+
+
+def as_typed(group: Any) -> list[str]:
+    """The options that give a group's values, apart from its defaults."""
+    typed = []
+    for field in fields(group):
+        option, value = f"--{field.name.replace('_', '-')}", getattr(group, field.name)
+        if value != field.default:
+            for each in value if isinstance(value, list) else [value]:
+                typed += [option] if each is True else [option, str(each)]
+    return typed
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

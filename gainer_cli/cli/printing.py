@@ -145,12 +145,18 @@ def show_sweep(result: Result) -> None:
             percent(group["validation"], "accuracy"),
             percent(group["test"], "accuracy"),
             percent(group["test"], "macro_f1"),
+            f"{group['fit_seconds']:,.1f}",
         )
         for group in groups
     ]
     if rows:
-        table(["settings", "seeds", "validation %", "test %", "test macro F1 %"], rows)
-        line(f"Best on validation: {rows[0][0]}")
+        table(
+            ["settings", "seeds", "validation %", "test %", "test macro F1 %", "training s"], rows
+        )
+        best = [str(row[0]) for row in rows[: 1 + len(result["tied"])]]
+        line(f"{'Tied' if best[1:] else 'Best'} on validation: {'; '.join(best)}")
+    if result.get("fit"):
+        line(f"To save {'the first' if result['tied'] else 'it'}: {result['fit']}")
     if result.get("plot"):
         line(f"Plot: {result['plot']}")
     for failure in result["failed"]:

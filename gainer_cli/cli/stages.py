@@ -1,5 +1,6 @@
 """The five stage commands, and sweep."""
 
+import shlex
 from collections.abc import Callable
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from gainer_cli.cli.options import (
     Launch,
     LauncherKind,
     Overrides,
+    as_typed,
     grouped,
 )
 from gainer_cli.errors import GainerError, InputError
@@ -70,6 +72,9 @@ def sweep(
     failed = result["failed"]
     if not result["runs"] and len({failure["error"] for failure in failed}) == 1:
         raise (InputError if failed[0]["exit_status"] == 2 else GainerError)(failed[0]["error"])
+    best = experiment.fit_overrides(result["best"], workspace) if file and result["best"] else None
+    typed = [str(file), *as_typed(columns), *as_typed(folders), "-o", "model"]
+    result["fit"] = None if best is None else shlex.join(["gainer", "fit", *typed, *best])
     printing.emit(result, as_json, printing.show_sweep)
     if failed:
         raise typer.Exit(1)

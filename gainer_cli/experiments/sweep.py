@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from math import isclose
 from statistics import mean, stdev
 from typing import Any
 
@@ -39,6 +40,7 @@ def sweep(overrides: Sequence[str], workspace: Workspace, launcher: Launcher) ->
         "runs": runs,
         "groups": groups,
         "best": groups[0] if groups else None,
+        "tied": _tied_with_the_best(groups),
         "failed": failed,
         "plot": plot and str(plot),
     }
@@ -55,12 +57,32 @@ def _group_over_seeds(runs: list[Result]) -> list[dict[str, Any]]:
             "seeds": [run["seed"] for run in members],
             "validation": _spread([run["validation"] for run in members]),
             "test": _spread([run["test"] for run in members]),
+            "fit_seconds": mean(
+                f["fit_seconds"] for run in members for f in run.get("folds", [run])
+            ),
         }
         for settings, members in by_settings.items()
     ]
     return sorted(
         groups, key=lambda g: (-g["validation"]["accuracy"], -g["validation"]["macro_f1"])
     )
+
+
+def _tied_with_the_best(groups: list[dict[str, Any]]) -> list[list[str]]:
+    """The settings of the other groups that reach its validation accuracy."""
+    accuracies = [group["validation"]["accuracy"] for group in groups]
+    others = zip(groups[1:], accuracies[1:], strict=True)
+    return [group["overrides"] for group, each in others if isclose(each, accuracies[0])]
+
+
+def fit_overrides(best: dict[str, Any], workspace: Workspace) -> list[str] | None:
+    """What `fit`, whose default model is another, needs to build a group's model, if it can."""
+    config = compose(best["overrides"], workspace)
+    if config.model.transductive and config.task != "tag":
+        return None
+    named = any(override.startswith("model=") for override in best["overrides"])
+    seed = [f"seed={best['seeds'][0]}"] if len(best["seeds"]) == 1 and best["seeds"][0] else []
+    return [*([] if named else [f"model={config.model.name}"]), *best["overrides"], *seed]
 
 
 def _spread(scores: list[Result]) -> dict[str, float | None]:
