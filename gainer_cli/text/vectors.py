@@ -62,8 +62,8 @@ class Join:
         return any(source.has(word) for source in self.sources)
 
     def look_up(self, words: Sequence[str]) -> np.ndarray:
-        each = zip(self.sources, self.centres, strict=True)
-        return np.hstack([centred(source.look_up(words), np.float32(c)) for source, c in each])
+        each = zip(self.sources, map(np.array, self.centres), strict=True)
+        return np.hstack([centred(source.look_up(words), centre) for source, centre in each])
 
 
 class JoinedVectors(WordVectors):
