@@ -33,7 +33,9 @@ graph:
   word_edges: 0     # each word keeps this many of its strongest edges; 0 keeps all
   weighted: false   # word graph: PMI weights in place of 0 or 1
   min_count: 2      # document-word graph: rarer words are dropped
-  neighbours: 10    # text graph: nearest texts that each text links to
+  neighbours: 10    # text graph: nearest texts that each text links to; SHINE: nearest entities
+  topics: 0         # graph of all texts and words: nodes for this many biterm topics
+  tagger: en_core_web_md  # SHINE: the spaCy model for tags and entities; null keeps words only
 
 text_head:          # what follows the word graph in SimpleSTC, SGR and NGR
   hidden: 200

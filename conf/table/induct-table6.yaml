@@ -14,34 +14,43 @@ rows:
   - name: BERT
     overrides: [model=transformer, encoder=bert]
     gpu: true
+    minutes: 12
     seeds: 1
     published: 72.79 99.72 89.4 99.87
   - name: RoBERTa
-    overrides: [model=transformer, encoder=roberta]
+    overrides: [model=transformer, encoder=roberta, train.lr=2e-5]
     gpu: true
+    minutes: 12
     seeds: 1
     published: 66.09 99.76 89.56 99.86
   - name: DeBERTa
-    overrides: [model=transformer, encoder=deberta]
+    overrides: [model=transformer, encoder=deberta, train.lr=2e-5]
     gpu: true
+    minutes: 18
     seeds: 1
     published: 59.42 99.72 89.73 99.85
   - name: ERNIE 2.0
-    overrides: [model=transformer, encoder=ernie]
+    overrides: [model=ernie]
     gpu: true
+    minutes: 18
     seeds: 1
     published: 45.55 99.69 89.39 99.85
   - name: ERNIE 2.0 (optimized)
-    absent: not implemented
+    overrides: [model=ernie-optimized]
+    gpu: true
+    minutes: 75
+    seeds: 1
     published: 67.65 99.72 89.65 99.88
   - name: DistilBERT
     overrides: [model=transformer, encoder=distilbert]
     gpu: true
+    minutes: 6
     seeds: 1
     published: 69.28 99.75 89.32 99.85
   - name: ALBERTv2
-    overrides: [model=transformer, encoder=albert]
+    overrides: [model=transformer, encoder=albert, train.lr=1e-5]
     gpu: true
+    minutes: 12
     seeds: 1
     published: 59.24 99.51 88.58 99.83
   - name: WideMLP
@@ -66,6 +75,10 @@ rows:
     overrides: [model=bilstm, pretrained=true, vectors=glove]
     published: 55.35 95.93 87.38 99.43
 notes:
+  - The encoders are fine-tuned with fixed embeddings for 3 epochs (2 on MR and SST-2), where the
+    published rows took 10. Only the ERNIE rows keep their published settings.
+  - DeBERTa and ERNIE could not be fetched for the recorded runs. Their code path is tested on tiny
+    random models of the same architectures.
   - NICE-45 and NICE-2 are another edition of the Nice list than the paper's, with a split of our
     own. The paper's edition is marked 2022.
   - The paper's LSTM (BERT) rows use only BERT's word pieces. Ours learn embeddings of whole words.

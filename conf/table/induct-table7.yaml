@@ -16,34 +16,43 @@ rows:
   - name: BERT
     overrides: [model=transformer, encoder=bert]
     gpu: true
+    minutes: 20
     seeds: 1
     published: 98.171 86.94 - 99.96 99.4 91.37
   - name: RoBERTa
-    overrides: [model=transformer, encoder=roberta]
+    overrides: [model=transformer, encoder=roberta, train.lr=2e-5]
     gpu: true
+    minutes: 20
     seeds: 1
     published: 98.171 89.42 - 99.9 98.6 94.01
   - name: DeBERTa
-    overrides: [model=transformer, encoder=deberta]
+    overrides: [model=transformer, encoder=deberta, train.lr=2e-5]
     gpu: true
+    minutes: 30
     seeds: 1
     published: 98.451 90.21 - 99.93 98.8 94.78
   - name: ERNIE 2.0
-    overrides: [model=transformer, encoder=ernie]
+    overrides: [model=ernie]
     gpu: true
+    minutes: 30
     seeds: 1
     published: 98.041 88.97 - 99.97 98.8 93.36
   - name: ERNIE 2.0 (optimized)
-    absent: not implemented
+    overrides: [model=ernie-optimized]
+    gpu: true
+    minutes: 75
+    seeds: 1
     published: 98.171 89.53 - 99.97 99 94.07
   - name: DistilBERT
     overrides: [model=transformer, encoder=distilbert]
     gpu: true
+    minutes: 10
     seeds: 1
     published: 97.981 85.31 - 99.96 99 90.49
   - name: ALBERTv2
-    overrides: [model=transformer, encoder=albert]
+    overrides: [model=transformer, encoder=albert, train.lr=1e-5]
     gpu: true
+    minutes: 20
     seeds: 1
     published: 97.62 86.02 - 99.97 98.6 91.54
   - name: WideMLP
@@ -77,33 +86,51 @@ rows:
     overrides: [model=bilstm, pretrained=true, vectors=glove]
     published: 96.84 75.32 - 95.53 97.2 80.17
   - name: SHINE
-    absent: not implemented
+    overrides: [model=shine, vectors=spacy, split=few-shot]
     published: 86.48 63.21 62.50 71.49 79.90 62.56
   - name: STGCN
-    absent: not implemented
+    overrides: [model=stgcn]
     published: 97.2 78.2 34.74 - - -
   - name: STGCN+BiLSTM
-    absent: not implemented
+    overrides: [model=stgcn-bilstm]
+    minutes: 3
     published: "- 78.5 - - - -"
   - name: STGCN (BERT, BiLSTM)
-    absent: not implemented
+    overrides: [model=stgcn-bert-bilstm]
+    gpu: true
+    minutes: 25
+    seeds: 1
     published: 98.5 82.5 - - - -
   - name: TextGCN
     overrides: [model=textgcn]
     published: 97.07 76.74 54.28 - - -
   - name: BertGCN
-    absent: not implemented
+    overrides: [model=bertgcn]
+    gpu: true
+    minutes: 25
+    seeds: 1
     published: 98.1 86.0 - - - -
   - name: RoBERTaGCN
-    absent: not implemented
+    overrides: [model=robertagcn]
+    gpu: true
+    minutes: 25
+    seeds: 1
     published: 98.2 89.7 - - - -
   - name: TextGCN-BERT-serial-SB
-    absent: not implemented
+    overrides: [model=textgcn-bert-serial]
+    gpu: true
+    minutes: 25
+    seeds: 1
     published: 97.78 86.69 - - - -
   - name: TextGCN-CNN-serial-SB
-    absent: not implemented
+    overrides: [model=textgcn-cnn-serial]
+    minutes: 4
     published: 98.53 87.59 - - - -
 notes:
+  - The encoders are fine-tuned with fixed embeddings for 3 epochs (2 on MR and SST-2), where the
+    published rows took 10. Only the ERNIE rows keep their published settings.
+  - DeBERTa and ERNIE could not be fetched for the recorded runs. Their code path is tested on tiny
+    random models of the same architectures.
   - The rows from SHINE on are transductive, so they see the test texts in training.
   - The leaky forms give the label away. Each TREC question starts with its fine label, and each
     tweet keeps the emoticon that labelled it. The paper's figure is shown beside both forms.
@@ -113,3 +140,8 @@ notes:
   - HGAT runs without its entity nodes. The paper's HGAT row is quoted as printed, though it holds
     few-label results for MR, TagMyNews and Twitter, each one column too far left.
   - In Twitter's standard split, 8% of the test texts repeat a training text.
+  - SHINE trains on 20 texts a class and tests on the rest, as its authors' code does. Its epoch is
+    chosen on 20 more, where that code takes the best on the test texts. spaCy's names and noun
+    chunks stand in for NELL's entities.
+  - BertGCN and RoBERTaGCN train their GCN on the fine-tuned encoder's fixed output (joint=false).
+  - The two serial rows are reconstructions from an abstract.

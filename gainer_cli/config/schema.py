@@ -16,7 +16,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Grid = Annotated[list[Positive], Field(min_length=1)]
 
 TaskName = Literal["stc", "tag", "coherence"]
-GraphKind = Literal["none", "word", "document-word", "corpus", "text", "node", "subgraph"]
+GraphKind = Literal["none", "word", "document-word", "corpus", "views", "text", "node", "subgraph"]
 Engine = Literal["auto", "dgl", "torch"]
 FeatureSource = Literal["bow", "text", "explanations", "predictions", "structure"]
 VECTOR_SOURCE = "(encoder|glove|spacy|svd)"
@@ -59,6 +59,7 @@ class Needs(Section):
     encoder: bool = False
     encodings: bool = False
     sentences: bool = False
+    tuned_encoder: bool = False
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,8 @@ class GraphConfig(Section):
     weighted: bool
     min_count: Count
     neighbours: Annotated[int, Field(ge=1, le=1000)]
+    topics: Annotated[int, Field(ge=0, le=1000)] = 0
+    tagger: str | None = "en_core_web_md"
 
 
 @dataclass(frozen=True)

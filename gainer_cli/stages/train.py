@@ -18,6 +18,7 @@ from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
+from gainer_cli.stages.tuned_encoder import tuned_encoder_parts
 from gainer_cli.tasks.task import Parts, Task
 
 GRAPHS_OF_TRAINING_ROWS = ("document-word", "subgraph")
@@ -26,6 +27,8 @@ CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 def model_parts(task: Task) -> Parts:
     parts = task.text_tools() | task.graph_parts()
+    if task.needs.tuned_encoder:
+        parts |= tuned_encoder_parts(task, train)
     if task.needs.radius:
         parts["radii"] = radii(task)
     if task.config.model.graph == "text":

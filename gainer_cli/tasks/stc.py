@@ -8,6 +8,7 @@ import numpy as np
 from gainer_cli.artifacts.store import Artifact
 from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
 from gainer_cli.tasks.stc_text_graph import exported_encoder, text_graph_parts, text_vectors
+from gainer_cli.tasks.stc_views import view_parts
 from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
 from gainer_cli.tasks.task import Parts, Task
 
@@ -16,6 +17,7 @@ GRAPHS = {
     "document-word": inductive_parts,
     "text": text_graph_parts,
     "corpus": transductive_parts,
+    "views": view_parts,
 }
 
 

@@ -1,14 +1,18 @@
 """The artifacts of the document-word graph, for the InducT models and for TextGCN."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.document_word_graph import DocumentWordGraph
+from gainer_cli.graphs.topic_nodes import with_topics
 from gainer_cli.graphs.word_graph import word_features
 from gainer_cli.tasks.task import Parts, Task
 from gainer_cli.tasks.word_vectors import vectors_for
+from gainer_cli.text.biterms import BitermTopics
 from gainer_cli.text.vectors import WordVectors
 
 PROJECTION_SIZE = 64
@@ -25,6 +29,8 @@ def inductive_parts(task: Task) -> Parts:
 def transductive_parts(task: Task) -> Parts:
     """Every row's text is a node, and every node is one-hot."""
     graph = _graph(task, {"tokens": task.tokens})
+    if task.config.graph.topics:
+        graph = _with_topics(task, graph)
 
     def build(draft: Draft) -> None:
         nodes = graph.summary["nodes"]
@@ -59,6 +65,21 @@ def _graph(task: Task, inputs: Parts) -> Artifact:
         return size_of(graph.adjacency) | {"words": len(graph.words)}
 
     return task.artifact("build-graph", task.named("document-word-graph"), build, used, inputs)
+
+
+def _with_topics(task: Task, plain: Artifact) -> Artifact:
+    """All seeds share the topics, as they share the rest of the graph."""
+    count = task.config.graph.topics
+
+    def build(draft: Draft) -> Summary:
+        graph = plain.get_fields(DocumentWordGraph)
+        tokens = task.all_items.tokens.within(graph.vocabulary)
+        adjacency = with_topics(graph.adjacency, tokens, BitermTopics.of(tokens, count, seed=0))
+        draft.put_fields(replace(graph, adjacency=adjacency))
+        return plain.summary | size_of(adjacency)
+
+    inputs = {"graph": plain, "tokens": task.tokens}
+    return task.artifact("build-graph", task.named("topic-graph"), build, {"topics": count}, inputs)
 
 
 def _pretrained(task: Task, graph: Artifact) -> Artifact:

@@ -17,6 +17,7 @@ from gainer_cli.stages.train import setup_of, train
 
 RUNS = [(name, task) for name, path in options("model").items() for task in read_yaml(path)["runs"]]
 SMALL = "graph.min_count=1 vectors.size=16 max_radius=4 text_head.hidden=32 text_head.dropout=0.2"
+SMALL += " graph.tagger=null"
 BRIEF = "train.lr=0.01 train.batch_size=0 train.patience=0 train.validate_every=5"
 
 ROWS = 90

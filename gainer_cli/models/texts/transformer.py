@@ -52,9 +52,7 @@ class FineTunedEncoder(NeuralModel):
         return items.texts
 
     def lengths(self, items: Items) -> np.ndarray:
-        network = self.encoder.network
-        tokens = network.tokenizer(items.texts, truncation=True, max_length=network.max_seq_length)
-        return np.array([len(ids) for ids in tokens["input_ids"]])
+        return np.array(self.encoder.lengths(items.texts))
 
     def logits(self, batch: list[str]) -> Tensor:
         if self.network.training:

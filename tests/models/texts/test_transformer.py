@@ -104,7 +104,7 @@ ARCHITECTURES = {
 }
 
 
-@pytest.mark.parametrize("precision", ["float32"])
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 @pytest.mark.parametrize("name", ARCHITECTURES)
 def test_other_architectures_fine_tune(reloaded, tiny_encoder, tmp_path, name, precision):
     tokenizer, folder = AutoTokenizer.from_pretrained(tiny_encoder), tmp_path / name

@@ -1,0 +1,27 @@
+name: stgcn-bilstm
+about: A BiLSTM with attention on STGCN's word states
+runs:
+  stc:
+    source: "texts.stgcn_bilstm:STGCNBiLSTM"
+    graph: corpus
+    transductive: true
+    needs: {tokens: true}
+
+gcn_hidden: 200  # of the GCN that is trained first; `train` is for the network after it
+gcn_dropout: 0.5
+gcn_lr: 0.01
+gcn_epochs: 200
+hidden: 256
+dropout: 0.3
+max_words: 256
+
+tuned:
+  all:
+    graph.topics: 30
+    graph.window: 20
+    graph.min_count: 4
+    train.lr: 1.0e-4
+    train.batch_size: 64
+    train.epochs: 10
+    train.patience: 2
+  mr: {graph.min_count: 1, text.stop_words: false}
