@@ -62,9 +62,12 @@ def inputs_of(job: Job, result: Result, workspace: Workspace) -> dict[str, str]:
         inputs["Corpus of the word graph"] = config.corpus.name
     if needs.vectors:
         file = workspace.vectors_file
-        sources = {"encoder": config.encoder.name, "glove": file.name if file else None}
-        joined = config.vectors.name.split("+")
-        inputs["Word vectors"] = " + ".join(sources.get(name) or name for name in joined)
+        names = {
+            "encoder": config.encoder.name,
+            "glove": file.name if file else None,
+            "spacy": config.vectors.spacy_model,
+        }
+        inputs["Word vectors"] = " + ".join(names.get(s) or s for s in config.vectors.sources)
     if needs.encoder or needs.encodings:
         inputs["Text encoder"] = result.get("document_features") or config.encoder.name or "none"
     if "sources" in result:
