@@ -1,11 +1,13 @@
-"""InducT-GAT against the same network on PyTorch Geometric's GATConv, on MR's graph."""
+"""InducT-GAT against the same network on the GATConv of PyTorch Geometric and of DGL, on MR."""
 
 import json
+import os
 import sys
-import time
+from importlib.util import find_spec
 
 import torch
-from harness import at_most, report, run_python
+from harness import at_most, best_seconds, report, run_gainer, run_python
+from layouts import as_tensor
 from torch.nn.functional import cross_entropy, dropout, relu
 
 from gainer_cli.config.compose import compose
@@ -17,36 +19,67 @@ from gainer_cli.stages.train import setup_of
 # GATConv has no place for edge weights in its scores.
 SETTINGS = "dataset=mr split=standard model=induct-gat edge_weights=ignored"
 EPOCHS = 3
+# Each one's name, and the ratios of time and of memory to reach.
+PEERS = {
+    "geometric-index": ("PyTorch Geometric's GATConv on an edge list", 15, 4),
+    "geometric-csr": ("PyTorch Geometric's GATConv on CSR edges", 15, 4),
+    "dgl": ("DGL's GATConv", 1, 1),
+}
 
 
 class Peer(torch.nn.Module):
-    """Starts from our weights. It is given X W1, so it never holds dense one-hot features."""
+    """Starts from our weights. It is given X W1 from a CSR product, so it never holds dense
+    one-hot features, and its second layer gets only the edges that end at a text."""
 
-    def __init__(self, ours, corpus):
-        from torch_geometric.nn import GATConv
-
+    def __init__(self, ours, corpus, side):
         super().__init__()
-        heads, (hidden, classes) = ours.heads, ours.heads[0].second.weight.shape
-        self.rate, self.texts = heads[0].dropout.rate, corpus.texts
-        self.first = GATConv(1, hidden, len(heads), add_self_loops=False)
-        self.first.lin = torch.nn.Identity()
-        self.second = GATConv(hidden * len(heads), classes, add_self_loops=False)
+        library, _, layout = side.partition("-")
+        heads, layer = ours.heads, {"geometric": GeometricLayer, "dgl": DGLLayer}[library]
+        self.rate = heads[0].dropout.rate
+        self.features = as_tensor(corpus.text_features.to_scipy(), "csr")
         self.table = torch.nn.Parameter(torch.cat([head.first.weight.data for head in heads], 1))
-        self.second.lin.weight.data = torch.cat([head.second.weight.data for head in heads]).T
-        for conv, layers in ((self.first, [h.attend for h in heads]), (self.second, [ours.output])):
-            scores = torch.stack([layer.score.weight.data for layer in layers])[None]
-            conv.att_dst.data, conv.att_src.data = scores[..., 0].clone(), scores[..., 1].clone()
-        edges, features = corpus.graph.looped.pattern, corpus.text_features.to_scipy().tocoo()
-        self.edges = torch.stack([edges.columns, edges.rows]).long()
-        places = torch.stack([torch.from_numpy(axis) for axis in features.coords])
-        self.features = torch.sparse_coo_tensor(
-            places, features.data, features.shape, check_invariants=True
-        ).coalesce()
+        self.weight = torch.nn.Parameter(torch.cat([head.second.weight.data for head in heads]))
+        self.first = layer(corpus.edges.to_scipy(), [head.attend for head in heads], layout)
+        self.second = layer(corpus.text_rows.to_scipy(), [ours.output], layout)
 
     def forward(self, _corpus):
         xw = dropout(torch.cat([self.features @ self.table, self.table]), self.rate, self.training)
-        h = dropout(relu(self.first(xw, self.edges)), self.rate, self.training)
-        return self.second(h, self.edges)[: self.texts]
+        return self.second(dropout(relu(self.first(xw)), self.rate, self.training) @ self.weight)
+
+
+def score_weights(heads):
+    """Those for targets and those for sources, each as [1, heads, width]."""
+    weights = torch.stack([head.score.weight.data for head in heads])[None]
+    return weights[..., 0].clone(), weights[..., 1].clone()
+
+
+class GeometricLayer(torch.nn.Module):
+    def __init__(self, edges, heads, layout):
+        from torch_geometric.nn import GATConv
+
+        super().__init__()
+        self.edges, self.targets = as_tensor(edges, layout), edges.shape[0]
+        self.conv = GATConv(1, len(heads[0].bias), len(heads), add_self_loops=False)
+        self.conv.lin = torch.nn.Identity()
+        self.conv.att_dst.data, self.conv.att_src.data = score_weights(heads)
+
+    def forward(self, x):
+        return self.conv((x, x[: self.targets]), self.edges)
+
+
+class DGLLayer(torch.nn.Module):
+    def __init__(self, edges, heads, _layout):
+        os.environ["DGLBACKEND"] = "pytorch"
+        import dgl
+
+        super().__init__()
+        self.block = dgl.create_block(tuple(as_tensor(edges, "index").int()), *edges.shape[::-1])
+        self.conv = dgl.nn.GATConv(1, len(heads[0].bias), len(heads))
+        self.conv.fc = torch.nn.Identity()
+        self.conv.attn_r.data, self.conv.attn_l.data = score_weights(heads)
+
+    def forward(self, x):
+        return self.conv(self.block, x).flatten(1)
 
 
 def networks():
@@ -58,39 +91,39 @@ def networks():
     return model.build(), model.corpus, labels
 
 
-def time_epochs(side):
+def measure(side):
+    """The least seconds for an epoch, and the largest difference from our output."""
     network, corpus, labels = networks()
-    network = Peer(network, corpus) if side == "peer" else network
-    optimizer, times = torch.optim.Adam(network.parameters(), fused=True), []
-    for _ in range(1 + EPOCHS):
-        started = time.perf_counter()
+    with torch.no_grad():
+        expected = network.eval()(corpus)
+        network = network if side == "ours" else Peer(network, corpus, side)
+        gap = (network.eval()(corpus) - expected).abs().max() / expected.abs().max()
+    optimizer = torch.optim.Adam(network.train().parameters(), fused=True)
+
+    def epoch():
         optimizer.zero_grad()
         cross_entropy(network(corpus), labels).backward()
         optimizer.step()
-        times.append(time.perf_counter() - started)
-    print(json.dumps(min(times)))
 
-
-@torch.no_grad()
-def compare_outputs():
-    ours, corpus, _ = networks()
-    expected = Peer(ours, corpus).eval()(corpus)
-    print(json.dumps(float((ours.eval()(corpus) - expected).abs().max() / expected.abs().max())))
+    print(json.dumps([best_seconds(epoch, EPOCHS), float(gap)]))
 
 
 def main():
-    gap, (ours, _, our_memory), (theirs, _, their_memory) = (
-        run_python([__file__, side]) for side in ("compare", "ours", "peer")
-    )
-    at_most("InducT-GAT's largest difference from GATConv", 1e6 * float(gap[0]), 100, "ppm")
-    report("InducT-GAT epoch against GATConv", float(ours), float(theirs), 15)
-    report("InducT-GAT process memory against GATConv", our_memory, their_memory, 4, "GB")
+    run_gainer("build-graph", *SETTINGS.split())
+    figures = {}
+    for side in ("ours", *PEERS):
+        if side != "dgl" or find_spec("dgl"):
+            output, _, memory = run_python([__file__, side])
+            figures[side] = (*json.loads(output), memory)
+    seconds, _, memory = figures.pop("ours")
+    for side, (their_seconds, gap, their_memory) in figures.items():
+        name, speed_target, memory_target = PEERS[side]
+        at_most(f"InducT-GAT's largest difference from {name}", 1e6 * gap, 100, "ppm")
+        report(f"InducT-GAT epoch against {name}", seconds, their_seconds, speed_target)
+        report(
+            f"InducT-GAT process memory against {name}", memory, their_memory, memory_target, "GB"
+        )
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["compare"]:
-        compare_outputs()
-    elif sys.argv[1:]:
-        time_epochs(sys.argv[1])
-    else:
-        main()
+    measure(sys.argv[1]) if sys.argv[1:] else main()
