@@ -12,6 +12,9 @@ dropout: 0.5
 edge_weights: scaled  # or log, ignored
 pretrained: false  # word vectors (vectors=) in place of one-hot words
 smooth: false      # smooth each word over its own radius (tau) before the first layer
+gatv2: false       # GATv2's scores
+residual: false    # each layer also passes a node's own features on
+start: random      # or gcn: go on from a trained InducT-GCN, and never validate below it
 
 tuned:
   all: {graph.window: 20, train.lr: 0.02, train.epochs: 100, train.patience: 10}

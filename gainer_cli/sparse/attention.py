@@ -18,6 +18,17 @@ def attention(
     return edges.with_values(edges.row_softmax(scores if bias is None else scores + bias))
 
 
+def dynamic_attention(
+    edges: SparseMatrix, targets: Tensor, sources: Tensor, a: Tensor, bias: Tensor | None = None
+) -> SparseMatrix:
+    """GATv2's α_ij = softmax over j of a · LeakyReLU(target_i + source_j) + bias_ij.
+
+    It cannot do without a tensor of edges × len(a), so keep `a` short.
+    """
+    scores = leaky_relu(edges.at_rows(targets) + edges.at_columns(sources), NEGATIVE_SLOPE) @ a
+    return edges.with_values(edges.row_softmax(scores if bias is None else scores + bias))
+
+
 def attend(
     edges: SparseMatrix,
     target_score: Tensor,

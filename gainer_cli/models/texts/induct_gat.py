@@ -1,15 +1,19 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from gainer_cli.config.schema import Count, Rate
-from gainer_cli.models.base import Setup
+from gainer_cli.errors import InputError
+from gainer_cli.models.base import Fitted, Setup, TrainingData
 from gainer_cli.models.layers import Dropout, Linear
 from gainer_cli.models.texts.induct import Corpus, InductiveModel, NewTexts
-from gainer_cli.sparse.attention import attention
+from gainer_cli.models.texts.induct_gcn import InductGCN
+from gainer_cli.models.texts.induct_gcn import Network as Convolution
+from gainer_cli.sparse.attention import attention, dynamic_attention
 from gainer_cli.sparse.matrix import SparseMatrix
 
 EdgeWeights = Literal["ignored", "log", "scaled"]
@@ -17,6 +21,9 @@ States = tuple[list[Tensor], Tensor]
 
 # Past this many hidden values, each head is recomputed in the backward pass and not kept.
 MAX_KEPT_VALUES = 60_000_000
+GATV2_WIDTH = 8
+# With `start=gcn`: InducT-GCN's own width, and the share of train.lr at which its weights go on.
+GCN_HIDDEN, GCN_PACE = 200, 0.05
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class Shape:
     classes: int
     dropout: float
     edge_weights: EdgeWeights
+    gatv2: bool
+    residual: bool
 
 
 class InductGAT(InductiveModel):
@@ -38,6 +47,10 @@ class InductGAT(InductiveModel):
     `ignored` (w = c = 1), `log` (w = A + I, c = 1), and `scaled`, where w is InducT-GCN's weight
     and c_i = Σ_j w_ij, so that attention shares out the weight that the GCN gives to a node.
     A new text is then on another scale than in training, so `scaled` scores unit-length x W.
+
+    Not in the paper: `gatv2` scores by a · LeakyReLU(U x_i W + V x_j W), and `residual` adds
+    ρ ⊙ x_i W. `start=gcn` trains InducT-GCN first and goes on from the weights at which the two
+    are equal, which it keeps unless an epoch validates better.
     Roy et al., "Short Text Classification using Inductive Graph Attention Network".
     """
 
@@ -51,16 +64,64 @@ class InductGAT(InductiveModel):
         edge_weights: EdgeWeights,
         pretrained: bool,
         smooth: bool,
+        gatv2: bool,
+        residual: bool,
+        start: Literal["random", "gcn"],
     ) -> None:
         super().__init__(setup)
-        self.shape = Shape(heads, hidden, setup.classes, dropout, edge_weights)
+        self.shape = Shape(heads, hidden, setup.classes, dropout, edge_weights, gatv2, residual)
+        self.start = start
+        self.convolution: Convolution | None = None
+        if start == "gcn" and edge_weights != "scaled":
+            raise InputError(
+                f"start=gcn needs edge_weights=scaled: with {edge_weights}, no weights make "
+                "InducT-GAT equal to InducT-GCN."
+            )
 
     @property
     def normalised(self) -> bool:
         return self.shape.edge_weights == "scaled"
 
     def build(self) -> nn.Module:
-        return Network(self.corpus.feature_size, self.shape)
+        network = Network(self.corpus.feature_size, self.shape)
+        if self.convolution:
+            network.become(self.convolution)
+        return network
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        if self.start == "random":
+            return super().parameter_groups()
+        named = dict(self.network.named_parameters())
+        taken = [name for name in named if name.endswith(("first.weight", "second.weight", "bias"))]
+        slow = {"params": list(map(named.pop, taken)), "lr": GCN_PACE * self.setup.config.train.lr}
+        return [slow, {"params": list(named.values())}]
+
+    def fit(self, data: TrainingData) -> Fitted:
+        if self.start == "random":
+            return super().fit(data)
+        shape = self.shape
+        hidden = min(GCN_HIDDEN, shape.heads * shape.hidden)
+        # The last two settings only decide which parts the setup has.
+        gcn = InductGCN(
+            self.setup, hidden=hidden, dropout=shape.dropout, pretrained=False, smooth=False
+        )
+        gcn.corpus = self.corpus
+        checkpoint = data.checkpoint and data.checkpoint.with_stem("gcn")
+        choices = {"epochs": data.choices.get("gcn_epochs")}
+        first = gcn.fit(replace(data, choices=choices, checkpoint=checkpoint))
+        self.convolution, start = gcn.network, {"gcn_epochs": first.choices["epochs"]}
+
+        def right(model: InductiveModel) -> int:
+            return np.sum(model.predict(data.validation).argmax(1) == data.validation_labels)
+
+        if data.choices.get("epochs") != 0:
+            second = super().fit(data)
+            if not len(data.validation) or right(self) > right(gcn):
+                return Fitted(second.choices | start, second.curve)
+        self.network = self.build().to(self.backend.device).eval()
+        with torch.no_grad():
+            self.settle()
+        return Fitted({"epochs": 0} | start, first.curve)
 
 
 class Attention(nn.Module):
@@ -68,7 +129,9 @@ class Attention(nn.Module):
 
     def __init__(self, width: int, shape: Shape) -> None:
         super().__init__()
-        self.score = Linear(width, 2, bias=False)
+        self.score = Linear(width, 2 * GATV2_WIDTH if shape.gatv2 else 2, bias=False)
+        self.a = nn.Parameter(torch.randn(GATV2_WIDTH) / GATV2_WIDTH) if shape.gatv2 else None
+        self.rho = nn.Parameter(torch.zeros(width)) if shape.residual else None
         self.bias = nn.Parameter(torch.zeros(width))
         self.edge_weights = shape.edge_weights
 
@@ -76,17 +139,22 @@ class Attention(nn.Module):
         scores = self.score(sources)
         if self.edge_weights == "scaled":
             scores = scores / sources.detach().norm(dim=1, keepdim=True).clamp(min=1e-6)
-        as_target, as_source = scores.T.contiguous()
-        targets = as_target[first_target : first_target + edges.shape[0]]
-        alpha = attention(
-            edges,
-            targets,
-            as_source,
-            None if self.edge_weights == "ignored" else edges.weights.log(),
-        )
+        targets = slice(first_target, first_target + edges.shape[0])
+        log_weights = None if self.edge_weights == "ignored" else edges.weights.log()
+        if self.a is None:
+            as_target, as_source = scores.T.contiguous()
+            alpha = attention(edges, as_target[targets], as_source, log_weights)
+        else:
+            as_target, as_source = (half.contiguous() for half in scores.chunk(2, dim=1))
+            alpha = dynamic_attention(edges, as_target[targets], as_source, self.a, log_weights)
         if self.edge_weights == "scaled":
             alpha = alpha.with_values(alpha.weights * edges.at_rows(edges.row_sums(edges.weights)))
-        return alpha @ sources + self.bias
+        received = alpha @ sources + self.bias
+        return received if self.rho is None else received + self.rho * sources[targets]
+
+    def attend_evenly(self) -> None:
+        """With all scores 0, `scaled` attention is the convolution."""
+        nn.init.zeros_(self.score.weight if self.a is None else self.a)
 
 
 class Head(nn.Module):
@@ -111,6 +179,19 @@ class Network(nn.Module):
         self.width = shape.heads * shape.hidden
         self.heads: Any = nn.ModuleList(Head(in_dim, shape) for _ in range(shape.heads))
         self.output = Attention(shape.classes, shape)
+
+    @torch.no_grad()
+    def become(self, gcn: Convolution) -> None:
+        """Deals the GCN's hidden units out to the heads. The other units start unheard."""
+        for index, head in enumerate(self.heads):
+            units = slice(index, None, len(self.heads))
+            count = len(gcn.b1[units])
+            head.first.weight[:, :count] = gcn.first.weight[:, units]
+            head.attend.bias[:count] = gcn.b1[units]
+            head.second.weight.zero_()[:count] = gcn.second.weight[units]
+            head.attend.attend_evenly()
+        self.output.bias.copy_(gcn.b2)
+        self.output.attend_evenly()
 
     def forward(self, corpus: Corpus) -> Tensor:
         if corpus.graph.size * self.width > MAX_KEPT_VALUES:

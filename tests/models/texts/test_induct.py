@@ -46,17 +46,24 @@ def test_induct_gcn_is_a_dense_gcn_whose_new_texts_only_receive(workspace):
         assert_matches(model, items, a @ hidden @ net.second.weight + net.b2)
 
 
-@pytest.mark.parametrize("edge_weights", ["ignored", "log", "scaled"])
-def test_induct_gat_is_dense_attention_whose_new_texts_only_receive(workspace, edge_weights):
-    model, items = trained(workspace, f"model=induct-gat edge_weights={edge_weights}")
+@pytest.mark.parametrize(
+    ("edge_weights", "more"),
+    [("ignored", ""), ("log", ""), ("scaled", ""), ("scaled", "gatv2=true residual=true")],
+)
+def test_induct_gat_is_dense_attention_whose_new_texts_only_receive(workspace, edge_weights, more):
+    model, items = trained(workspace, f"model=induct-gat edge_weights={edge_weights} {more}")
     scaled = edge_weights == "scaled"
     a, x = dense_graph(model, items, normalised=scaled)
 
     def layer(attention, h):
-        target, source = ((normalize(h) if scaled else h) @ attention.score.weight).T
+        target, source = ((normalize(h) if scaled else h) @ attention.score.weight).chunk(2, 1)
+        scores = leaky_relu(target[:, None] + source, 0.2) @ (
+            attention.a if more else torch.ones(1)
+        )
         weights = (a > 0).float() if edge_weights == "ignored" else a
-        alpha = (leaky_relu(target[:, None] + source, 0.2) + weights.log()).softmax(1)
-        return alpha * (a.sum(1, keepdim=True) if scaled else 1) @ h + attention.bias
+        alpha = (scores + weights.log()).softmax(1)
+        own = attention.rho * h if more else 0
+        return alpha * (a.sum(1, keepdim=True) if scaled else 1) @ h + attention.bias + own
 
     with torch.no_grad():
         heads = model.network.heads
@@ -74,6 +81,24 @@ def test_a_prediction_is_the_same_alone_and_in_any_batch(workspace, name, settin
     assert np.ptp(together, axis=0).min() > 1e-3
     np.testing.assert_allclose(alone, together, atol=1e-4, rtol=1e-4)
     np.testing.assert_allclose(model.predict(items.take(order)), together[order], atol=1e-4)
+
+
+@pytest.mark.parametrize("more", ["", "gatv2=true residual=true"])
+def test_attention_can_start_where_it_equals_the_convolution(workspace, more):
+    gcn, items = trained(workspace, "model=induct-gcn")
+    gat, _ = trained(workspace, f"model=induct-gat heads=3 {more}")
+    gat.network = gat.build().eval()
+    gat.network.become(gcn.network)
+    gat.settle()
+    np.testing.assert_allclose(gat.predict(items), gcn.predict(items), atol=1e-4, rtol=1e-4)
+
+
+def test_started_from_the_gcn_it_does_not_validate_below_it(run, monkeypatch):
+    monkeypatch.setattr(induct_gat, "GCN_PACE", 500)
+    gcn = run("train", "model=induct-gcn hidden=16 train.epochs=80")
+    gat = run("train", "model=induct-gat hidden=8 train.epochs=80 start=gcn")
+    assert gat["choices"] == {"epochs": 0, "gcn_epochs": gcn["choices"]["epochs"]}
+    assert gat["validation"] == gcn["validation"]
 
 
 def test_smoothing_over_radius_0_changes_nothing_and_over_more_does(workspace):
