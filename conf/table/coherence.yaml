@@ -12,9 +12,9 @@ rows:
   - {name: StructSim-SGC, overrides: [model=structsim-sgc], role: baseline}
   - {name: SGR, overrides: [model=sgr], role: proposed, tune: true}
   - {name: NGR, overrides: [model=ngr], role: proposed, tune: true}
-  - {name: "SGR, structure alone", overrides: [model=sgr, coherence.features=constant]}
 notes:
   - These data sets stand in for GCDC, and say nothing about the paper's figures on it.
-  - The last row gives all documents the same features, so that only their subgraphs differ.
+  - On the shuffle test the graph models give all documents the same features, so that only their
+    subgraphs differ. That validates 10 points better there than the encoder's features.
   - Folds share training rows, so the t-test overstates the evidence. One fold's validation rows
     are another's test rows, which slightly favours a model whose settings were tuned.

@@ -99,6 +99,15 @@ class CoherenceTask(Task):
     def facts(self) -> dict[str, Any]:
         return {"document_features": document_features(self.config)}
 
+    def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
+        from gainer_cli.training.ranking import pair_ranking, rank_correlation
+
+        labels, groups = self.dataset.get("labels")[rows], self.dataset.get("groups")
+        scores = {"spearman": rank_correlation(labels, chances, self.dataset.get("classes"))}
+        if groups is not None:
+            scores["pair_ranking"] = pair_ranking(labels, chances, groups[rows])
+        return {name: score for name, score in scores.items() if score is not None}
+
     @classmethod
     def new_items(
         cls, config: RunConfig, tools: Mapping[str, Bundle]

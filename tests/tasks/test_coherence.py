@@ -34,7 +34,14 @@ def test_structure_alone_tells_stories_from_their_shuffles(run, model):
 
 
 def test_words_alone_cannot_tell_a_story_from_its_shuffle(run):
-    assert run("eval", "task=coherence model=encoder-dnn")["test"]["accuracy"] == 0.5
+    scores = run("eval", "task=coherence model=encoder-dnn")["test"]
+    assert scores["accuracy"] == scores["pair_ranking"] == 0.5 and "spearman" not in scores
+
+
+def test_pair_ranking_is_averaged_over_the_folds(run):
+    result = run("eval", "task=coherence model=gainer-plus split=kfold split.folds=3")
+    each = [fold["test"]["pair_ranking"] for fold in result["folds"]]
+    assert result["test"]["pair_ranking"] == pytest.approx(np.mean(each)) and min(each) > 0.8
 
 
 def test_folds_share_patterns_and_encodings_and_have_their_own_graphs(run, workspace):
