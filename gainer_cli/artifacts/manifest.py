@@ -33,7 +33,7 @@ class SealedBundle(Bundle):
     `newest_format` is the highest format version that the caller can read.
     """
 
-    def __init__(self, path: Path, remedy: str, newest_format: int = 1) -> None:
+    def __init__(self, path: Path, remedy: str, newest_format: int) -> None:
         super().__init__(path, self._check_content)
         self._remedy = remedy
         try:
@@ -68,7 +68,7 @@ class SealedBundle(Bundle):
 
 
 def seal(
-    folder: Path, kind: str, summary: dict[str, Any], format_version: int = 1, **details: Any
+    folder: Path, kind: str, summary: dict[str, Any], format_version: int, **details: Any
 ) -> None:
     files = {
         name: {"bytes": path.stat().st_size, "sha256": hash_path(path)}

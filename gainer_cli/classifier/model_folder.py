@@ -11,12 +11,12 @@ import hashlib
 import json
 import os
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from gainer_cli.artifacts.atomic import is_scratch, read_steadily, replacing
 from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT, DamagedError, SealedBundle, seal
 from gainer_cli.errors import InputError
@@ -25,18 +25,13 @@ from gainer_cli.runtime.bundle import Bundle
 KIND = "model"
 REMEDY = "Copy the model again, or run `gainer fit` again."
 FILE_BROWSERS_OWN = (".DS_Store", "Thumbs.db", "desktop.ini")
-READING_TRIES, SECONDS_BETWEEN_TRIES = 4, 0.05
 
 Files = dict[str, bytes]
 
 
 def read_files(folder: Path) -> Files:
     """The whole model at once, so that a `fit` into its folder cannot mix two models."""
-    for _ in range(READING_TRIES - 1):
-        with suppress(InputError, FileNotFoundError):
-            return _read_files(folder)
-        time.sleep(SECONDS_BETWEEN_TRIES)
-    return _read_files(folder)
+    return read_steadily(folder, lambda: _read_files(folder))
 
 
 def _read_files(folder: Path) -> Files:
@@ -59,8 +54,6 @@ def _read_files(folder: Path) -> Files:
 @contextmanager
 def writing(destination: Path, summary: dict[str, Any] | None = None) -> Iterator[Bundle]:
     """Yield the folder to fill. With a `summary` it is then sealed; without, it brings its own."""
-    from gainer_cli.artifacts.atomic import replacing
-
     check_destination(destination)
     with replacing(destination.resolve()) as folder:
         yield Bundle(folder)
@@ -76,14 +69,18 @@ def check_destination(destination: Path, outputs: Path | None = None) -> None:
     target = destination.resolve()
     if Path.cwd().is_relative_to(target):
         raise InputError(f"{destination} is or holds the working folder. Name a new one with -o.")
-    parent = next(folder for folder in target.parents if folder.exists())
-    if not (parent.is_dir() and os.access(parent, os.W_OK)):
-        raise InputError(f"{parent} is not a folder that can be written. Choose another with -o.")
+    nearest = target if target.is_dir() else next(f for f in target.parents if f.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"{nearest} is not a folder that can be written. Choose another with -o.")
     if outputs and outputs.resolve().is_relative_to(target):
         raise InputError(f"{destination} would hold the outputs folder. Choose another with -o.")
+    read_steadily(destination, lambda: _check_contents(destination))
+
+
+def _check_contents(destination: Path) -> None:
     if not destination.exists():
         return
-    held = {n for n, file in files_under(destination).items() if file.name not in FILE_BROWSERS_OWN}
+    held = set(_users_files(destination))
     if destination.is_dir() and not held:
         return
     manifest = manifest_at(destination)
@@ -94,6 +91,17 @@ def check_destination(destination: Path, outputs: Path | None = None) -> None:
             f"{destination} holds {name}, which is not part of the model and would be lost. "
             "Move it, or choose another folder with -o."
         )
+
+
+def _users_files(folder: Path) -> Iterator[str]:
+    """Without what a writer at work or a file browser leaves there."""
+    for parent, folders, names in os.walk(folder):
+        place = Path(parent).relative_to(folder)
+        folders[:] = [name for name in folders if not is_scratch((place / name).as_posix())]
+        for name in names:
+            path = (place / name).as_posix()
+            if not (name in FILE_BROWSERS_OWN or name.startswith("._") or is_scratch(path)):
+                yield path
 
 
 def manifest_at(folder: Path) -> dict[str, Any] | None:

@@ -40,7 +40,7 @@ def fill(folder, value):
     for name in ("a", "b", f"only-{value}"):
         Bundle(folder / "parts").put(name, value)
     Bundle(folder).put("about", value)
-    seal(folder, "model", {})
+    seal(folder, "model", {}, 1)
 
 
 def write(target, value):
@@ -49,7 +49,7 @@ def write(target, value):
 
 
 def read(target):
-    bundle = SealedBundle(target, "")
+    bundle = SealedBundle(target, "", 1)
     (value,) = {bundle.get("about"), *(bundle.child("parts").get(name) for name in "ab")}
     return value
 
