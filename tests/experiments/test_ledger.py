@@ -218,6 +218,14 @@ def test_a_line_that_is_no_record_is_named(add, gainer, folder, line):
     assert "Line 2 of" in err
 
 
+def test_a_record_starts_its_own_line_after_a_file_was_edited(folder):
+    Ledger(folder).add(run_record(WORDS, seed=0))
+    (folder / "mine.jsonl").write_text((folder / "mine.jsonl").read_text().rstrip())
+    for seed in (1, 2):
+        Ledger(folder).add(run_record(WORDS, seed))
+    assert [line["seed"] for line in lines(folder)] == [0, 1, 2]
+
+
 def test_the_pages_agree_with_the_ledger():
     assert outdated_files(read_reports("all"), Ledger(), DOCS) == [], "Run `make results`."
 

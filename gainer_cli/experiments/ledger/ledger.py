@@ -52,8 +52,10 @@ class Ledger:
 
     def add(self, record: Record) -> None:
         path = self.folder / f"{record.table}.jsonl"
-        with locked(self.folder / "ledger"), path.open("ab") as file:
-            file.write(to_line(record).encode())
+        with locked(self.folder / "ledger"), path.open("a+b") as file:
+            file.seek(max(file.tell() - 1, 0))
+            ended = file.read() in (b"", b"\n")  # an editor may have dropped the last line break
+            file.write(("" if ended else "\n").encode() + to_line(record).encode())
         self._count(record)
 
     def tidy(self) -> None:
