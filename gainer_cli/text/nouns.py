@@ -90,7 +90,7 @@ def _load_spacy(model: str) -> Any:
         import spacy
     except ImportError:
         raise MissingDataError(
-            "coherence.nouns=spacy needs spaCy. Install it with `pip install 'gainer[coherence]'`, "
+            "coherence.nouns=spacy needs spaCy. Install it with `pip install 'spacy>=3.7'`, "
             "or use coherence.nouns=content."
         ) from None
     try:
@@ -110,7 +110,7 @@ def _load_spacy(model: str) -> Any:
 
 def _no_model(model: str) -> MissingDataError:
     return MissingDataError(
-        f"There is no spaCy model '{model}'. Run `pip install 'gainer[coherence]'` and "
+        f"There is no spaCy model '{model}'. Run `pip install 'spacy>=3.7'` and "
         f"`python -m spacy download {model}`, or use coherence.nouns=content."
     )
 
