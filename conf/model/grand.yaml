@@ -28,12 +28,15 @@ tuned:
     temperature: 0.3
     input_dropout: 0.0
     dropout: 0.2
+  # The authors' settings validate 3 points lower here: batch_norm=true input_norm=true dropout=0.8
+  # train.lr=0.2 features.power=1 features.row_sum=0.5
   pubmed:
     hops: 5
+    copies: 2
     temperature: 0.2
     input_dropout: 0.6
-    dropout: 0.8
-    batch_norm: true
-    input_norm: true
-    train.lr: 0.2
+    features.power: 0.5
+    features.row_sum: 1.0
+    train.lr: 0.05
     train.patience: 100
+    train.validate_every: 4
