@@ -1,6 +1,7 @@
 """Seeded synthetic inputs at sizes for which no real data is at hand."""
 
 import csv
+import sys
 from itertools import islice, product
 from pathlib import Path
 
@@ -55,3 +56,14 @@ def planted_graph(nodes: int, edges: int, features: int, classes: int) -> tuple[
     x = rng.standard_normal((nodes, features), dtype=np.float32)
     x += 0.1 * rng.standard_normal((classes, features), dtype=np.float32)[labels]
     return np.stack([source, target], axis=1), x, labels
+
+
+def write_large_graph(path: Path) -> None:
+    edges, x, labels = planted_graph(2_500_000, 60_000_000, 100, 47)
+    part = np.random.default_rng(0).choice(3, (1, len(x)), p=[0.08, 0.02, 0.9])
+    masks = {f"{name}_masks": part == i for i, name in enumerate(("train", "val", "test"))}
+    np.savez(path, node_features=x, node_labels=labels, edges=edges, **masks)
+
+
+if __name__ == "__main__":
+    write_large_graph(Path(sys.argv[1]))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import generated
 import numpy as np
-from harness import at_most, best_seconds, report, run_gainer, run_python
+from harness import at_least, at_most, best_seconds, report, run_gainer, run_python
 
 COLUMNS = ("--text", "text", "--label", "label")
 STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
@@ -56,11 +56,8 @@ def attention(scratch):
 
 def products(scratch):
     """A graph of the size of ogbn-products, through the stages as a data set in .npz layout."""
-    edges, x, labels = generated.planted_graph(2_500_000, 60_000_000, 100, 47)
-    part = np.random.default_rng(0).choice(3, (1, len(x)), p=[0.08, 0.02, 0.9])
-    masks = {f"{name}_masks": part == i for i, name in enumerate(("train", "val", "test"))}
-    np.savez(scratch / "graph.npz", node_features=x, node_labels=labels, edges=edges, **masks)
-    del edges, x
+    # In a process of its own, since a child's peak memory starts from its parent's.
+    run_python([generated.__file__, scratch / "graph.npz"])
     (scratch / "dataset").mkdir()
     (scratch / "dataset" / "products.yaml").write_text(
         "{name: products, task: tag, about: generated, reader: 'heterophilous:read_heterophilous',"
@@ -68,9 +65,11 @@ def products(scratch):
     )
     folders = [f"--{option}={scratch}" for option in ("outputs", "data-dir", "config-dir")]
     settings = ("dataset=products", "train.batch_size=4096", "train.epochs=5", *folders)
-    for stage in ("build-graph", "compute-radius", "train"):
-        _, seconds, memory = run_gainer(stage, *settings)
-        at_most(f"{stage} on 2.5M nodes and 60M edges, {seconds:.0f} s", memory, 10, "GB")
+    for stage in ("build-graph", "compute-radius", "train model=sgr", "train model=gainer-plus"):
+        result, seconds, memory = run_gainer(*stage.split(), "max_radius=10", *settings)
+        at_most(f"{stage} on 2.5M nodes and 60M edges, {seconds:.0f} s", memory, 4, "GB")
+        if "validation" in result:
+            at_least("  its validation accuracy", 100 * result["validation"]["accuracy"], 50, "%")
 
 
 def corpus(scratch):

@@ -11,7 +11,7 @@ runs:
     graph: node
     transductive: true
     needs: {radius: true}
-    settings: {hidden: 32, dropout: 0.6, views: 2, consistency: 1.0, temperature: 0.3}
+    settings: {hidden: 32, dropout: 0.5, views: 2, consistency: 1.0, temperature: 0.3}
   coherence:
     source: "plus.documents:DocumentPlus"
     graph: none
@@ -24,8 +24,9 @@ tuned:
     tau: 0.05
     max_radius: 10
     features.power: 0.5  # changes nothing where words are only present or absent
-    train.lr: 0.05
+    train.lr: 0.02
     train.weight_decay: 5.0e-4
-    train.epochs: 800
+    train.monitor: loss
+    train.epochs: 1000
     train.patience: 200
     train.validate_every: 5

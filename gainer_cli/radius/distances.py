@@ -17,6 +17,7 @@ from scipy import sparse
 
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.progress import bar
+from gainer_cli.sparse import mapped
 from gainer_cli.sparse.graph import Graph
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
@@ -60,6 +61,7 @@ def measure(
             h = torch.from_numpy(block).to(squares.device)
             origin = h if rule == "literal" else None
             del block
+            mapped.release()
             for hop in range(hops):
                 h = graph.walk(h) if origin is None else graph.propagate(h)
                 gap = torch.linalg.vector_norm(h if origin is None else h - origin, dim=1)

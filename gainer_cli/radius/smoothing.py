@@ -6,9 +6,13 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from gainer_cli.progress import track
+from gainer_cli.sparse import mapped
 from gainer_cli.sparse.graph import Graph
+from gainer_cli.sparse.matrix import Features
 
 Readout = Literal["last", "mean"]
+COLUMN_BLOCK = 256
 
 
 def share_of_hop(hop: int, radius: Tensor, readout: Readout) -> Tensor:
@@ -31,8 +35,25 @@ def read_out(
     return result
 
 
-def smooth(graph: Graph, x: Tensor, radius: Tensor, readout: Readout) -> Tensor:
-    """[Â^r(v) X]_v, GAINER's Equation 3 without its weights."""
-    blocks = x.split(256, dim=1)
-    smoothed = [read_out(graph.for_gainer.propagate, block, radius, readout) for block in blocks]
-    return smoothed[0] if len(smoothed) == 1 else torch.cat(smoothed, dim=1)
+def smooth(graph: Graph, x: Features, radius: Tensor, readout: Readout) -> Tensor:
+    """[Â^r(v) X]_v, GAINER's Equation 3 without its weights.
+
+    The columns are independent, so only a block of them is in memory at a time.
+    """
+    step, blocks = graph.for_gainer.propagate, mapped.column_blocks(*x.shape, COLUMN_BLOCK)
+    if isinstance(x, Tensor) and (x.requires_grad or len(blocks) == 1):
+        smoothed = [read_out(step, x[:, columns], radius, readout) for columns in blocks]
+        return smoothed[0] if len(smoothed) == 1 else torch.cat(smoothed, dim=1)
+    source, result = x if isinstance(x, Tensor) else x.to_scipy().tocsc(), mapped.empty(*x.shape)
+
+    def take(columns: slice) -> Tensor:
+        block = source[:, columns]
+        block = block if isinstance(block, Tensor) else torch.from_numpy(block.toarray())
+        block = block.contiguous().to(radius.device)
+        mapped.release()
+        return block
+
+    for columns in track(blocks, "Smoothing"):
+        result[:, columns] = read_out(step, take(columns), radius, readout).cpu().numpy()
+        mapped.release()
+    return torch.from_numpy(result).to(radius.device)

@@ -11,6 +11,9 @@ from torch import Tensor
 
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.matrix import SparseMatrix
+from gainer_cli.sparse.pattern import Pattern
+
+MANY_EDGES = 50_000_000
 
 
 class Graph:
@@ -20,12 +23,23 @@ class Graph:
     """
 
     def __init__(self, adjacency: sparse.csr_array, backend: Backend) -> None:
-        self.adjacency = adjacency
         self.backend = backend
         self.size: int = adjacency.shape[0]
-        looped = adjacency + sparse.eye_array(self.size, dtype=np.float32, format="csr")
-        self.looped = SparseMatrix.of(looped, backend)
-        self.degree = torch.from_numpy(looped.sum(axis=1)).to(backend.device, torch.float32)
+        degree = adjacency.sum(axis=1) + 1
+        self.degree = torch.from_numpy(degree).to(backend.device, torch.float32)
+        eye = sparse.eye_array(self.size, dtype=np.float32, format="csr")
+        if (adjacency.data == 1).all() and not adjacency.diagonal().any():
+            # A byte an edge in place of four, and then none.
+            links = (np.ones(adjacency.nnz, bool), adjacency.indices, adjacency.indptr)
+            looped = sparse.csr_array(links, shape=adjacency.shape) + eye.astype(bool)
+            self.looped = SparseMatrix(Pattern(looped, backend.device), None, backend)
+        else:
+            self.looped = SparseMatrix.of(adjacency + eye, backend)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        eye = sparse.eye_array(self.size, dtype=np.float32, format="csr")
+        return self.looped.to_scipy() - eye
 
     @cached_property
     def normalised(self) -> SparseMatrix:
@@ -35,11 +49,12 @@ class Graph:
 
     def propagate(self, x: Tensor) -> Tensor:
         """Â x."""
-        if self.backend.engine != "dgl":
+        if self.backend.engine != "dgl" and len(self.looped.pattern.columns) < MANY_EDGES:
             return self.normalised @ x
-        # DGL's unweighted sum is many times faster than its weighted one.
+        # DGL's unweighted sum is many times faster than its weighted one, and needs no weights.
         scale = self.degree.rsqrt()[:, None]
-        return scale * (self.looped @ (scale * x))
+        sums = self.looped @ (scale * x)
+        return scale * sums if x.requires_grad else sums.mul_(scale)
 
     def walk(self, x: Tensor) -> Tensor:
         """P x with P = D^-1 (A + I): each node's mean over itself and its neighbours."""

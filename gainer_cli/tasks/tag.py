@@ -9,6 +9,7 @@ from scipy import sparse
 from gainer_cli.artifacts.store import Draft, Summary
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import from_edges, size_of
+from gainer_cli.sparse import mapped
 from gainer_cli.tasks.tag_sources import PREFIX, chosen_sources, source_artifact, tools_of
 from gainer_cli.tasks.task import Parts, Task
 
@@ -40,7 +41,7 @@ class AttributedGraphTask(Task):
         return {"graph": self._parts["graph"], "features": self._parts[PREFIX + self.sources[0]]}
 
     def radius_features(self) -> np.ndarray | sparse.csr_array:
-        return self.radius_inputs()["features"].get("features")
+        return mapped.read(self.radius_inputs()["features"], "features")
 
     def text_tools(self) -> Parts:
         return super().text_tools() | tools_of(self, self.sources)

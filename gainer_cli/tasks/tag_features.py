@@ -44,7 +44,8 @@ class Standardiser:
         return cls(mean, np.where(deviation > 1e-12 * abs(mean), deviation, 1))
 
     def __call__(self, numbers: np.ndarray) -> np.ndarray:
-        return ((numbers - self.mean) / self.deviation).astype(np.float32)
+        centred = numbers - self.mean
+        return np.divide(centred, self.deviation, out=centred).astype(np.float32, copy=False)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ def read_heterophilous(file: Path) -> Dataset:
     with np.load(file, allow_pickle=False) as arrays:
         labels = arrays["node_labels"].astype(np.int64)
         masks = [arrays[f"{part}_masks"].astype(bool) for part in ("train", "val", "test")]
-        features = arrays["node_features"].astype(np.float32)
+        features = arrays["node_features"].astype(np.float32, copy=False)
         mostly_zero = np.count_nonzero(features) < features.size / 2
         return Dataset(
             labels,

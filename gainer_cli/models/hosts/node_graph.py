@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from gainer_cli.models.base import Items
 from gainer_cli.models.hosts.host import Host
 from gainer_cli.models.nodes.network import Nodes, Query
+from gainer_cli.sparse import mapped
 
 FEATURES = "features_"
 
@@ -17,13 +18,20 @@ FEATURES = "features_"
 class NodeClassifier(Host):
     """As in TAPE, each source of features has its own network, and their logits are averaged."""
 
-    items_per_prediction = 1_000_000
+    @property
+    def items_per_prediction(self) -> int:  # type: ignore[override]
+        """A network that reads the graph runs over all of it for each chunk."""
+        return 100_000 if self.network_type.row_wise else 1_000_000
 
     @cached_property
     def sources(self) -> list[Nodes]:
         radius = self.node_radii.values if self.node_radii else None
         parts = [part for name, part in self.setup.parts.items() if name.startswith(FEATURES)]
-        return [Nodes.of(self.graph, part.get("features"), radius) for part in parts]
+        return [Nodes.of(self.graph, mapped.read(part, "features"), radius) for part in parts]
+
+    def chunks_of(self, rows: np.ndarray) -> list[np.ndarray]:
+        size = self.items_per_prediction
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     def build(self) -> nn.Module:
         networks = [

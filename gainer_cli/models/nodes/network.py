@@ -9,6 +9,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from gainer_cli.sparse import mapped
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import Features, SparseMatrix, as_features
 
@@ -65,4 +66,5 @@ class NodeNetwork(nn.Module):
         taken = (
             x[index] if isinstance(x, Tensor) else SparseMatrix.of(x.to_scipy()[rows], x.backend)
         )
+        mapped.release()
         return Query(Nodes(prepared.graph, taken, prepared.radius[index]), None)

@@ -6,7 +6,6 @@ from gainer_cli.config.schema import CountOrZero, Rate
 from gainer_cli.models.layers import mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
 from gainer_cli.radius.smoothing import Readout, smooth
-from gainer_cli.sparse.matrix import dense
 
 
 class SGR(NodeNetwork):
@@ -28,7 +27,7 @@ class SGR(NodeNetwork):
         self.head = mlp(in_dim, hidden, out_dim, dropout)
 
     def prepare(self, nodes: Nodes) -> Nodes:
-        return replace(nodes, x=smooth(nodes.graph, dense(nodes.x), nodes.radius, self.readout))
+        return replace(nodes, x=smooth(nodes.graph, nodes.x, nodes.radius, self.readout))
 
     def forward(self, nodes: Nodes) -> Tensor:
         return self.head(nodes.x)

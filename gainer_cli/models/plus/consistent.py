@@ -1,3 +1,5 @@
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
@@ -14,7 +16,7 @@ class ConsistentRadius(NodeNetwork):
         loss = mean_s cross-entropy(p_s) + λ mean over s and all nodes of ‖p_s − t‖²
 
     The loss and its sharpened target t are GRAND's. The views sit side by side as columns, so
-    one sparse product a hop serves them all.
+    one sparse product a hop serves them all. `input_decay` is the weight decay of W.
     """
 
     def __init__(
@@ -24,6 +26,8 @@ class ConsistentRadius(NodeNetwork):
         *,
         hidden: int,
         dropout: float,
+        hidden_dropout: float,
+        input_decay: float,
         views: int,
         consistency: float,
         temperature: float,
@@ -33,7 +37,12 @@ class ConsistentRadius(NodeNetwork):
         self.dropout = Dropout(dropout)
         self.project = Linear(in_dim, hidden, bias=False)
         self.bias = nn.Parameter(torch.zeros(hidden))
-        self.head = mlp(hidden, 0, out_dim, dropout)
+        self.head = mlp(hidden, 0, out_dim, hidden_dropout)
+        self.input_decay = input_decay
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        first = {"params": [self.project.weight], "weight_decay": self.input_decay}
+        return [first, {"params": [self.bias, *self.head.parameters()]}]
 
     def forward(self, nodes: Nodes) -> Tensor:
         return self._views(nodes, 1)[:, 0]

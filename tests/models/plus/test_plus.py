@@ -87,6 +87,17 @@ def test_nodes_follow_whichever_of_features_and_edges_tells(run, workspace, tmp_
     assert run("eval", "model=gainer-plus train.epochs=60", own)["test"]["accuracy"] > 0.95
 
 
+@pytest.mark.parametrize("informative", ["features", "edges"])
+def test_a_large_graph_trains_in_batches_from_files(
+    run, workspace, tmp_path, monkeypatch, informative
+):
+    monkeypatch.setattr("gainer_cli.sparse.mapped.LARGE_BYTES", 1000)
+    monkeypatch.setattr("gainer_cli.models.plus.nodes.MOST_NODES", 599)
+    own = planted(workspace, tmp_path, informative)
+    result = run("eval", "model=gainer-plus train.batch_size=32", own)
+    assert result["test"]["accuracy"] > 0.95 and result["choices"]["graph_epochs"] <= 50
+
+
 def test_with_radius_zero_nodes_gain_nothing_from_the_edges(run, workspace, tmp_path):
     """Two unit normals whose means are 1 apart can be told apart 69% of the time."""
     settings = "model=gainer-plus train.epochs=60 radius=fixed radius.hops=0"
