@@ -28,6 +28,6 @@ tuned:
     train.batch_size: 64
     train.epochs: 10
     train.patience: 2
-  mr: {graph.min_count: 1, text.stop_words: false}
+  mr: {text.stop_words: false}
   mr/standard: {features.finetune_epochs: 2}
   sst2/standard: {features.finetune_epochs: 2}

@@ -24,4 +24,4 @@ tuned:
     train.batch_size: 64
     train.epochs: 10
     train.patience: 2
-  mr: {graph.min_count: 1, text.stop_words: false}
+  mr: {text.stop_words: false}

@@ -13,4 +13,4 @@ tuned:
     graph.window: 20
     graph.min_count: 4
     train.patience: 10
-  mr: {graph.min_count: 1, text.stop_words: false}
+  mr: {text.stop_words: false}
