@@ -36,6 +36,7 @@ graph:
   neighbours: 10    # text graph: nearest texts that each text links to; SHINE: nearest entities
   topics: 0         # graph of all texts and words: nodes for this many biterm topics
   tagger: en_core_web_md  # SHINE: the spaCy model for tags and entities; null keeps words only
+  entities: false   # SHINE: add the view of the tagger's names and noun chunks
 
 text_head:          # what follows the word graph in SimpleSTC, SGR and NGR
   hidden: 200

@@ -1,5 +1,5 @@
 name: shine
-about: Graphs of words, tags and entities, pooled into a learned graph of all texts
+about: Graphs of words and tags, pooled into a learned graph of all texts
 runs:
   stc: {source: "texts.shine:SHINE", graph: views, transductive: true, needs: {tokens: true, vectors: true}}
 

@@ -141,7 +141,7 @@ notes:
     few-label results for MR, TagMyNews and Twitter, each one column too far left.
   - In Twitter's standard split, 8% of the test texts repeat a training text.
   - SHINE trains on 20 texts a class and tests on the rest, as its authors' code does. Its epoch is
-    chosen on 20 more, where that code takes the best on the test texts. spaCy's names and noun
-    chunks stand in for NELL's entities.
+    chosen on 20 more, where that code takes the best on the test texts. It runs without the
+    view of NELL's entities.
   - BertGCN and RoBERTaGCN train their GCN on the fine-tuned encoder's fixed output (joint=false).
   - The two serial rows are reconstructions from an abstract.

@@ -159,6 +159,7 @@ class GraphConfig(Section):
     neighbours: Annotated[int, Field(ge=1, le=1000)]
     topics: Annotated[int, Field(ge=0, le=1000)] = 0
     tagger: str | None = "en_core_web_md"
+    entities: bool = False
 
 
 @dataclass(frozen=True)

@@ -51,14 +51,14 @@ def _word_features(task: Task, words: Artifact) -> Artifact:
 
 
 def _annotated(task: Task, tagger: str) -> Artifact:
-    """Holds a folder for each view: `tags`, and `entities` if the texts have any."""
-    window, neighbours = task.config.graph.window, task.config.graph.neighbours
+    """Holds a folder for each view: `tags`, and `entities` if they are asked for and found."""
+    graph = task.config.graph
 
     def build(draft: Draft) -> Summary:
-        found = annotate(spacy_model.load(tagger), task.texts())
-        views = {"tags": View.of_sequences(found.tags, window, word_edges=0)}
+        found = annotate(spacy_model.load(tagger), task.texts(), graph.entities)
+        views = {"tags": View.of_sequences(found.tags, graph.window, word_edges=0)}
         if found.entities.words:
-            views["entities"] = View.of_entities(found.entities, found.vectors, neighbours)
+            views["entities"] = View.of_entities(found.entities, found.vectors, graph.neighbours)
         for name, view in views.items():
             draft.child(name).put_fields(view)
         draft.put("views", list(views))
@@ -66,8 +66,7 @@ def _annotated(task: Task, tagger: str) -> Artifact:
 
     settings = {
         "tagger": [Path(tagger).name, spacy_model.revision(tagger)],
-        "window": window,
-        "neighbours": neighbours,
+        **{key: getattr(graph, key) for key in ("window", "entities", "neighbours")},
     }
     inputs = {"dataset": task.dataset}
     return task.artifact("build-graph", task.named("annotated-views"), build, settings, inputs)

@@ -22,10 +22,11 @@ class Annotation:
     vectors: np.ndarray
 
 
-def annotate(pipeline: Any, texts: Sequence[str]) -> Annotation:
+def annotate(pipeline: Any, texts: Sequence[str], with_entities: bool) -> Annotation:
     """An entity is a name or a noun chunk, less its stop words, that recurs and has a vector."""
     tags, mentions = [], []
-    for document in track(pipeline.pipe(texts, batch_size=128), "Tagging", len(texts)):
+    unused = ["lemmatizer"] if with_entities else ["lemmatizer", "parser", "ner"]
+    for document in track(pipeline.pipe(texts, disable=unused), "Tagging", len(texts)):
         tags.append([token.tag_ for token in document if token.tag_])
         chunks = document.noun_chunks if document.has_annotation("DEP") else ()
         spans = dict.fromkeys(map(_name, (*document.ents, *chunks)))
