@@ -19,6 +19,7 @@ from gainer_cli.errors import InputError
 
 ENDS = ("source", "target")
 COMMENT_MARKS = "#%"
+SPREADSHEET_ERROR = re.compile(r"\s*#(N/A|[A-Z/0]+[!?])")
 
 
 def read_edges(path: Path, ids: Sequence[str], table_format: TableFormat) -> np.ndarray:
@@ -92,7 +93,7 @@ def _without_comments(lines: Iterable[str], index: Mapping[str, int]) -> Iterato
     marks = tuple(f"{mark} " if mark in initials else mark for mark in COMMENT_MARKS)
     for line in lines:
         is_comment = line.lstrip().startswith(marks) or line.strip() in tuple(COMMENT_MARKS)
-        yield "\n" if is_comment else line
+        yield "\n" if is_comment and not SPREADSHEET_ERROR.match(line) else line
 
 
 def _split_at_spaces(lines: Iterable[tuple[int, str]], name: str, quote: str) -> Iterator[Record]:

@@ -81,6 +81,8 @@ def test_a_graph_may_have_no_edges(read, content):
         ("0,9\n2,1\n", "starts with an edge"),
         ("# a\n\n0 1\n2 x\n", "row 4: there is no node 'x'"),
         ("# a\n0\t1\n2\tx\n", "row 3: there is no node 'x'"),
+        ("a,b\n#N/A,1\n", "row 2: there is no node '#N/A'"),
+        ("a,b\n#DIV/0!,1\n", "row 2: there is no node '#DIV/0!'"),
         ("0 1\n2\n", "two columns.*line 2"),
         ("0,1\n2,1\n", "starts with an edge"),
         ("", "is empty"),
