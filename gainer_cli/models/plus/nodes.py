@@ -28,6 +28,8 @@ HIDDEN_DROPOUT = 0.6
 # The two plain networks train briefly, with larger steps.
 PLAIN_SHAPE = {"hidden": 64, "dropout": 0.5}
 PLAIN_EPOCHS, PLAIN_LR, MLP_WEIGHT_DECAY = 150, 0.05, 5e-5
+# Weight decay is a prior, so with more labels than this it shrinks in proportion.
+FEW_LABELS = 500
 MOST_NODES = 200_000
 BATCHED_SHAPE = {"hidden": 128, "dropout": 0.2}
 BATCHED: dict[str, Any] = {"lr": 0.01, "weight_decay": 0.0, "validate_every": 1, "patience": 3}
@@ -66,9 +68,7 @@ class NodePlus(Model):
         super().__init__(setup)
         shape = {"hidden": hidden, "dropout": dropout, "hidden_dropout": HIDDEN_DROPOUT * dropout}
         agreement = {"views": views, "consistency": consistency, "temperature": temperature}
-        # DropNode scales what it keeps by 1 / (1 − dropout), which weakens the decay by its square.
-        decay = setup.config.train.weight_decay / (1 - dropout) ** 2
-        self.settings = shape | agreement | {"input_decay": decay}
+        self.settings = shape | agreement
 
     @cached_property
     def graph(self) -> Graph:
@@ -80,6 +80,10 @@ class NodePlus(Model):
     @cached_property
     def networks(self) -> dict[str, NodeClassifier]:
         train, radius = self.setup.config.train, self.setup.config.radius
+        relief = min(1, FEW_LABELS / self.memory.get("labels", 1))
+        train = replace(train, weight_decay=relief * train.weight_decay)
+        # DropNode scales what it keeps by 1 / (1 − dropout), which weakens the decay by its square.
+        decay = {"input_decay": train.weight_decay / (1 - self.settings["dropout"]) ** 2}
         plain = replace(
             train, epochs=min(train.epochs, PLAIN_EPOCHS), lr=PLAIN_LR, validate_every=2
         )
@@ -95,8 +99,8 @@ class NodePlus(Model):
             }
         else:
             networks = {
-                "graph": (ConsistentRadius, self.settings, train),
-                "own": (MLP, PLAIN_SHAPE, replace(plain, weight_decay=MLP_WEIGHT_DECAY)),
+                "graph": (ConsistentRadius, self.settings | decay, train),
+                "own": (MLP, PLAIN_SHAPE, replace(plain, weight_decay=relief * MLP_WEIGHT_DECAY)),
                 "local": (GCN, PLAIN_SHAPE | {"layers": 2}, plain),
             }
         if radius.name == "fixed" and not radius.hops:
@@ -112,7 +116,8 @@ class NodePlus(Model):
         return host
 
     def fit(self, data: TrainingData) -> Fitted:
-        fitted, self.memory["in_batches"] = {}, self.graph.size > MOST_NODES
+        self.memory |= {"in_batches": self.graph.size > MOST_NODES, "labels": len(data.labels)}
+        fitted = {}
         for name, network in self.networks.items():
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
             epochs = {"epochs": data.choices.get(f"{name}_epochs")}
