@@ -41,12 +41,12 @@ def read_parquet(stream: BinaryIO, size: int, name: str, wanted: Sequence[str] |
         read = {paths[leaf][0] for leaf in leaves}
         places = [place for place, column in enumerate(columns) if column in read]
         groups = range(metadata.num_row_groups)
-        chunks = [metadata.row_group(group).column(leaf) for group in groups for leaf in leaves]
-        stored = [chunk.total_uncompressed_size for chunk in chunks]
-        values = BYTES_PER_VALUE * sum(chunk.num_values for chunk in chunks)
+        chunks = [[metadata.row_group(group).column(leaf) for leaf in leaves] for group in groups]
+        stored = [sum(chunk.total_uncompressed_size for chunk in group) for group in chunks]
+        values = BYTES_PER_VALUE * sum(chunk.num_values for group in chunks for chunk in group)
         if sum(stored) + values + BYTES_PER_ROW * metadata.num_rows > limit:
             raise expands_too_far(name, REMEDY)
-        # A dictionary may repeat one cell that is as large as its chunk, in each row of a batch.
+        # Through dictionaries, each row of a batch may be as large as its whole row group.
         batch_rows = min(BATCH_ROWS, max(limit // 4 // max([1, *stored]), 1))
         # A list may do so within one row, so there the dictionary is kept until it is measured.
         listed = [leaf for leaf in leaves if _is_dictionary_in_list(metadata, leaf)]
