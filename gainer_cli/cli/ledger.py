@@ -55,7 +55,7 @@ class Recording:
             )
         if self.ledger and not self.ledger.is_dir() and (self.ledger.exists() or not self.record):
             raise InputError(f"--ledger {self.ledger} is not a folder. --record makes a new one.")
-        return Ledger(self.ledger or OWN_LEDGER)
+        return Ledger(self.ledger or OWN_LEDGER, config_dir)
 
 
 def _is_installed(ledger: Path) -> bool:

@@ -15,8 +15,8 @@ CORRELATIONS = {"degree": "spearman_degree", "two_hop": "spearman_two_hop"}
 MOST_NAMES = 4
 TAU, NODE_FEATURES = "τ of", "Node features"
 SUMMARY_NOTE = (
-    f"{SUMMARY_MARK} marks a cell of which the ledger has only the rounded mean and spread, "
-    "measured with the settings of an earlier commit. Gaps and t-tests use those rounded values."
+    f"{SUMMARY_MARK} marks a cell of which the ledger has only the rounded mean and spread. "
+    "Gaps and t-tests use those rounded values."
 )
 
 

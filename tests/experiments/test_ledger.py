@@ -108,6 +108,7 @@ def test_a_summary_stands_until_the_runs_have_as_many_seeds(add, cells, gainer, 
     add(**MINE)
     Ledger(folder).add(SummaryRecord(**EARLIER, summary={"accuracy": (0.31, 0.02)}, seeds=2, n=2))
     cell = cells("--record --seeds 1")["Words"]
+    assert cell["remark"] == "earlier settings"
     assert (cell["value"], cell["n"], cell["samples"], cell["summarised"]) == (0.31, 2, [], True)
     assert "31.0 ± 2.0 †" in gainer("reproduce mine --recorded --ledger", folder)[1]
     cell = cells("--record")["Words"]
@@ -122,6 +123,7 @@ def test_runs_with_other_settings_or_code_are_replaced_and_never_averaged_in(
     for seed in (0, 1):
         Ledger(folder).add(run_record(["dataset=stc-example", *WORDS], seed, **earlier))
     before = (folder / "mine.jsonl").read_text()
+    assert cells("--recorded")["Words"]["remark"] == ("earlier settings" if earlier else "")
     cell = cells(f"--record --seeds 1 {option}")["Words"]
     assert (cell["remark"], len(lines(folder))) == ("1 of 2 seeds", 1)
     assert cell["value"] > 0.5
@@ -250,4 +252,4 @@ def test_a_new_score_outdates_its_page_and_its_picture_and_the_prose_stays(add, 
 
     ledger.add(replace(record, scores={"test": {"accuracy": 0.26}}))
     names = [path.name for path in outdated_files(specs, ledger, docs)]
-    assert names == ["results.md", "own.md", "mine.png"]
+    assert names == ["own.md", "mine.png"]

@@ -4,12 +4,14 @@ Lines are appended, and their order and repeats mean nothing, so two copies merg
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gainer_cli.artifacts.atomic import locked
 from gainer_cli.config.catalog import CONF
+from gainer_cli.config.compose import compose
 from gainer_cli.config.report import ReportSpec
+from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.experiments.ledger.records import (
     MissingRecord,
@@ -19,6 +21,7 @@ from gainer_cli.experiments.ledger.records import (
     from_line,
     to_line,
 )
+from gainer_cli.experiments.ledger.settings import changed_settings
 from gainer_cli.reports.files import write_text
 
 OWN_LEDGER = CONF.parent / "results"
@@ -39,9 +42,21 @@ def key_of(kind: str, overrides: Iterable[str]) -> Key:
 
 
 class Ledger:
-    def __init__(self, folder: Path = OWN_LEDGER) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path = OWN_LEDGER, config_dir: Path | None = None) -> None:
+        self.folder, self._config_dir = folder, config_dir
+        self._today: dict[frozenset[str], str | None] = {}
         self._read()
+
+    def is_current(self, record: Record, overrides: Sequence[str]) -> bool:
+        """Whether these overrides still give the settings that the record has."""
+        key = frozenset(overrides)
+        if key not in self._today:
+            try:
+                config = compose(overrides, Workspace(config_dir=self._config_dir))
+                self._today[key] = changed_settings(config)
+            except InputError:
+                self._today[key] = None
+        return record.settings == self._today[key]
 
     def runs(self, kind: str, overrides: Iterable[str]) -> dict[int, RunRecord]:
         """By seed."""

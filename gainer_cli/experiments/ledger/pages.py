@@ -1,4 +1,4 @@
-"""The results pages, drawn from the ledger and the tables' files alone."""
+"""The results pages, drawn from the ledger and `conf/` alone."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ from gainer_cli.reports.report import SUMMARY_MARK, Report
 OVERVIEW, SUMMARY = "results.md", "## The tables"
 PAGES, PICTURES, OWN = "results", "results-figures", "own"
 TITLES = {"gainer": "the GAINER paper", "induct-gat": "the InducT-GAT paper", OWN: "our own models"}
-STATES = ("Complete", "Short of seeds", "Not run", "No data")
+STATES = ("Complete", "Short of seeds", "Earlier settings", "Not run", "No data")
 
 
 def write_pages(specs: dict[str, ReportSpec], ledger: Ledger, docs: Path) -> list[Path]:
@@ -96,6 +96,8 @@ def _state(cell: RecordedCell) -> str:
         return "No data"
     if not cell.shown:
         return "Not run"
+    if cell.outdated:
+        return "Earlier settings"
     return "Short of seeds" if cell.lacking else "Complete"
 
 

@@ -1,4 +1,4 @@
-"""A table or figure as the ledger has it. It composes no config, and reads no data or outputs."""
+"""A table or figure as the ledger has it. It reads no data and no outputs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,21 +14,27 @@ from gainer_cli.experiments.plan import PlannedCell, Request, cells_of
 from gainer_cli.experiments.runs import Run
 from gainer_cli.reports.report import Cell, Report, Spread
 
+OUTDATED = "earlier settings"
+
 
 @dataclass(frozen=True)
 class RecordedCell:
-    """What the ledger holds for one planned cell. A `summary` stands in for too few runs."""
+    """What the ledger holds for one planned cell. A `summary` stands in for too few runs.
+
+    It is `outdated` if it shows other settings than today's. `lacking` runs would complete it.
+    """
 
     planned: PlannedCell
     runs: dict[Run, RunRecord]
     summary: SummaryRecord | None
     missing: MissingRecord | None
+    outdated: bool
+    lacking: list[Run]
 
     def outcome(self, run: Run) -> Outcome | None:
         if run in self.runs:
             return self.runs[run].scores
-        lacks_data = self.missing and not self.runs
-        return Failure(self.missing.missing, 2, True) if self.missing and lacks_data else None
+        return Failure(self.missing.missing, missing_data=True) if self.missing else None
 
     def finished(self, run: Run) -> bool:
         return run in self.runs
@@ -36,12 +42,6 @@ class RecordedCell:
     @property
     def shown(self) -> list[Record]:
         return [self.summary] if self.summary else list(self.runs.values())
-
-    @property
-    def lacking(self) -> list[Run]:
-        """The runs that would give the cell all its seeds, if its data is at hand."""
-        complete = self.summary and self.summary.seeds >= self.planned.seeds
-        return [] if complete else [r for r in self.planned.runs() if self.outcome(r) is None]
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,19 @@ def _look_up(name: str, spec: ReportSpec, planned: PlannedCell, ledger: Ledger) 
         for run in planned.runs()
         if (record := ledger.runs(kind_of(spec), run.settings).get(run.seed))
     }
+    current = {run for run, record in runs.items() if ledger.is_current(record, run.settings)}
     seeds = [sum(run in runs for run in planned.runs(each)) for each in planned.candidates]
     summary = ledger.summaries.get(place) if seeds else None
     if summary and min(seeds) >= min(summary.seeds, planned.seeds):
         summary = None
     missing = ledger.missing.get(place) if seeds and not (runs or summary) else None
-    return RecordedCell(planned, runs, summary, missing)
+    if summary:
+        outdated = not any(ledger.is_current(summary, each) for each in planned.candidates)
+    else:
+        outdated = len(current) < len(runs)
+    complete = summary and summary.seeds >= planned.seeds and not outdated
+    lacking = [] if complete or missing else [r for r in planned.runs() if r not in current]
+    return RecordedCell(planned, runs, summary, missing, outdated, lacking)
 
 
 def _filled(held: RecordedCell, spec: ReportSpec, estimates: Estimates) -> Iterator[Cell]:
@@ -100,7 +107,7 @@ def _filled(held: RecordedCell, spec: ReportSpec, estimates: Estimates) -> Itera
     for cell in filled(planned, spec, held, spec.seeds):
         if summary and cell.measure in summary.summary:
             remarks = [summary.remark, seeds_remark(summary.seeds, planned.seeds, spec.seeds)]
-            yield replace(
+            cell = replace(
                 cell,
                 samples=(),
                 kept=Spread(*summary.summary[cell.measure], summary.n),
@@ -109,8 +116,8 @@ def _filled(held: RecordedCell, spec: ReportSpec, estimates: Estimates) -> Itera
                 reason="",
                 remark="; ".join(filter(None, remarks)),
             )
-        elif cell.reason == NOT_RUN:
-            seconds = estimates.total(planned, held.lacking)
-            yield replace(cell, remark=f"about {duration(seconds)}")
-        else:
-            yield cell
+        if cell.reason == NOT_RUN:
+            cell = replace(cell, remark=f"about {duration(estimates.total(planned, held.lacking))}")
+        elif held.outdated:
+            cell = replace(cell, remark="; ".join(filter(None, [cell.remark, OUTDATED])))
+        yield cell

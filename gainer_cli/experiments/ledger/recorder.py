@@ -40,14 +40,14 @@ class Recorder:
         record = self.ledger.runs(kind, run.settings).get(run.seed)
         if self._anew and key_of(kind, run.settings) not in self._renewed:
             return False
-        return record is not None and record.settings == self._settings(run)
+        return record is not None and self.ledger.is_current(record, run.settings)
 
     def summarises(self, table: str, cell: PlannedCell) -> bool:
         """Whether a summary has all the cell's seeds, with today's settings."""
         summary = self.ledger.summaries.get((table, cell.row.name, cell.column.name))
         if summary is None or summary.seeds < cell.seeds or self._anew:
             return False
-        return summary.settings in {self._settings(run) for run in cell.runs() if run.seed == 0}
+        return any(self.ledger.is_current(summary, each) for each in cell.candidates)
 
     def add(self, table: str, cell: PlannedCell, run: Run, outcome: Outcome) -> None:
         """A run that failed leaves no record."""
@@ -84,10 +84,6 @@ class Recorder:
                 )
             )
             self._renewed.add(key_of(kind, run.settings))
-
-    def _settings(self, run: Run) -> str | None:
-        job = self._runs.job(Run(run.stage, run.settings))
-        return changed_settings(job.config) if isinstance(job, Job) else None
 
 
 def _scores(result: Result) -> Result:
