@@ -19,6 +19,7 @@ RUNS = [(name, task) for name, path in options("model").items() for task in read
 SMALL = "graph.min_count=1 vectors.size=16 max_radius=4 text_head.hidden=32 text_head.dropout=0.2"
 SMALL += " graph.tagger=null"
 BRIEF = "train.lr=0.01 train.batch_size=0 train.patience=0 train.validate_every=5"
+QUICKER = {"gcn_epochs": 20, "gcn_hidden": 16, "folds": 2}
 
 ROWS = 90
 # Each class spells its words with its own letters, so that even a random encoder tells them apart.
@@ -54,14 +55,17 @@ def write(path, header, rows):
 def task_on(tmp_path_factory, tiny_encoder):
     folder = tmp_path_factory.mktemp("every-model")
 
-    def task_on(problem, model, task, more):
+    def task_on(problem, model, task, more, mislabel=()):
         texts, edges = problem(task)
-        rows = [(row, text, "" if row % 10 == 9 else row % 3) for row, text in enumerate(texts)]
+        labels = [(row + (row in mislabel)) % 3 for row in range(len(texts))]
+        rows = [(row, text, "" if row % 10 == 9 else labels[row]) for row, text in enumerate(texts)]
         table = write(folder / "rows.csv", ["id", "text", "label"], rows)
         graph = {"id": "id", "edges": write(folder / "edges.csv", ["source", "target"], edges)}
         data = UserData(table, "label", ("text",), **(graph if task == "tag" else {}))
         workspace = Workspace(folder / "outputs", folder / "data", None, user_data=data)
         settings = f"model={model} task={task} {SMALL} {BRIEF} {more}".split()
+        declared = read_yaml(options("model")[model])
+        settings += [f"{key}={value}" for key, value in QUICKER.items() if key in declared]
         encoder = [f"encoder='{tiny_encoder}'", "encoder.precision=float32"]
         return open_task(compose(settings + encoder, workspace), workspace)
 
@@ -102,3 +106,30 @@ def test_every_model(task_on, name, task_name):
     # With no validation rows either, as in the last step of `gainer fit`.
     task = task_on(unlinked, name, task_name, "train.epochs=2 split=all")
     assert_finite_everywhere(task, loaded(task, train(task)))
+
+
+def learnt(task):
+    run = train(task)
+    return run.digest, loaded(task, run).predict(task.all_items).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "task_name", "more"),
+    [(*run, "") for run in RUNS] + [("sgr", "tag", f"radius={rule}") for rule in options("radius")],
+)
+def test_no_test_label_reaches_training(task_on, name, task_name, more):
+    # A stratified split would move with the labels.
+    settings = (planted, name, task_name, f"train.epochs=2 split.stratified=false {more}")
+    task = task_on(*settings)
+    expected, rows = learnt(task), task.rows
+    relabelled = task_on(*settings, mislabel=rows.test)
+    changed = relabelled.dataset.get("labels") != task.dataset.get("labels")
+    assert np.flatnonzero(changed).tolist() == rows.test.tolist() == relabelled.rows.test.tolist()
+    assert learnt(relabelled) == expected
+
+
+def test_a_training_label_would_be_noticed(task_on):
+    settings = (planted, "sgr", "stc", "train.epochs=2 split.stratified=false")
+    task = task_on(*settings)
+    expected = learnt(task)
+    assert learnt(task_on(*settings, mislabel=task.rows.train[:1])) != expected
