@@ -66,4 +66,5 @@ train:
   monitor: accuracy # keep the epoch with the best validation accuracy, or loss
   optimizer: adam   # or adamw
   schedule: constant  # or linear, which takes the learning rate down to 0
+  warmup: 0.0       # the share of the steps over which the learning rate rises from 0
   checkpoint_seconds: 60

@@ -42,7 +42,7 @@ rows:
     seeds: 1
     published: 67.65 99.72 89.65 99.88
   - name: DistilBERT
-    overrides: [model=transformer, encoder=distilbert]
+    overrides: [model=transformer, encoder=distilbert, train.warmup=0]
     gpu: true
     minutes: 6
     seeds: 1

@@ -44,7 +44,7 @@ rows:
     seeds: 1
     published: 98.171 89.53 - 99.97 99 94.07
   - name: DistilBERT
-    overrides: [model=transformer, encoder=distilbert]
+    overrides: [model=transformer, encoder=distilbert, train.warmup=0]
     gpu: true
     minutes: 10
     seeds: 1

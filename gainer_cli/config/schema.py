@@ -196,6 +196,7 @@ class TrainConfig(Section):
     optimizer: Literal["adam", "adamw"]
     schedule: Literal["constant", "linear"]
     checkpoint_seconds: NonNegative
+    warmup: Rate = 0.0
 
 
 @dataclass(frozen=True)

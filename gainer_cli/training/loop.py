@@ -82,6 +82,11 @@ def _batches(objective: Objective, size: int) -> list[Any]:
     return [batches[i] for i in torch.randperm(count).tolist()]
 
 
+def _rate_factor(config: TrainConfig, step: int, steps: int) -> float:
+    risen = min((step + 1) / (config.warmup * steps), 1) if config.warmup else 1
+    return risen * (1 - step / steps if config.schedule == "linear" else 1)
+
+
 def _run_epoch(
     objective: Objective,
     optimizer: torch.optim.Optimizer,
@@ -92,10 +97,9 @@ def _run_epoch(
     objective.network.train()
     batches, total = _batches(objective, config.batch_size), 0.0
     for step, rows in enumerate(batches):
-        if config.schedule == "linear":
-            for group in optimizer.param_groups:
-                left = 1 - (epoch + step / len(batches)) / config.epochs
-                group["lr"] = left * group.setdefault("initial_lr", group["lr"])
+        factor = _rate_factor(config, epoch * len(batches) + step, config.epochs * len(batches))
+        for group in optimizer.param_groups:
+            group["lr"] = factor * group.setdefault("initial_lr", group["lr"])
         optimizer.zero_grad()
         loss = objective.loss(rows)
         total += loss.item()

@@ -150,3 +150,20 @@ def test_batches_of_like_length_cover_every_row_once_and_change_each_epoch():
     in_order = [[start, start + 1, start + 2] for start in range(0, 30, 3)]
     assert sorted(seen[:10]) == sorted(seen[10:]) == in_order
     assert in_order != seen[:10] != seen[10:]
+
+
+@pytest.mark.parametrize(
+    ("schedule", "factors"), [("constant", [0.5, 1, 1, 1]), ("linear", [0.5, 0.75, 0.5, 0.25])]
+)
+def test_the_rate_rises_over_the_warmup(schedule, factors):
+    """Under a constant gradient, each of Adam's steps is as long as the rate."""
+    network, places = nn.Linear(1, 1, bias=False), []
+
+    def loss(rows):
+        places.append(network.weight.item())
+        return network.weight.sum()
+
+    config = replace(CONFIG, epochs=2, batch_size=1, weight_decay=0, warmup=0.5, schedule=schedule)
+    train(Objective(network, [{"params": [network.weight]}], 2, loss, None), config)
+    steps = -torch.tensor([*places, network.weight.item()]).diff()
+    assert (steps / config.lr).tolist() == pytest.approx(factors, abs=1e-4)
