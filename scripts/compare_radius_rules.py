@@ -36,9 +36,9 @@ GRAPHS = (
 )
 TEXTS = "twitter mr snippets tagmynews"
 BY_AUC = ("minesweeper", "tolokers")
-# Planetoid has one split, and nothing here is random but the split.
-REDRAWN = ("cora", "citeseer", "pubmed")
-SHOTS, VALIDATION_NODES, MOST_TEST_NODES = 20, 500, 3000
+# Nothing here is random but the split, so these draw theirs anew for each seed.
+REDRAWN = ("cora", "citeseer", "pubmed", *TEXTS.split())
+SHOTS, VALIDATION_NODES, MOST_TEST_NODES, MOST_TEXTS = 20, 500, 3000, 5000
 
 MAX_RADIUS, WIDTH, NEIGHBOURS = 10, 128, 10
 HOPS = (0, 1, 2, 4, 6, 10)
@@ -67,7 +67,10 @@ class Problem:
             self.x = task.radius_features()
             adjacency = task.graph_parts()["graph"].get("adjacency")
         else:
-            self.x, adjacency = nearest_texts(task.all_items.encodings)
+            distinct = {text: row for row, text in enumerate(task.texts())}
+            rows = np.random.default_rng(0).permutation(list(distinct.values()))[:MOST_TEXTS]
+            texts, self.labels = np.array(task.texts(), object)[rows].tolist(), self.labels[rows]
+            self.x, adjacency = nearest_texts(task.loaded_encoder.encode(texts))
         self.graph = Graph(adjacency, Backend())
         self.distances, _ = measure(self.graph, self.x, "stationary", MAX_RADIUS)
 
