@@ -21,8 +21,7 @@ from sklearn.utils.extmath import randomized_svd
 from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.graphs.adjacency import from_edges
-from gainer_cli.graphs.nearest import NearestIndex, choose_centroids
+from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.radius.distances import first_within, measure
 from gainer_cli.radius.guided import Guide
 from gainer_cli.radius.known import Known
@@ -70,7 +69,8 @@ class Problem:
             distinct = {text: row for row, text in enumerate(task.texts())}
             rows = np.random.default_rng(0).permutation(list(distinct.values()))[:MOST_TEXTS]
             texts, self.labels = np.array(task.texts(), object)[rows].tolist(), self.labels[rows]
-            self.x, adjacency = nearest_texts(task.loaded_encoder.encode(texts))
+            linked = TextGraph.of(task.loaded_encoder.encode(texts), NEIGHBOURS)
+            self.x, adjacency = linked.features, linked.adjacency
         self.graph = Graph(adjacency, Backend())
         self.distances, _ = measure(self.graph, self.x, "stationary", MAX_RADIUS)
 
@@ -140,13 +140,6 @@ class Problem:
             best = max(heads, key=lambda head: self.score(head, validation))
             right = 100 * (best(test).argmax(1) == self.labels[test])
             yield rule, Outcome(self.score(best, test), np.array([right[t].mean() for t in thirds]))
-
-
-def nearest_texts(vectors):
-    """One graph of all the texts, so that every seed shares it."""
-    x = normalize(vectors - vectors.mean(axis=0))
-    found = NearestIndex(x, choose_centroids(x)).search(x, NEIGHBOURS + 1)
-    return x, from_edges(np.column_stack([np.nonzero(found >= 0)[0], found[found >= 0]]), len(x))
 
 
 def row(*cells):
