@@ -50,5 +50,13 @@ class AttributedGraphTask(Task):
         """The networks are saved in the order of their sources."""
         return {"sources": self.sources}
 
+    def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
+        from sklearn.metrics import roc_auc_score
+
+        labels = self.dataset.get("labels")[rows]
+        if chances.shape[1] != 2 or not np.ptp(labels):
+            return {}
+        return {"roc_auc": float(roc_auc_score(labels, chances[:, 1]))}
+
     def facts(self) -> dict[str, Any]:
         return {"sources": self.sources}

@@ -102,4 +102,6 @@ def test_with_radius_zero_nodes_gain_nothing_from_the_edges(run, workspace, tmp_
     """Two unit normals whose means are 1 apart can be told apart 69% of the time."""
     settings = "model=gainer-plus train.epochs=60 radius=fixed radius.hops=0"
     own = planted(workspace, tmp_path, "edges")
-    assert run("eval", settings, own)["test"]["accuracy"] == pytest.approx(0.69, abs=0.1)
+    scores = run("eval", settings, own)["test"]
+    assert scores["accuracy"] == pytest.approx(0.69, abs=0.1)
+    assert scores["roc_auc"] == pytest.approx(0.76, abs=0.1)
