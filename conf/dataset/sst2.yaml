@@ -2,6 +2,7 @@ name: sst2
 task: stc
 about: 9,613 film-review sentences by sentiment (Socher et al. 2013)
 reader: short_texts:read_label_tab_text
+options: {names: [negative, positive]}
 brings:
   split: standard
 files:

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class FittedColumns:
-    label: str
+    label: str | None
     text: tuple[str, ...]
     id: str | None
     features: tuple[str, ...]

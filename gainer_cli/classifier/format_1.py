@@ -35,7 +35,7 @@ def converted(old: HeldBundle) -> HeldBundle:
         about = replace(about, counts=np.bincount(labels).tolist())
     new.put("about", asdict(about))
     answering = (values.get(key) for key in ("classes", "prior", "temperature", "label_values"))
-    new.child(ANSWERING).put_fields(Answering(*answering))
+    Answering(*answering).write(new.child(ANSWERING))
     return new
 
 
@@ -55,6 +55,7 @@ def _text_scorer(old: Bundle, settings: dict[str, Any]) -> TextScorer:
         model.get_fields(Ngrams),
         _neighbours(parts.child("graph"), parts.child("radii").get("radius")),
         LSA.read(parts.child("lsa")) if parts.has("lsa") else None,
+        labelled_words_only=True,
     )
     return TextScorer(view, weights, None)
 

@@ -26,6 +26,7 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "encoder": _encoder(saved),
         "overrides": about.overrides,
         "validation": saved.validation,
+        "answered": manifest["summary"].get("answered"),
         "holds_texts": saved.bundle.has(TEXTS),
         "needs_torch": saved.needs_torch or manifest["format_version"] == 1,
         "bytes": sizes.total(),

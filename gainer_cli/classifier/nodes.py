@@ -13,7 +13,7 @@ from scipy import sparse
 from gainer_cli.classifier.about import About
 from gainer_cli.classifier.torch_scorer import Trained
 from gainer_cli.config.user_data import InputSpec
-from gainer_cli.datasets.readers.user_table import Cells
+from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.tables.edges import read_edges
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Items, Model
@@ -69,7 +69,7 @@ class NodeScorer:
         if new and (missing or not (needed or spec.edges)):
             remedy = f"the column '{missing[0]}'" if missing else "its edges, with --edges"
             raise InputError(
-                f"{cells.source}, row {cells.lines[0]}: node '{new[0]}' is not in the model's "
+                f"{cells.place(0)}: node '{new[0]}' is not in the model's "
                 f"graph. Correct the id, or give {remedy}."
             )
         if new and not spec.edges:

@@ -30,8 +30,9 @@ class Output:
 def predict(
     folder: Path, file: Path | None, spec: InputSpec, request: Request, out: Output, jobs: int = 1
 ) -> None:
-    output = None if out.file == STANDARD_STREAM else out.file
-    _check_output(output, folder, [file or STANDARD_STREAM, *filter(None, [spec.edges])])
+    output = checked_output(
+        out.file, [file or STANDARD_STREAM, *filter(None, [spec.edges])], folder
+    )
     saved = SavedModel.open(folder)
     added = [*saved.answering.column_names(request), *(explain.COLUMNS if out.explain else ())]
     source = open_input(saved, file, spec)
@@ -40,7 +41,7 @@ def predict(
         # Most mistakes show in the first rows. Meet them before anything is written.
         first = [next(results, None)]
         with write_table(
-            output, [*_renamed(source.table.columns, added), *added], out.safe_cells
+            output, [*renamed(source.table.columns, added), *added], out.safe_cells
         ) as write:
             for chunk, rows, answers in chain(filter(None, first), results):
                 columns = answers.columns(saved.classes, withheld="")
@@ -49,28 +50,32 @@ def predict(
                 write([[*row, *more] for row, *more in cells])
 
 
-def _renamed(columns: list[str], added: list[str]) -> list[str]:
+def renamed(columns: list[str], added: list[str]) -> list[str]:
     """An input column never hides one of ours, as when an earlier output is predicted again."""
-    renamed = []
+    names = []
     for name in columns:
         kept = name
         while kept in added or (kept != name and kept in columns):
             kept = f"input_{kept}"
         if kept != name:
             note(f"The input's column '{name}' is written as '{kept}'.")
-        renamed.append(kept)
-    return renamed
+        names.append(kept)
+    return names
 
 
-def _check_output(output: Path | None, folder: Path, inputs: list[Path]) -> None:
-    if output is None:
-        return
+def checked_output(
+    output: Path | None, inputs: list[Path], folder: Path | None = None
+) -> Path | None:
+    """The file to write, or None for standard output. `folder` is the model's."""
+    if output is None or output == STANDARD_STREAM:
+        return None
     if output.is_dir():
-        raise InputError(f"{output} is a folder. Give -o the name of a file.")
-    if output.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"{output} is a folder. Name a file to write.")
+    if folder and output.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{output} is inside the model's folder. Write it elsewhere.")
     if output.is_file() and any(_is_same_file(output, each) for each in inputs):
-        raise InputError(f"{output} is the input file. Give -o another name.")
+        raise InputError(f"{output} is the input file. Give it another name.")
+    return output
 
 
 def _is_same_file(output: Path, source: Path) -> bool:

@@ -36,7 +36,7 @@ class SavedModel:
             self.about = About.of(self.bundle.get("about"))
         except TypeError as error:
             raise self.too_new(error) from None
-        self.answering = self.bundle.child(ANSWERING).get_fields(Answering)
+        self.answering = Answering.read(self.bundle.child(ANSWERING))
         self.classes = self.answering.classes
 
     @classmethod

@@ -23,9 +23,11 @@ def read_settings(saved: Tree) -> RunConfig:
     with suppress(InputError):
         return _checked(saved)
     today = _defaults(saved["task"], saved["model"]["name"])
-    filled = _laid_over(saved, today)
-    filled["model"]["source"] = today["model"]["source"]
-    return _checked(filled)
+    model = _laid_over(saved["model"], today["model"]) | {"source": today["model"]["source"]}
+    # Today's tuned values may differ from the schema's defaults, so they fill in last.
+    with suppress(InputError):
+        return _checked(saved | {"model": model})
+    return _checked(_laid_over(saved, today) | {"model": model})
 
 
 def _checked(values: Tree) -> RunConfig:

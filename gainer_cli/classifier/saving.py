@@ -9,23 +9,29 @@ import numpy as np
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.artifacts.store import Artifact
 from gainer_cli.classifier.about import About, FittedColumns
+from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import UNLABELLED
-from gainer_cli.models import registry
+from gainer_cli.models.base import Model
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.classifier import ANSWERING, SCORER
 from gainer_cli.runtime.text_scorer import TextScorer
-from gainer_cli.stages.train import model_parts, setup_of
+from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.task import Task
 
 
 def save_run(
-    task: Task, run: Artifact, answering: Answering, overrides: Sequence[str], folder: Bundle
+    task: Task,
+    run: Artifact,
+    model: Model,
+    answering: Answering,
+    overrides: Sequence[str],
+    folder: Bundle,
 ) -> None:
     parts, data = model_parts(task), task.workspace.user_data
     assert data, "a model is saved from the user's own table"
     exported = parts.get("exported")
-    if scorer := _standalone(task, run):
+    if scorer := _standalone(model, task.config.keep_texts):
         scorer.write(folder.child(SCORER))
         parts = {"encoder": parts["encoder"]} if exported and not scorer.encoder else {}
     else:
@@ -49,13 +55,16 @@ def save_run(
         labels.tolist() if ids else None,
     )
     folder.put("about", asdict(about))
-    folder.child(ANSWERING).put_fields(answering)
+    answering.write(folder.child(ANSWERING))
+    if (texts := task.dataset.get("texts")) and not ids:
+        folder.put("learnt", np.unique(fingerprints(texts[row] for row in task.rows.train)))
+    if scorer and task.config.keep_texts:
+        folder.put("labels", labels.astype(np.int16))
 
 
-def _standalone(task: Task, run: Artifact) -> TextScorer | None:
-    model = registry.create(setup_of(task))
-    scorer = model.standalone(run.child("model"))
-    if scorer is None or task.config.keep_texts:
+def _standalone(model: Model, keep_texts: bool) -> TextScorer | None:
+    scorer = model.standalone()
+    if scorer is None or keep_texts:
         return scorer
     view = replace(scorer.view, neighbours=replace(scorer.view.neighbours, texts=None))
     return replace(scorer, view=view)

@@ -36,6 +36,8 @@ class Body(BaseModel):
     texts: Annotated[list[str], Field(fail_fast=True)]
     top_k: int | None = None
     threshold: float | None = None
+    reject: float | None = None
+    precision: float | None = None
 
 
 def serve(folder: Path, host: str, port: int) -> None:

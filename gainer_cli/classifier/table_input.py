@@ -11,8 +11,8 @@ from typing import Any
 from gainer_cli.classifier.arriving import chunks_as_they_arrive
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.user_data import InputSpec
+from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.dataset import UNLABELLED
-from gainer_cli.datasets.readers.user_table import Cells
 from gainer_cli.datasets.tables import (
     Chunk,
     Table,
@@ -132,7 +132,7 @@ def _nodes(source: Source) -> Iterator[tuple[Chunk, Any]]:
     from gainer_cli.classifier.nodes import NodeRows
 
     table, spec = source.table, source.spec
-    described = [name for name in (*spec.text, *spec.features) if _has(table, name)]
+    described = [name for name in (*spec.text, *spec.features) if table.has(name)]
     positions = {name: table.position(name) for name in (spec.id or "", *described)}
     for chunk in table.chunks(sys.maxsize):
         yield chunk, NodeRows(_cells(table, chunk, positions), spec)
@@ -140,11 +140,4 @@ def _nodes(source: Source) -> Iterator[tuple[Chunk, Any]]:
 
 def _cells(table: Table, chunk: Chunk, positions: dict[str, int]) -> Cells:
     columns = {name: [row[place] for row in chunk.rows] for name, place in positions.items()}
-    return Cells(table.name, columns, chunk.lines)
-
-
-def _has(table: Table, name: str) -> bool:
-    try:
-        return table.position(name) >= 0
-    except InputError:
-        return False
+    return Cells([table.name] * len(chunk.lines), columns, chunk.lines)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from gainer_cli import __version__
-from gainer_cli.cli import clean, listing, own_data, reproduce, saved_models, stages
+from gainer_cli.cli import clean, labels, listing, own_data, reproduce, saved_models, stages
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import console, printable
 from gainer_cli.runtime.errors import RequestError
@@ -29,6 +29,8 @@ CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, 
 
 app.command(rich_help_panel="Your own data")(own_data.fit)
 app.command(rich_help_panel="Your own data")(own_data.predict)
+app.command(rich_help_panel="Your own data")(labels.suggest)
+app.command(rich_help_panel="Your own data")(labels.audit)
 for command in (
     saved_models.inspect,
     saved_models.serve,

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
@@ -17,6 +18,10 @@ from gainer_cli.errors import InputError
 Overrides = Annotated[
     list[str] | None,
     Argument(metavar="[KEY=VALUE]...", help="Settings, such as model=ngr tau=0.1."),
+]
+FilesAndOverrides = Annotated[
+    list[str],
+    Argument(metavar="FILE... [KEY=VALUE]...", help="Your tables, then settings such as seed=1."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Jobs = Annotated[int, Option(min=1, help="Runs at a time. They share the cores.")]
@@ -91,6 +96,15 @@ class InputColumns(Layout):
 class Columns(InputColumns):
     label: Annotated[str | None, _column("Label column. An empty cell is no label.")] = None
     group: Annotated[str | None, _column("Rows that share a value here are never split up.")] = None
+    classes: Annotated[
+        Path | None, _column("A file of the classes, one a line, as name or name: description.")
+    ] = None
+    merge_labels: Annotated[
+        bool,
+        _column("Join labels that differ only in case, spacing or number form.", "--merge-labels"),
+    ] = False
+    balance: Annotated[bool, _column("Weigh the classes equally.", "--balance")] = False
+    weight: Annotated[str | None, _column("A column of numbers that weigh the rows.")] = None
 
     def user_data(self, file: Path | None) -> UserData | None:
         if file is None:
@@ -99,7 +113,23 @@ class Columns(InputColumns):
             return None
         if self.label is None:
             raise InputError("Name the column that holds the labels with --label.")
-        return UserData(file, self.label, group=self.group, **vars(self.input_spec()))
+        return self.of_files([file])
+
+    def of_files(self, files: list[Path]) -> UserData:
+        own = ("group", "classes", "merge_labels", "balance", "weight")
+        values = vars(self.input_spec()) | {name: getattr(self, name) for name in own}
+        return UserData(files[0], self.label, more_files=tuple(files[1:]), **values)
+
+
+def files_and_overrides(arguments: list[str]) -> tuple[list[Path], list[str]]:
+    """The first is a file. A later one is a setting if it has an = and names no file."""
+    files, overrides = [Path(arguments[0])], []
+    for text in arguments[1:]:
+        if "=" in text and not os.path.exists(text):  # noqa: PTH110, as a setting may be too long for a path
+            overrides.append(text)
+        else:
+            files.append(Path(text))
+    return files, overrides
 
 
 def as_typed(group: Any) -> list[str]:

@@ -1,33 +1,59 @@
 """fit, predict, and eval, which scores a run or a saved model."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from gainer_cli.cli import printing
-from gainer_cli.cli.options import Columns, File, Folders, InputColumns, Json, Overrides, grouped
+from gainer_cli.cli.fit_printing import show_fit
+from gainer_cli.cli.options import (
+    Columns,
+    File,
+    FilesAndOverrides,
+    Folders,
+    InputColumns,
+    Json,
+    Overrides,
+    as_typed,
+    files_and_overrides,
+    grouped,
+)
 from gainer_cli.cli.saved_models import ModelDir
 from gainer_cli.cli.stages import Force, run_and_print
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_PREDICT_JOBS
 
+Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
+
 
 @grouped
 def fit(
-    file: Annotated[Path, Argument(help="CSV, TSV, JSON Lines, Parquet or xlsx.")],
-    overrides: Overrides = None,
+    arguments: FilesAndOverrides,
     *,
     output: Annotated[Path, Option("-o", "--output", help="The folder to save the model in.")],
+    report: Report = None,
     as_json: Json = False,
     columns: Columns,
     folders: Folders,
 ) -> None:
-    """Train a classifier on your own table, say how good it is, and save it."""
+    """Train a classifier on labels or on class names alone, say how good it is, and save it."""
     from gainer_cli.classifier import fitting
 
-    result = fitting.fit(overrides or (), folders.workspace(columns.user_data(file)), output)
-    printing.emit(result, as_json, printing.show_fit)
+    if columns.label is None and columns.classes is None:
+        raise InputError(
+            "Name the column that holds the labels with --label. If there are none, list the "
+            "classes in a file, one a line, and name it with --classes."
+        )
+    files, overrides = files_and_overrides(arguments)
+    workspace = folders.workspace(columns.of_files(files))
+    result = fitting.fit(overrides, workspace, output, fitting.FitOptions(report=report))
+    reading = InputColumns(
+        **{each.name: getattr(columns, each.name) for each in fields(InputColumns)}
+    )
+    source = [*map(str, files), *as_typed(reading)]
+    printing.emit(result, as_json, lambda _: show_fit(result, source))
 
 
 @grouped
@@ -41,6 +67,15 @@ def predict(
     threshold: Annotated[
         float, Option(min=0, max=1, help="Leave a prediction empty below this confidence.")
     ] = 0.0,
+    reject: Annotated[
+        float | None,
+        Option(
+            min=0, max=1, help="Leave unfamiliar texts empty, losing this share of genuine ones."
+        ),
+    ] = None,
+    precision: Annotated[
+        float | None, Option(min=0, max=1, help="Answer only so that this share is right.")
+    ] = None,
     explain: Annotated[
         bool, Option("--explain", help="Add what lies behind each prediction, and its radius.")
     ] = False,
@@ -59,7 +94,8 @@ def predict(
     from gainer_cli.classifier import predicting
     from gainer_cli.runtime.answering import Request
 
-    request, out = Request(top_k, threshold), predicting.Output(output, explain, safe_cells)
+    request = Request(top_k, threshold, reject, precision)
+    out = predicting.Output(output, explain, safe_cells)
     predicting.predict(model_dir, file, columns.input_spec(), request, out, jobs)
 
 
@@ -70,16 +106,20 @@ def evaluate(
     as_json: Json = False,
     file: File = None,
     model_dir: Annotated[Path | None, Option(help="Score this saved model on --file.")] = None,
+    report: Report = None,
     *,
     columns: Columns,
     folders: Folders,
 ) -> None:
     """Score a trained model on the test rows, or a saved model on new labelled rows."""
     if model_dir is None:
+        if report:
+            raise InputError("--report is for a saved model. Name one with --model-dir.")
         return run_and_print("eval", overrides, file, force, as_json, columns, folders)
     if file is None or overrides:
         raise InputError("--model-dir takes the labelled rows from --file, and no KEY=VALUE.")
-    from gainer_cli.classifier.scoring import score
+    from gainer_cli.classifier.scoring import Labels, score
 
-    result = score(model_dir, file, columns.input_spec(), columns.label)
+    labels = Labels(columns.label, columns.merge_labels)
+    result = score(model_dir, file, columns.input_spec(), labels, report)
     return printing.emit(result, as_json, lambda _: printing.show_report("test", result["test"]))

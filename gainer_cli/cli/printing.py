@@ -16,6 +16,7 @@ Result = dict[str, Any]
 HISTOGRAM_WIDTH = 40
 CLASSES_SHOWN = 20
 PIPED_WIDTH = 240
+OVERALL = ("accuracy", "macro_f1")
 
 console = Console(markup=False, highlight=False, emoji=False)
 if not console.is_terminal:
@@ -77,21 +78,11 @@ def show_report(title: str, report: Result) -> None:
         pairs = [(pair["label"], pair["predicted"], pair["n"]) for pair in report["confused"]]
         table(["most confused", "taken for", "rows"], pairs, left=2)
     line()
-    show_scores({title: report})
+    spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in OVERALL)
+    row = (title, *(percent(report, metric) for metric in OVERALL), f"{report['n']:,}", *spans)
+    table(["", "accuracy %", "macro F1 %", "rows", "accuracy, 95%", "macro F1, 95%"], [row])
     largest = max(row["n"] for row in scored) / report["n"]
     line(f"Always answering the largest class would be right {100 * largest:.1f}% of the time.")
-
-
-def show_fit(result: Result) -> None:
-    if result["validation"]:
-        show_report(result["validation"]["method"], result["validation"])
-        line()
-    labelled = f"{result['rows'] - result['unlabelled']:,} labelled"
-    unlabelled = f" and {result['unlabelled']:,} unlabelled" if result["unlabelled"] else ""
-    line(
-        f"Saved {result['model']} to {result['path']}, trained on {labelled}{unlabelled} "
-        f"rows in {len(result['labels'])} classes ({result['seconds']:.0f} s)."
-    )
 
 
 def show_stage(result: Result) -> None:

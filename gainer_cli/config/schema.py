@@ -75,10 +75,10 @@ class ModelConfig(Section):
 
 @dataclass(frozen=True)
 class SplitConfig(Section):
-    name: Literal["few-shot", "standard", "random", "kfold", "all"]
-    shots: Count = 20
-    validation_shots: Count = 20
-    pool: Rate = 0.0
+    name: Literal["few-shot", "standard", "random", "kfold", "all", "k-shot", "published-shots"]
+    shots: CountOrZero = 20
+    validation_shots: CountOrZero = 20
+    pool: Share = 0.0
     validation: Annotated[float, Field(gt=0, lt=1)] = 0.2
     test: Annotated[float, Field(gt=0, lt=1)] = 0.2
     stratified: bool = True
@@ -86,6 +86,9 @@ class SplitConfig(Section):
     folds: Annotated[int, Field(ge=3, le=100)] = 10
     fold: CountOrZero | None = None
     published_test: bool = False
+    inner_validation: Rate = 0.0
+    picks: Literal["by-class", "random", "suggested"] = "by-class"
+    round_shots: Count = 1
 
 
 @dataclass(frozen=True)

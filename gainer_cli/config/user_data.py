@@ -15,14 +15,26 @@ class TableFormat:
 
 @dataclass(frozen=True)
 class UserData:
+    """With `picking`, rows are being chosen for labelling, and no class need be known yet."""
+
     file: Path
-    label: str
+    label: str | None
     text: tuple[str, ...] = ()
     id: str | None = None
     edges: Path | None = None
     features: tuple[str, ...] = ()
     group: str | None = None
     format: TableFormat = TableFormat()
+    more_files: tuple[Path, ...] = ()
+    classes: Path | None = None
+    merge_labels: bool = False
+    weight: str | None = None
+    balance: bool = False
+    picking: bool = False
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.file, *self.more_files
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from gainer_cli.config.schema import SplitConfig
+from gainer_cli.datasets.copies import joined_groups, numbered, plain
 from gainer_cli.datasets.dataset import TEST, TRAIN, UNLABELLED, UNUSED, VALIDATION, Dataset
 from gainer_cli.errors import InputError
 
 POOL = 3
+WITHOUT_VALIDATION = ("k-shot", "published-shots")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
     part = np.where(labels == UNLABELLED, POOL, TRAIN)
     if config.name == "few-shot":
         _draw_few_shot(part, dataset, groups, config, rng)
+    elif config.name in WITHOUT_VALIDATION:
+        _draw_shots(part, dataset, groups, config, rng)
     elif config.name == "standard":
         part[part == TRAIN] = _published(dataset, seed)[part == TRAIN]
         if not (part == VALIDATION).any():
@@ -42,9 +45,11 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
         part[place < 1 - config.label_share] = POOL
 
     split = Split(*(np.flatnonzero(part == code) for code in (TRAIN, VALIDATION, TEST, POOL)))
-    if config.name != "all" and not (
-        len(split.train) and len(split.validation) and len(split.test)
-    ):
+    needed = [split.test]
+    if config.name not in WITHOUT_VALIDATION:
+        unvalidated = config.name == "few-shot" and not config.validation_shots
+        needed += [] if unvalidated else [split.train, split.validation]
+    if config.name != "all" and not all(map(len, needed)):
         raise InputError(
             f"split={config.name} leaves {len(split.train)} rows to train, "
             f"{len(split.validation)} to validate and {len(split.test)} to test. "
@@ -61,16 +66,8 @@ def groups_of(dataset: Dataset) -> np.ndarray:
     rows = len(dataset.labels)
     if dataset.texts is None or dataset.edges is not None:
         return np.arange(rows) if dataset.groups is None else dataset.groups
-    index: dict[str, int] = {}
-    same_text = np.array(
-        [index.setdefault(" ".join(text.casefold().split()), len(index)) for text in dataset.texts]
-    )
-    if dataset.groups is None:
-        return same_text
-    links = (np.ones(rows), (same_text, rows + dataset.groups))
-    size = rows + dataset.groups.max() + 1
-    joined = sparse.csgraph.connected_components(sparse.coo_array(links, (size, size)))[1]
-    return joined[same_text]
+    same_text = numbered(map(plain, dataset.texts))
+    return same_text if dataset.groups is None else joined_groups(same_text, dataset.groups)
 
 
 def _places(
@@ -132,6 +129,36 @@ def _draw_few_shot(
     part[rest[: int(config.pool * len(rest))]] = POOL
 
 
+def _draw_shots(
+    part: np.ndarray,
+    dataset: Dataset,
+    groups: np.ndarray,
+    config: SplitConfig,
+    rng: np.random.Generator,
+) -> None:
+    """The test rows are the published ones, or else a random share. Suggested rows come later."""
+    if dataset.published is None:
+        part[_places(part == TRAIN, dataset.labels, groups, rng) < config.test] = TEST
+    else:
+        published = _published(dataset, 0)
+        part[part == TRAIN] = np.where(published == VALIDATION, UNUSED, published)[part == TRAIN]
+    rows = np.flatnonzero(part == TRAIN)
+    if config.name == "published-shots":
+        if dataset.shots is None or config.shots not in (5, 10):
+            raise InputError(
+                "Only banking77, clinc150 and hwu64 have published splits of 5 and 10 shots. "
+                "Use split=k-shot to draw one."
+            )
+        chosen = (dataset.shots[rows] > 0) & (dataset.shots[rows] <= config.shots)
+    elif config.picks == "by-class":
+        chosen = _random_ranks(dataset.labels[rows], rng) < config.shots
+    else:
+        count = config.shots * len(dataset.classes) if config.picks == "random" else 0
+        chosen = rng.permutation(len(rows)) < count
+    others = rows[~chosen]
+    part[others] = np.where(rng.permutation(len(others)) < config.pool * len(others), POOL, UNUSED)
+
+
 def _draw_fold(
     part: np.ndarray,
     dataset: Dataset,
@@ -149,4 +176,8 @@ def _draw_fold(
         part[fold == config.fold] = VALIDATION
     else:
         part[fold == config.fold] = TEST
-        part[fold == (config.fold + 1) % config.folds] = VALIDATION
+        if config.inner_validation:
+            inner = _places(part == TRAIN, dataset.labels, groups, rng) < config.inner_validation
+            part[inner] = VALIDATION
+        else:
+            part[fold == (config.fold + 1) % config.folds] = VALIDATION

@@ -17,13 +17,15 @@ COPIES_OF_FEATURES = 5
 
 @dataclass(frozen=True)
 class TextGraph:
-    """`features` are the texts' vectors, less their mean `centre`, at unit length.
+    """`features` are the texts' vectors, less their mean `centre`, at unit length. Adding
+    `offset` turns one back, nearly, into the direction that it had.
 
     `nearest` lists each text's own neighbours, and `adjacency` makes them mutual.
     """
 
     features: np.ndarray
     centre: np.ndarray
+    offset: np.ndarray
     index: Index
     nearest: Found
     adjacency: sparse.csr_array
@@ -42,10 +44,11 @@ class TextGraph:
         nearest = search_all(index, features, neighbours + 1).without(np.arange(texts))
         linked = nearest.rows >= 0
         edges = np.stack([np.nonzero(linked)[0], nearest.rows[linked]], axis=1)
-        return cls(features, centre, index, nearest, from_edges(edges, texts))
+        spread = np.sqrt(vectors.var(axis=0).sum()).clip(min=1e-6)
+        return cls(features, centre, centre / spread, index, nearest, from_edges(edges, texts))
 
     def write(self, bundle: Bundle) -> None:
-        for name in ("features", "centre", "adjacency"):
+        for name in ("features", "centre", "offset", "adjacency"):
             bundle.put(name, getattr(self, name))
         bundle.child("index").put_fields(self.index)
         bundle.child("nearest").put_fields(self.nearest)

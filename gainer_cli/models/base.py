@@ -70,6 +70,8 @@ class TrainingData:
     unlabelled: Items
     choices: Mapping[str, Any] = field(default_factory=dict)
     checkpoint: Path | None = None
+    weights: np.ndarray | None = None
+    validation_weights: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Model(ABC):
 
     What it learns goes into `memory` (arrays, sparse matrices and JSON values), which is saved.
     """
+
+    takes_weights = False
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -121,6 +125,6 @@ class Model(ABC):
         more = (self.reasons(items), self.radii(items)) if explain else (None, None)
         return Scores(self.predict(items), self.recognises(items), *more)
 
-    def standalone(self, learnt: Bundle) -> "TextScorer | None":
-        """The model that was saved there as the runtime runs it, if it can do without torch."""
+    def standalone(self) -> "TextScorer | None":
+        """The trained model as the runtime runs it, if it can do without torch."""
         return None

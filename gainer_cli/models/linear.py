@@ -8,12 +8,14 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.limits import require_memory
 from gainer_cli.models.base import TrainingData
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Loss = Literal["hinge", "logistic"]
 
 UNSEEN_CLASS_SCORE = -30.0
+BYTES_PER_WEIGHT = 32  # liblinear's own, its copy for Python, and ours
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,24 @@ class LinearClassifier:
 
     @classmethod
     def fit(
-        cls, x: Matrix, labels: np.ndarray, classes: int, loss: Loss, c: float
+        cls,
+        x: Matrix,
+        labels: np.ndarray,
+        classes: int,
+        loss: Loss,
+        c: float,
+        weights: np.ndarray | None = None,
     ) -> "LinearClassifier":
         from sklearn.linear_model import LogisticRegression
         from sklearn.svm import LinearSVC
 
+        require_memory(
+            BYTES_PER_WEIGHT * x.shape[1] * classes,
+            f"A linear model of {x.shape[1]:,} features and {classes:,} classes",
+            "Use model=gainer-plus, which keeps fewer features for many classes.",
+        )
+        if weights is not None and not weights.all():
+            x, labels, weights = x[weights > 0], labels[weights > 0], weights[weights > 0]
         weight = np.zeros((x.shape[1], classes), np.float32)
         bias = np.full(classes, UNSEEN_CLASS_SCORE, np.float32)
         seen = np.unique(labels)
@@ -41,7 +56,7 @@ class LinearClassifier:
             logistic.set_params(**{"alpha": 1 / c} if hasattr(logistic, "alpha") else {"C": c})
             solver = svm if loss == "hinge" else logistic
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                solver.fit(x, labels)
+                solver.fit(x, labels, weights)
             signs = np.array([-0.5, 0.5]) if len(seen) == 2 else 1
             weight[:, seen], bias[seen] = solver.coef_.T * signs, solver.intercept_ * signs
         return cls(weight, bias)
@@ -65,7 +80,9 @@ def fit_best(
     """The classifier whose C scores best on validation data, and that C. Ties go to the first."""
     if not len(data.validation):
         grid = [data.choices.get("c", grid[0])]
+    counts = data.validation_weights
+    counts = np.ones(len(data.validation)) if counts is None else counts
     return max(
-        ((LinearClassifier.fit(x, data.labels, classes, loss, c), c) for c in grid),
-        key=lambda fit: np.sum(fit[0](validation_x).argmax(1) == data.validation_labels),
+        ((LinearClassifier.fit(x, data.labels, classes, loss, c, data.weights), c) for c in grid),
+        key=lambda fit: counts @ (fit[0](validation_x).argmax(1) == data.validation_labels),
     )

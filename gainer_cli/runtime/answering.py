@@ -1,12 +1,14 @@
 """From scores to answers. Every caller's answers are made here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from .bundle import Bundle
 from .errors import RequestError
 from .scores import Scores
+from .trust import Familiarity, TrackRecord
 
 DECIMALS = 4
 WITHHELD = -1
@@ -21,16 +23,24 @@ def probabilities(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Request:
-    """How many classes to give for each row, and when to give none."""
+    """How many classes to give for each row, and when to give none.
+
+    threshold   none below this confidence
+    reject      none below this familiarity, which loses about that share of genuine rows
+    precision   only those of which this share can be expected to be right
+    """
 
     top_k: int = 1
     threshold: float = 0.0
+    reject: float | None = None
+    precision: float | None = None
 
     def __post_init__(self) -> None:
         if self.top_k < 1:
             raise RequestError(f"top_k is {self.top_k}. Give 1 or more.")
-        if not 0 <= self.threshold <= 1:
-            raise RequestError(f"threshold is {self.threshold}. Give a number from 0 to 1.")
+        for name in ("threshold", "reject", "precision"):
+            if not 0 <= (value := getattr(self, name) or 0) <= 1:
+                raise RequestError(f"{name} is {value}. Give a number from 0 to 1.")
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Answers:
     chances: np.ndarray
     ranked: np.ndarray
     confidence: np.ndarray
+    familiarity: np.ndarray | None = None
 
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
         """`predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
@@ -50,6 +61,8 @@ class Answers:
             suffix = f"_{rank + 1}" if rank else ""
             columns[f"predicted{suffix}"] = named[:, rank].tolist()
             columns[f"confidence{suffix}"] = self.confidence[:, rank].tolist()
+        if self.familiarity is not None:
+            columns["familiarity"] = self.familiarity.tolist()
         return columns
 
 
@@ -57,25 +70,69 @@ class Answers:
 class Answering:
     """A row that the model does not recognise gets `prior`, each class's share of the labels.
 
-    `values` are the classes as Python was given them, if they were not strings.
+    values    the classes as Python was given them
+    offsets   added to the logits, to weigh the classes of a model that could not learn to
     """
 
     classes: list[str]
     prior: list[float]
     temperature: float
     values: list[Any] | None = None
+    offsets: list[float] | None = None
+    record: TrackRecord | None = None
+    familiarity: Familiarity | None = None
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> "Answering":
+        def part(name: str, kind: Any) -> Any:
+            return bundle.child(name).get_fields(kind) if bundle.has(name) else None
+
+        record, familiarity = part("record", TrackRecord), part("familiarity", Familiarity)
+        return replace(bundle.get_fields(cls), record=record, familiarity=familiarity)
+
+    def write(self, bundle: Bundle) -> None:
+        bundle.put_fields(replace(self, record=None, familiarity=None))
+        for name in ("record", "familiarity"):
+            if part := getattr(self, name):
+                bundle.child(name).put_fields(part)
 
     def __call__(self, scores: Scores, request: Request) -> Answers:
-        chances = probabilities(scores.logits, self.temperature)
+        offsets = self.temperature * np.array(self.offsets or 0.0)
+        chances = probabilities(scores.logits + offsets, self.temperature)
         chances[~scores.recognised] = self.prior
         if request.top_k == 1:
             ranked = chances.argmax(axis=1)[:, None]
         else:
             ranked = np.argsort(-chances, kind="stable")[:, : request.top_k]
         confidence = np.take_along_axis(chances, ranked, axis=1).round(DECIMALS)
-        ranked = np.where(confidence >= request.threshold, ranked, WITHHELD)
-        return Answers(scores, chances, ranked, confidence)
+        given, familiarity = confidence >= request.threshold, None
+        if request.precision is not None:
+            given &= confidence[:, :1] >= self._record().threshold_for(request.precision)
+        if request.reject is not None:
+            familiarity = self._familiarity(request.reject)(scores).round(DECIMALS)
+            given &= familiarity[:, None] >= request.reject
+        return Answers(scores, chances, np.where(given, ranked, WITHHELD), confidence, familiarity)
 
     def column_names(self, request: Request) -> list[str]:
-        nothing = Scores(np.empty((0, len(self.classes))), np.empty(0, bool))
+        """Also refuses a request that this model cannot meet."""
+        signs = np.empty((0, len(self.familiarity.weights) if self.familiarity else 1))
+        nothing = Scores(np.empty((0, len(self.classes))), np.empty(0, bool), signs=signs)
         return list(self(nothing, request).columns(self.classes))
+
+    def _record(self) -> TrackRecord:
+        if self.record is None:
+            raise RequestError(
+                "A precision is promised from held-back predictions, and this model has none: it "
+                "had too few labels, split=all, or an earlier release fitted it. Fit it again on "
+                "enough labelled rows, or use a threshold."
+            )
+        return self.record
+
+    def _familiarity(self, share: float) -> Familiarity:
+        if self.familiarity is None:
+            raise RequestError(
+                "Familiarity is measured against held-back rows, and this model has none: it had "
+                "too few rows, split=all, or an earlier release fitted it. Fit it again."
+            )
+        self.familiarity.check(share)
+        return self.familiarity

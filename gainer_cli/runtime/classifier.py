@@ -28,7 +28,7 @@ class Classifier:
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
         bundle = Bundle(folder)
-        answering = bundle.child(ANSWERING).get_fields(Answering)
+        answering = Answering.read(bundle.child(ANSWERING))
         return cls(Predictor(TextScorer.read(bundle.child(SCORER)), answering))
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
@@ -36,7 +36,7 @@ class Classifier:
         return np.vstack([np.empty((0, len(self.classes_))), *parts])[:, self._order]
 
     def predict(self, texts: Iterable[str], **request: float) -> np.ndarray:
-        """Each text's label. With `threshold`, it is None where the model is less sure."""
+        """Each text's label. With `threshold`, `reject` or `precision`, some are None."""
         labels = [row["predicted"] for row in self.answer(texts, **request)]
         return np.array(labels, object if request else self.classes_.dtype)
 
@@ -52,6 +52,7 @@ class Classifier:
     def _answers(self, texts: Iterable[str], request: Request) -> Iterator[Answers]:
         if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
             raise RequestError("Pass a list of texts, or one column of a table.")
+        self.predictor.answering.column_names(request)
         listed = [_text(value) for value in texts]
         for start in range(0, len(listed), ROWS_AT_ONCE):
             yield self.predictor.answer(listed[start : start + ROWS_AT_ONCE], request)

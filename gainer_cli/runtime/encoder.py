@@ -56,6 +56,14 @@ class OnnxEncoder:
         ]
         return np.concatenate(blocks)[[place[text] for text in texts]]
 
+    @property
+    def vocabulary_size(self) -> int:
+        return self._tokenizer.get_vocab_size()
+
+    def has_word(self, word: str) -> bool:
+        """Whether it is one token, and not spelt out in pieces."""
+        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
+
     def _encode(self, texts: list[str], advance: Callable[[int], None]) -> np.ndarray:
         longest, session = self.max_tokens * MAX_CHARACTERS_PER_TOKEN, self._session
         prompted = (self.prompt + whole_characters(text[:longest]) for text in texts)

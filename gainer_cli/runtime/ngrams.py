@@ -28,16 +28,18 @@ class Ngrams:
     idf: np.ndarray
 
     @classmethod
-    def of(cls, texts: Tokens, pairs: bool, pieces: bool) -> "Ngrams":
-        vocabulary = texts.vocabulary(max_words=MAX_FEATURES_OF_A_KIND)
+    def of(cls, texts: Tokens, pairs: bool, pieces: bool, most: int | None = None) -> "Ngrams":
+        """With the `most` commonest of each kind."""
+        most = min(most or MAX_FEATURES_OF_A_KIND, MAX_FEATURES_OF_A_KIND)
+        vocabulary = texts.vocabulary(max_words=most)
         kept_pairs, kept_pieces = np.empty(0, np.int64), []
         if pairs:
             codes, counts = np.unique(_pair_codes(texts, vocabulary), return_counts=True)
-            commonest = np.argsort(-counts[codes >= 0], kind="stable")[:MAX_FEATURES_OF_A_KIND]
+            commonest = np.argsort(-counts[codes >= 0], kind="stable")[:most]
             kept_pairs = np.sort(codes[codes >= 0][commonest])
         if pieces:
             spelt = Tokens.of(map(_pieces, vocabulary.words))
-            kept_pieces = spelt.vocabulary(max_words=MAX_FEATURES_OF_A_KIND).words
+            kept_pieces = spelt.vocabulary(max_words=most).words
         blocks = cls(vocabulary.words, kept_pairs, kept_pieces, np.empty(0))._counts(texts)
         frequency = np.concatenate([document_frequency(block) for block in blocks])
         return cls(vocabulary.words, kept_pairs, kept_pieces, smooth_idf(frequency, len(texts)))

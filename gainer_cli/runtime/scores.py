@@ -11,18 +11,21 @@ Rows = TypeVar("Rows", contravariant=True)
 
 @dataclass(frozen=True)
 class Scores:
-    """One entry for each row. The last two are given on request, by models that have them.
+    """One entry for each row. `reasons` and `radii` are given on request, by models that have them.
 
     logits       [rows, classes]
     recognised   whether the row holds anything that the model can go by
     reasons      what lies behind the scores, in a few words
     radii        the number of hops behind them
+    signs        [rows, k] of numbers that are high where a row is like the training rows. The first
+                 may depend on the labels, and the others must not. Without, the top logit serves.
     """
 
     logits: np.ndarray
     recognised: np.ndarray
     reasons: list[str] | None = None
     radii: np.ndarray | None = None
+    signs: np.ndarray | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["Scores"]) -> "Scores":
@@ -32,6 +35,10 @@ class Scores:
             return None if values[0] is None else np.concatenate(values)
 
         return cls(*(join([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+
+def top_logit(logits: np.ndarray) -> np.ndarray:
+    return logits.max(axis=1) - logits.mean(axis=1)
 
 
 class Scorer(Protocol[Rows]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +13,7 @@ from .lsa import LSA
 from .neighbours import Neighbours, centred
 from .ngrams import Ngrams
 from .products import weighted_rows
-from .scores import Scores
+from .scores import Scores, top_logit
 from .search import Found
 from .tokenizer import Tokenizer
 from .tokens import Tokens
@@ -44,15 +45,25 @@ class Weights:
         dense = views.own @ self.own + views.smoothed @ self.smoothed
         return dense + weighted_rows(views.ngrams, self.ngrams) + self.bias
 
+    @cached_property
+    def scale(self) -> float:
+        """Logits grow with the training set. Over this, a fold's compare with the final ones."""
+        dense = self.own + self.smoothed
+        return float(np.sqrt(dense.var(axis=1).sum())) or 1.0
+
 
 @dataclass(frozen=True)
 class TextViewer:
-    """Turns texts into `Views`. Their vectors come from `lsa` if there is one."""
+    """Turns texts into `Views`. Their vectors come from `lsa` if there is one.
+
+    With `labelled_words_only`, a word that only unlabelled texts had is not recognised.
+    """
 
     tokenize: Tokenizer
     ngrams: Ngrams
     neighbours: Neighbours
     lsa: LSA | None
+    labelled_words_only: bool = False
 
     def __call__(self, tokens: Tokens, encodings: np.ndarray | None) -> Views:
         own = self.own(tokens, encodings)
@@ -61,6 +72,13 @@ class TextViewer:
     def own(self, tokens: Tokens, encodings: np.ndarray | None) -> np.ndarray:
         vectors = self.lsa(tokens) if self.lsa else np.asarray(encodings)
         return centred(vectors, self.neighbours.centre)
+
+    def recognises(self, tokens: Tokens, own: np.ndarray) -> np.ndarray:
+        """An encoder knows every word."""
+        if self.lsa is None:
+            return tokens.lengths > 0
+        known = tokens.within(self.ngrams.vocabulary).lengths > 0
+        return known if self.labelled_words_only else known | own.any(axis=1)
 
     def among(self, tokens: Tokens, own: np.ndarray, found: Found) -> Views:
         smoothed = self.neighbours.smooth(own, found.rows)
@@ -81,6 +99,7 @@ class TextScorer:
             bundle.child("ngrams").get_fields(Ngrams),
             Neighbours.read(bundle.child("neighbours")),
             LSA.read(bundle.child("lsa")) if bundle.has("lsa") else None,
+            bundle.get("labelled_words_only"),
         )
         weights = bundle.child("weights").get_fields(Weights)
         return cls(view, weights, encoder or OnnxEncoder.read(bundle.child("encoder")))
@@ -90,6 +109,7 @@ class TextScorer:
         bundle.child("ngrams").put_fields(self.view.ngrams)
         self.view.neighbours.write(bundle.child("neighbours"))
         bundle.child("weights").put_fields(self.weights)
+        bundle.put("labelled_words_only", self.view.labelled_words_only)
         if self.view.lsa:
             self.view.lsa.write(bundle.child("lsa"))
         if isinstance(self.encoder, OnnxEncoder):
@@ -98,17 +118,16 @@ class TextScorer:
     def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
         tokens = Tokens.of(map(self.view.tokenize, texts))
         encodings = self.encoder.encode(texts) if self.encoder else None
-        return self.score_encoded(tokens, encodings, explain)
+        return self.score_viewed(tokens, self.view(tokens, encodings), explain)
 
-    def score_encoded(self, tokens: Tokens, encodings: np.ndarray | None, explain: bool) -> Scores:
-        views = self.view(tokens, encodings)
-        # An encoder knows every word.
-        known = tokens.within(self.view.ngrams.vocabulary) if self.view.lsa else tokens
+    def score_viewed(self, tokens: Tokens, views: Views, explain: bool) -> Scores:
+        logits, nearness = self.weights(views), views.found.cosines[:, :NEIGHBOURS_SHOWN].mean(1)
         return Scores(
-            self.weights(views),
-            known.lengths > 0,
+            logits,
+            self.view.recognises(tokens, views.own),
             self._nearest_texts(views.found) if explain else None,
             self.view.neighbours.radii(views.found.rows) if explain else None,
+            np.column_stack([top_logit(logits) / self.weights.scale, nearness]),
         )
 
     def _nearest_texts(self, found: Found) -> list[str] | None:

@@ -39,6 +39,12 @@ class Tokens:
         offsets, positions = spans(starts, self.offsets[rows + 1] - starts)
         return Tokens(self.words, self.ids[positions], offsets)
 
+    def followed_by(self, others: "Tokens") -> "Tokens":
+        vocabulary = Vocabulary(list(dict.fromkeys([*self.words, *others.words])))
+        ids = np.concatenate([self.ids, others.numbers_in(vocabulary)])
+        offsets = np.concatenate([self.offsets, self.offsets[-1] + others.offsets[1:]])
+        return Tokens(vocabulary.words, ids, offsets)
+
     def counts(self) -> sparse.csr_array:
         """[texts, words]"""
         entries = (np.ones(len(self.ids), np.float32), self.ids, self.offsets)

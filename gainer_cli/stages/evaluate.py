@@ -7,8 +7,7 @@ import numpy as np
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
-from gainer_cli.models import registry
-from gainer_cli.stages.train import predictor_of, setup_of
+from gainer_cli.stages.train import loaded_model, predictor_of
 from gainer_cli.tasks.task import Task
 
 
@@ -19,10 +18,11 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
         rows = task.rows.test
         if not len(rows):
             raise InputError("split=all holds no rows back to test. Use split=random.")
-        model = registry.create(setup_of(task))
-        model.load(run.child("model"))
+        model = loaded_model(task, run)
         items = task.all_items.take(rows)
-        chances = predictor_of(task, model, run.summary["temperature"]).answer(items).chances
+        answers = predictor_of(task, model, run.summary.get("temperature", 1.0)).answer(items)
+        chances = answers.chances
+        draft.child("scores").put_fields(answers.scores)
         predicted, all_labels = chances.argmax(1), task.dataset.get("labels")
         labels, classes = all_labels[rows], task.dataset.get("classes")
 
@@ -39,7 +39,9 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
                 ]
             )
         _write_class_reports(draft.path, labels, predicted, classes)
-        commonest = np.bincount(all_labels[task.rows.train]).argmax()
+        commonest = np.bincount(
+            all_labels[task.rows.train] if len(task.rows.train) else labels
+        ).argmax()
         majority = scores(labels, np.full_like(labels, commonest))
         return {
             "test": scores(labels, predicted) | task.further_scores(rows, chances),

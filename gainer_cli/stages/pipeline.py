@@ -14,6 +14,7 @@ from gainer_cli.models.registry import checked_settings
 from gainer_cli.progress import track
 from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.radius import radii
+from gainer_cli.stages.suggesting import labelled_in_rounds
 from gainer_cli.stages.train import train
 from gainer_cli.tasks.registry import task_type
 from gainer_cli.tasks.task import Task
@@ -50,7 +51,16 @@ def check(config: RunConfig) -> None:
 
 
 def open_task(config: RunConfig, workspace: Workspace, store: Store | None = None) -> Task:
-    return task_type(config.task)(config, workspace, store or Store(workspace.outputs))
+    store = store or Store(workspace.outputs)
+
+    def with_split(split: Artifact | None) -> Task:
+        task = task_type(config.task)(config, workspace, store)
+        if split:
+            task.split = split
+        return task
+
+    suggested = (config.split.name, config.split.picks) == ("k-shot", "suggested")
+    return with_split(labelled_in_rounds(with_split) if suggested else None)
 
 
 def folds_of(config: RunConfig) -> list[RunConfig]:

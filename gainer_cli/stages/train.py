@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.withheld import only
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
@@ -57,15 +58,39 @@ def setup_of(task: Task) -> Setup:
     return Setup(readable, task.dataset.summary["classes"], model_parts(task))
 
 
+def loaded_model(task: Task, run: Artifact) -> Model:
+    model = registry.create(setup_of(task))
+    model.load(run.child("model"))
+    return model
+
+
 def predictor_of(task: Task, model: Model, temperature: float = 1.0) -> Predictor[Items]:
     from gainer_cli.training.calibration import class_shares
 
     classes, labels = task.dataset.get("classes"), task.dataset.get("labels")[task.rows.train]
-    return Predictor(model, Answering(classes, class_shares(labels, len(classes)), temperature))
+    prior, offsets = class_shares(labels, len(classes)), _class_offsets(task, model)
+    return Predictor(model, Answering(classes, prior, temperature, offsets=offsets))
+
+
+def _class_offsets(task: Task, model: Model) -> list[float] | None:
+    """Weighing a class multiplies its odds, which can be done to any model's answers."""
+    weights, labels = task.dataset.get("weights"), task.dataset.get("labels")
+    if weights is None or model.takes_weights:
+        return None
+    of_class, labelled = np.ones(task.dataset.summary["classes"]), labels >= 0
+    of_class[labels[labelled]] = weights[labelled]
+    if not np.allclose(of_class[labels[labelled]], weights[labelled]):
+        raise InputError(
+            f"{task.config.model.name} on task={task.config.task} can weigh classes, but not "
+            "single rows. Use --balance, or gainer-plus, tfidf-svm or encoder-logreg on texts."
+        )
+    return np.log(of_class.clip(min=1e-9)).tolist()
 
 
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     """`choices` come from an earlier run, for a split that has no validation rows."""
+    if not task.split.summary["train"]:
+        require_names_to_learn_from(task.config)
     config, parts = task.config, model_parts(task)
     if config.refit and config.model.graph in GRAPHS_OF_TRAINING_ROWS:
         raise InputError(
@@ -78,6 +103,7 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
         setup = setup_of(task)
         setup = replace(setup, config=replace(setup.config, inference="attach"))
         model, rows = registry.create(setup), task.rows
+        predictor = predictor_of(task, model)
         data = _data(task, rows.train, rows.validation, choices or {}, draft.checkpoint / "fit")
         started = time.perf_counter()
         fitted = model.fit(data)
@@ -85,7 +111,7 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
         with write_table(draft.path / "curve.csv", CURVE_COLUMNS) as write:
             write([[str(point.get(name, "")) for name in CURVE_COLUMNS] for point in fitted.curve])
         if len(data.validation):
-            summary |= _validate(predictor_of(task, model), data, draft)
+            summary |= _validate(predictor, data, draft)
         if len(data.validation) and config.refit:
             model, both = registry.create(setup), np.append(rows.train, rows.validation)
             model.fit(_data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
@@ -98,10 +124,24 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     return task.artifact("train", name, build, settings, inputs, modules)
 
 
+def require_names_to_learn_from(config: RunConfig) -> None:
+    model = config.model
+    if model.graph != "text" or not model.settings["class_names"]:
+        raise InputError(
+            f"{model.name} on task={config.task} cannot learn a class without labelled rows. Only "
+            "gainer-plus on texts can, from the class's name, and with class_names=true."
+        )
+    if not model.needs.encodings:
+        raise InputError(
+            "With encoder=none, a class without labelled rows cannot be learnt: only an encoder "
+            "knows what its name means. Leave encoder=none out, or label a few rows of each class."
+        )
+
+
 def _data(
     task: Task, train: np.ndarray, validation: np.ndarray, choices: Mapping[str, Any], folder: Path
 ) -> TrainingData:
-    labels, items = task.dataset.get("labels"), task.all_items
+    labels, items, weights = task.dataset.get("labels"), task.all_items, task.dataset.get("weights")
     return TrainingData(
         items.take(train),
         labels[train],
@@ -110,6 +150,8 @@ def _data(
         items.take(task.rows.unlabelled),
         choices,
         folder / "training.safetensors",
+        None if weights is None else weights[train],
+        None if weights is None else weights[validation],
     )
 
 
@@ -121,6 +163,7 @@ def _validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> 
     logits = answers.scores.logits
     # A class that training never saw says nothing about how far to trust the model.
     seen = np.isin(labels, data.labels)
+    draft.child("validation").put_fields(answers.scores)
     draft.put("validation_logits", logits[seen])
     draft.put("validation_labels", labels[seen])
     return {

@@ -4,21 +4,24 @@ They are keyed by the texts and not by the labels, so labelling more rows builds
 """
 
 import hashlib
-import re
 
 import numpy as np
 
 from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.datasets.class_names import meaning
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.runtime.lsa import LSA
+from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks import runtime_encodings
 from gainer_cli.tasks.task import Parts, Task
 from gainer_cli.text.lsa import fit_lsa
+
+IN_A_SENTENCE = "This is about {}."
 
 
 def exported_encoder(task: Task) -> Artifact:
@@ -71,19 +74,23 @@ def _lsa(task: Task, rows: np.ndarray, content: dict[str, object]) -> Artifact:
 
 
 def _class_names(task: Task, lsa: Parts) -> Artifact:
-    """A vector for each class's name. A name without letters, such as 7, says nothing."""
+    """What each class's name and description say, as `texts` and as unit `vectors`.
+
+    An encoder also reads them inside a sentence, which is nearer to how the texts read.
+    """
     classes, tools = task.dataset.get("classes"), task.text_tools()
+    texts = list(map(meaning, classes, task.dataset.get("descriptions") or [""] * len(classes)))
 
     def build(draft: Draft) -> None:
-        names = [" ".join(re.findall(r"[^\W\d_]+", name)) for name in classes]
         if lsa:
-            tokens = Tokens.of(map(task.tokenizer.get_fields(Tokenizer), names))
+            tokens = Tokens.of(map(task.tokenizer.get_fields(Tokenizer), texts))
             vectors = LSA.read(lsa["lsa"])(tokens)
         else:
-            vectors = runtime_encodings.encode(tools["exported"], task.config.device, names)
-        named = np.array([len(name) > 1 for name in names])[:, None] & vectors.any(1, keepdims=True)
-        mean = (vectors * named).sum(axis=0) / max(named.sum(), 1)
-        draft.put("vectors", ((vectors - mean) * named).astype(np.float32))
+            both = [*texts, *map(IN_A_SENTENCE.format, texts)]
+            encoded = runtime_encodings.encode(tools["exported"], task.config.device, both)
+            vectors = np.add(*np.split(unit_rows(encoded), 2))
+        draft.put("texts", texts)
+        draft.put("vectors", unit_rows(vectors) * np.array(list(map(bool, texts)), bool)[:, None])
 
     name = task.named("class-names")
-    return task.artifact("build-graph", name, build, {"classes": classes}, tools | lsa)
+    return task.artifact("build-graph", name, build, {"texts": texts}, tools | lsa)

@@ -29,4 +29,5 @@ def fit_temperature(scores: np.ndarray, labels: np.ndarray) -> float:
 
 
 def class_shares(labels: np.ndarray, classes: int) -> list[float]:
-    return (np.bincount(labels, minlength=classes) / len(labels)).tolist()
+    counts = np.bincount(labels, minlength=classes) if len(labels) else np.ones(classes)
+    return (counts / counts.sum()).tolist()

@@ -6,6 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.runtime.trust import wilson_bounds
+
+Z_95 = 1.96
+RESAMPLES = 500
+
 
 def confusion(labels: np.ndarray, predicted: np.ndarray, classes: int) -> sparse.csr_array:
     """Row: the true class. Column: the predicted one."""
@@ -52,8 +57,30 @@ def most_confused(
     ]
 
 
+def interval(right: int, rows: int) -> list[float]:
+    """Wilson's 95% interval of a share."""
+    return np.clip(wilson_bounds(right, rows, Z_95), 0, 1).tolist() if rows else [0.0, 1.0]
+
+
+def macro_f1_interval(labels: np.ndarray, predicted: np.ndarray, classes: int) -> list[float]:
+    """The middle 95% over resamples of the rows, drawn as counts of the confusion matrix."""
+    cells = confusion(labels, predicted, classes).tocoo()
+    rng, f1 = np.random.default_rng(0), []
+    for _ in range(RESAMPLES):
+        counts = rng.multinomial(len(labels), cells.data / len(labels))
+        right = np.bincount(cells.row, counts * (cells.row == cells.col), classes)
+        either = np.bincount(cells.row, counts, classes) + np.bincount(cells.col, counts, classes)
+        f1.append((2 * right[either > 0] / either[either > 0]).mean())
+    return np.quantile(f1, [0.025, 0.975]).tolist()
+
+
 def report(labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str]) -> dict[str, Any]:
     return scores(labels, predicted) | {
-        "per_class": per_class(labels, predicted, classes),
+        "accuracy_interval": interval(int((labels == predicted).sum()), len(labels)),
+        "macro_f1_interval": macro_f1_interval(labels, predicted, len(classes)),
+        "per_class": [
+            row | {"recall_interval": interval(round(row["recall"] * row["n"]), row["n"])}
+            for row in per_class(labels, predicted, classes)
+        ],
         "confused": most_confused(labels, predicted, classes),
     }

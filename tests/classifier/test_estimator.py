@@ -55,7 +55,7 @@ def test_pipelines_cross_validation_and_grid_search(quick):
     assert search.predict(NEW).tolist() == ["a", "b"]
 
 
-@pytest.mark.parametrize("pair", [(10, 9), (True, False), (2.0, -1.0), ("007", "7")])
+@pytest.mark.parametrize("pair", [(10, 9), (True, False), (2.0, -3.0), ("007", "7")])
 def test_labels_keep_their_type_through_saving(quick, pair):
     quick.fit(np.array(TEXTS), np.repeat(pair, 4)).save("model")
     for fitted in (quick, GainerClassifier.load("model"), pickle.loads(pickle.dumps(quick))):
@@ -99,7 +99,7 @@ def test_save_destroys_nothing(quick):
     ("texts", "labels", "message"),
     [
         ("one text", ["a"], "X is one value"),
-        (TEXTS, None, "y is one value"),
+        (TEXTS, None, "y is None"),
         (TEXTS, LABELS[1:], "8 texts and y has 7"),
         (TEXTS, ["a"] * 8, "at least two"),
         (TEXTS, np.linspace(0, 1, 8), "continuous"),
@@ -111,3 +111,34 @@ def test_save_destroys_nothing(quick):
 def test_bad_input_is_a_value_error(quick, texts, labels, message):
     with pytest.raises(ValueError, match=message):
         quick.fit(texts, labels)
+
+
+def test_score_skips_the_unlabelled(quick):
+    quick.fit(TEXTS, LABELS)
+    assert quick.score([*NEW, *NEW, "ride"], ["a", "a", None, "", np.nan]) == 0.5
+    assert quick.score(NEW, ["a", "a"], sample_weight=[3, 1]) == 0.75
+
+
+def test_minus_one_is_a_class_with_a_warning(quick):
+    with pytest.warns(UserWarning, match="-1 is learnt as a class"):
+        assert quick.fit(TEXTS, [-1] * 4 + [1] * 4).classes_.tolist() == [-1, 1]
+
+
+def test_predict_checks_the_columns(quick):
+    frame = pd.DataFrame({"title": TEXTS, "body": "hello"})
+    quick = pickle.loads(pickle.dumps(quick.fit(frame, LABELS)))
+    assert quick.feature_names_in_.tolist() == ["title", "body"]
+    for wrong in (frame[["body", "title"]], frame[["title"]], np.full((1, 3), "a"), {"title": NEW}):
+        with pytest.raises(ValueError, match=r"X (has|is)"):
+            quick.predict(wrong)
+    assert quick.predict(NEW).tolist() == ["a", "b"]
+
+
+def test_groups_stay_together():
+    """Each group has its own word and an arbitrary label, which only its other rows give away."""
+    texts = [f"w{group}x {word}" for group in range(40) for word in ("one", "two", "six")]
+    groups = np.repeat(range(40), 3)
+    classifier = GainerClassifier("tfidf-svm")
+    labels = np.random.default_rng(0).permutation(40)[groups] % 2
+    assert classifier.fit(texts, labels).validation_["accuracy"] > 0.8
+    assert classifier.fit(texts, labels, groups=groups).validation_["accuracy"] < 0.65

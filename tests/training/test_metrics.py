@@ -1,7 +1,14 @@
 import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
-from gainer_cli.training.metrics import confusion, most_confused, per_class, scores
+from gainer_cli.training.metrics import (
+    confusion,
+    macro_f1_interval,
+    most_confused,
+    per_class,
+    scores,
+)
 
 LABELS, PREDICTED = np.array([0, 0, 0, 1, 1, 2]), np.array([0, 1, 1, 1, 0, 2])
 CLASSES = ["a", "b", "c", "absent"]
@@ -16,3 +23,13 @@ def test_a_worked_example():
     pairs = [tuple(pair.values()) for pair in most_confused(LABELS, PREDICTED, CLASSES)]
     assert pairs == [("a", "b", 2), ("b", "a", 1)]
     assert most_confused(LABELS, LABELS, CLASSES) == []
+
+
+def test_the_interval_of_macro_f1_is_a_bootstrap_of_the_rows():
+    rng = np.random.default_rng(0)
+    labels = rng.choice(3, 200, p=[0.7, 0.2, 0.1])
+    predicted = np.where(rng.random(200) < 0.7, labels, rng.integers(3, size=200))
+    draws = rng.integers(200, size=(400, 200))
+    f1 = [f1_score(labels[rows], predicted[rows], average="macro") for rows in draws]
+    expected = np.quantile(f1, [0.025, 0.975])
+    np.testing.assert_allclose(macro_f1_interval(labels, predicted, 3), expected, atol=0.02)

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from gainer_cli.config.user_data import TableFormat
+from gainer_cli.datasets.copies import plain
 from gainer_cli.datasets.dataset import TEST, TRAIN, VALIDATION, Dataset
 from gainer_cli.datasets.tables import read_columns
 
@@ -17,6 +18,8 @@ Pairs = list[tuple[str, str]]
 
 LAST_CLASS_OF_GOODS = 34
 NICE_TEST_SHARE = 0.3
+TREC_CLASSES = {"ABBR": "abbreviation", "DESC": "description", "ENTY": "entity", "HUM": "human"}
+TREC_CLASSES |= {"LOC": "location", "NUM": "number"}
 
 # Eyes, an optional nose and a mouth, either way round; then whatever parentheses are left.
 _EMOTICON = re.compile(
@@ -58,13 +61,18 @@ def read_mr(train_texts: Path, train_labels: Path, test_texts: Path, test_labels
     )
 
 
-def read_label_tab_text(train: Path, test: Path, validation: Path | None = None) -> Dataset:
+def read_label_tab_text(
+    train: Path, test: Path, validation: Path | None = None, names: list[str] | None = None
+) -> Dataset:
+    """`names` describe numbered labels."""
+
     def pairs(path: Path) -> Pairs:
         rows = [line.split("\t", 1) for line in _lines(path) if line.strip()]
         return [(text, label) for label, text in rows]
 
     files = {TRAIN: train, VALIDATION: validation, TEST: test}
-    return Dataset.of_parts({part: pairs(path) for part, path in files.items() if path})
+    dataset = Dataset.of_parts({part: pairs(path) for part, path in files.items() if path})
+    return dataset.described({str(number): name for number, name in enumerate(names or ())})
 
 
 def read_trec(archive: Path) -> Dataset:
@@ -74,7 +82,8 @@ def read_trec(archive: Path) -> Dataset:
         lines = zipfile.Path(archive, member).read_text(encoding="latin-1").strip().split("\n")
         return [(line.partition(" ")[2], line.partition(":")[0]) for line in lines]
 
-    return Dataset.of_parts({TRAIN: pairs("qc/train.txt"), TEST: pairs("qc/test.txt")})
+    dataset = Dataset.of_parts({TRAIN: pairs("qc/train.txt"), TEST: pairs("qc/test.txt")})
+    return dataset.described(TREC_CLASSES)
 
 
 def read_leaky_trec(texts: Path, index: Path) -> Dataset:
@@ -100,20 +109,46 @@ def read_nice_2022(train: Path, test: Path, goods_or_services: bool) -> Dataset:
     return _goods_or_services(dataset) if goods_or_services else dataset
 
 
-def read_banking(train: Path, test: Path) -> Dataset:
+def read_banking(train: Path, test: Path, **few_shot: Path) -> Dataset:
     def pairs(path: Path) -> Pairs:
         texts, labels = read_columns(path, ["text", "category"], TableFormat()).values
         return list(zip(texts, labels, strict=True))
 
-    return Dataset.of_parts({TRAIN: pairs(train), TEST: pairs(test)})
+    return _with_shots(Dataset.of_parts({TRAIN: pairs(train), TEST: pairs(test)}), few_shot)
 
 
-def read_clinc(file: Path) -> Dataset:
+def read_clinc(file: Path, **few_shot: Path) -> Dataset:
     """The 150 intents, without the out-of-scope queries."""
     content = json.loads(file.read_bytes())
-    return Dataset.of_parts(
-        {TRAIN: content["train"], VALIDATION: content["val"], TEST: content["test"]}
-    )
+    parts = {TRAIN: content["train"], VALIDATION: content["val"], TEST: content["test"]}
+    return _with_shots(Dataset.of_parts(parts), few_shot)
+
+
+def read_hwu(
+    train_texts: Path, train_labels: Path, test_texts: Path, test_labels: Path, **few_shot: Path
+) -> Dataset:
+    parts = {TRAIN: _parallel(train_texts, train_labels), TEST: _parallel(test_texts, test_labels)}
+    return _with_shots(Dataset.of_parts(parts), few_shot)
+
+
+def _with_shots(dataset: Dataset, files: dict[str, Path]) -> Dataset:
+    """Finds the lower-cased rows of the files `texts_K` and `labels_K` among the training rows."""
+    if not files:
+        return dataset
+    assert dataset.texts and dataset.published is not None
+    row_of = {
+        (plain(dataset.texts[row]), dataset.classes[dataset.labels[row]]): row
+        for row in np.flatnonzero(dataset.published[0] == TRAIN)[::-1]
+    }
+    shots = np.zeros(len(dataset.labels), np.int8)
+    for k in (10, 5):
+        pairs = _parallel(files[f"texts_{k}"], files[f"labels_{k}"])
+        shots[[row_of[plain(text), label] for text, label in pairs]] = k
+    return replace(dataset, shots=shots)
+
+
+def _parallel(texts: Path, labels: Path) -> Pairs:
+    return list(zip(_lines(texts), _lines(labels), strict=True))
 
 
 def _lines(path: Path, encoding: str = "utf-8-sig") -> list[str]:

@@ -1,104 +1,77 @@
-"""The user's own table of texts or nodes, and its edges."""
+"""The user's own tables of texts or nodes."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
-from gainer_cli.config.user_data import TableFormat, UserData
-from gainer_cli.datasets.dataset import Dataset
-from gainer_cli.datasets.tables import read_columns
+from gainer_cli.config.user_data import UserData
+from gainer_cli.datasets import class_names
+from gainer_cli.datasets.cells import Cells
+from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
+from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.several_files import read_merged
 from gainer_cli.datasets.tables.edges import read_edges
-from gainer_cli.datasets.tables.table import folded
 from gainer_cli.errors import InputError
-from gainer_cli.limits import MAX_TEXT_CHARACTERS
-from gainer_cli.progress import warn
-
-NAMES_LISTED = 5
-
-
-@dataclass(frozen=True)
-class Cells:
-    """Columns of one file by the names that the user gave, and each row's line number."""
-
-    source: str
-    columns: dict[str, list[str]]
-    lines: list[int]
-
-    @classmethod
-    def read(cls, path: Path, names: Sequence[str], table_format: TableFormat) -> "Cells":
-        found = read_columns(path, names, table_format)
-        return cls(str(path), dict(zip(names, found.values, strict=True)), found.lines)
-
-    def texts(self, names: Sequence[str]) -> list[str]:
-        """Several text columns are joined by line breaks."""
-        rows = zip(*(self.columns[name] for name in names), strict=True)
-        texts = ["\n".join(filter(None, row)).replace("\r\n", "\n") for row in rows]
-        for line, text in zip(self.lines, texts, strict=True):
-            if len(text) > MAX_TEXT_CHARACTERS:
-                raise InputError(
-                    f"{self.source}, row {line}: the text has {len(text):,} characters, and the "
-                    f"limit is {MAX_TEXT_CHARACTERS:,}. Shorten it or split it."
-                )
-        return texts
-
-    def numbers(self, names: Sequence[str]) -> np.ndarray:
-        import pandas as pd
-
-        columns = [pd.to_numeric(self.columns[name], errors="coerce") for name in names]
-        numbers = np.stack(columns, axis=1).astype(np.float64)
-        for row, column in np.argwhere(~np.isfinite(numbers))[:1]:
-            raise InputError(
-                f"{self.source}, row {self.lines[row]}: '{self.columns[names[column]][row]}' in "
-                f"column '{names[column]}' is not a number. Write each feature like 1234.5."
-            )
-        return numbers
-
-    def take(self, places: Sequence[int]) -> "Cells":
-        columns = {name: [cells[i] for i in places] for name, cells in self.columns.items()}
-        return Cells(self.source, columns, [self.lines[i] for i in places])
-
-    def ids(self, name: str, unique: bool = True) -> list[str]:
-        ids = [value.strip() for value in self.columns[name]]
-        first_line: dict[str, int] = {}
-        for line, value in zip(self.lines, ids, strict=True):
-            if not value or (unique and first_line.setdefault(value, line) != line):
-                problem = f"id '{value}' repeats row {first_line[value]}" if value else "no id"
-                raise InputError(f"{self.source}, row {line}: {problem}. Give each node its own.")
-        return ids
 
 
 def read_user_data(data: UserData) -> Dataset:
     _check_options(data)
-    optional = [name for name in (data.id, data.group) if name]
-    cells = Cells.read(data.file, [*data.text, data.label, *data.features, *optional], data.format)
+    optional = [name for name in (data.id, data.group, data.weight) if name]
+    label_names = [data.label] if data.label else []
+    merged = read_merged(data, [*data.text, *data.features, *optional], label_names)
+    cells = merged.cells
+    labels = cells.columns[data.label] if data.label else [""] * len(cells.lines)
+    if data.merge_labels:
+        labels = list(map(class_names.commonest_spellings(labels).__getitem__, labels))
+    described = {}
+    if data.classes:
+        described = class_names.read_classes(data.classes, set(labels), data.format.encoding)
     ids = cells.ids(data.id) if data.id and data.edges else None
+    texts = cells.texts(data.text) if data.text else None
     dataset = Dataset.with_names(
-        cells.columns[data.label],
-        texts=cells.texts(data.text) if data.text else None,
+        labels,
+        described,
+        texts=texts,
         features=cells.numbers(data.features) if data.features else None,
-        groups=_group_numbers(cells.columns[data.group]) if data.group else None,
+        groups=_groups(cells, texts, data),
         ids=ids,
         edges=read_edges(data.edges, ids, data.format) if data.edges and ids else None,
+        origins=merged.origins,
     )
-    _check_classes(dataset.classes, data)
-    if not data.edges and not any(text.strip() for text in dataset.texts or ()):
+    if not data.picking:
+        _check_classes(dataset.classes, data)
+    if not data.edges and not any(text.strip() for text in texts or ()):
         raise InputError(f"Every text in {data.file} is empty. Check --text.")
-    warn_of_similar_labels(dataset.classes)
-    return dataset
+    class_names.warn_of_similar_labels(dataset.classes)
+    return replace(dataset, weights=_weights(cells, dataset.labels, data))
 
 
-def some_of(names: Sequence[str]) -> str:
-    listed = ", ".join(f"'{name}'" for name in names[:NAMES_LISTED])
-    return f"{listed}, …" if names[NAMES_LISTED:] else listed
+def _groups(cells: Cells, texts: list[str] | None, data: UserData) -> np.ndarray | None:
+    """A row with an empty group is a group of its own. A graph's nodes are never copies."""
+    names = cells.columns[data.group] if data.group else None
+    declared = None if names is None else numbered(n or row for row, n in enumerate(names))
+    if texts is None or data.edges:
+        return declared
+    copies = near_copy_groups(texts)
+    return copies if declared is None else joined_groups(copies, declared)
 
 
-def _group_numbers(names: list[str]) -> np.ndarray:
-    """A row with an empty group is a group of its own."""
-    index: dict[str | int, int] = {}
-    return np.array([index.setdefault(name or row, len(index)) for row, name in enumerate(names)])
+def _weights(cells: Cells, labels: np.ndarray, data: UserData) -> np.ndarray | None:
+    """Those of the labelled rows have a mean of 1."""
+    if not (data.weight or data.balance):
+        return None
+    rows, weights = np.flatnonzero(labels != UNLABELLED), np.ones(len(labels))
+    if not len(rows):
+        raise InputError("--balance and --weight weigh labelled rows, and there are none.")
+    if data.weight:
+        weights[rows] = cells.take(rows.tolist()).numbers([data.weight])[:, 0]
+        for row in np.flatnonzero(weights < 0)[:1]:
+            raise InputError(f"{cells.place(row)}: the weight is negative. Give 0 or more.")
+        if not weights[rows].any():
+            raise InputError(f"Every weight in column '{data.weight}' is 0. Give some rows more.")
+    if data.balance:
+        weights[rows] /= np.bincount(labels[rows], weights[rows]).clip(min=1e-300)[labels[rows]]
+    return (weights / weights[rows].mean()).astype(np.float32)
 
 
 def _check_options(data: UserData) -> None:
@@ -108,24 +81,18 @@ def _check_options(data: UserData) -> None:
         raise InputError("--features describes the nodes of a graph. Add --edges and --id.")
     if not data.text and not data.edges:
         raise InputError("Name the column that holds the texts with --text.")
-    if data.label.strip().lower() in {name.strip().lower() for name in data.text + data.features}:
+    inputs = {name.strip().lower() for name in data.text + data.features}
+    if data.label and data.label.strip().lower() in inputs:
         raise InputError(f"'{data.label}' cannot be both the label and an input. Change one.")
 
 
 def _check_classes(classes: list[str], data: UserData) -> None:
-    if len(classes) < 2:
-        found = f"only the label '{classes[0]}'" if classes else "no labels"
-        raise InputError(
-            f"Column '{data.label}' of {data.file} has {found}. A classifier needs at least "
-            "two classes: check --label, or add rows of another class."
-        )
-
-
-def warn_of_similar_labels(classes: list[str]) -> None:
-    spellings = defaultdict(list)
-    for name in classes:
-        spellings["".join(folded(name).split())].append(name)
-    for names in spellings.values():
-        if len(names) > 1:
-            listed = " and ".join(f"'{name}'" for name in names)
-            warn(f"Labels {listed} differ only in case or spacing. They stay separate classes.")
+    if len(classes) > 1:
+        return
+    if data.classes:
+        raise InputError(f"{data.classes} names one class. A classifier needs at least two.")
+    found = f"only the label '{classes[0]}'" if classes else "no labels"
+    raise InputError(
+        f"Column '{data.label}' of {data.file} has {found}. A classifier needs at least two "
+        "classes: check --label, add rows of another class, or name the classes with --classes."
+    )

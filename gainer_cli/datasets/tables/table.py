@@ -68,6 +68,10 @@ class Table:
             "Name one of these, or see --sep and --no-header if they look wrong."
         )
 
+    def has(self, name: str) -> bool:
+        numbered = name.isdecimal() and 1 <= int(name) <= len(self.columns)
+        return numbered or folded(name) in map(folded, self.columns)
+
     def chunks(self, size: int) -> Iterator[Chunk]:
         while records := list(islice(self.records, size)):
             yield Chunk([row for _, row in records], [line for line, _ in records])

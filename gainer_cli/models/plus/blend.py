@@ -10,25 +10,34 @@ MAX_VALUES = 5_000_000
 
 
 def blend_weights(
-    logits: Sequence[np.ndarray], labels: np.ndarray, prior: Sequence[float], doubt: float
+    logits: Sequence[np.ndarray],
+    labels: np.ndarray,
+    prior: Sequence[float],
+    doubt: float,
+    counts: np.ndarray | None = None,
 ) -> list[float]:
     """The positive weights of highest posterior, given a log-normal prior on their ratios.
 
     A few validation rows leave the ratios near those of `prior`, and many overrule it. `doubt`
     is the prior's deviation. The overall scale is free, but for a weak pull that keeps it finite.
+    `counts` weigh the rows.
     """
     step = -(-logits[0].size // MAX_VALUES)
     stacked, labels = np.stack([each[::step] for each in logits]).astype(np.float64), labels[::step]
-    rows = np.arange(len(labels))
+    rows, counts = (
+        np.arange(len(labels)),
+        np.ones(len(labels)) if counts is None else counts[::step],
+    )
 
     def cost(shift: np.ndarray) -> tuple[float, np.ndarray]:
         weights, ratios = np.exp(shift) * prior, shift - shift.mean()
         log_p = log_softmax(np.tensordot(weights, stacked, 1), axis=1)
         error = np.exp(log_p)
         error[rows, labels] -= 1
+        error *= counts[:, None]
         penalty = (ratios @ ratios / doubt**2 + shift.mean() ** 2 / len(shift)) / 2
         slope = weights * np.tensordot(stacked, error) + ratios / doubt**2
-        return penalty - log_p[rows, labels].sum(), slope + shift.mean() / len(shift) ** 2
+        return penalty - counts @ log_p[rows, labels], slope + shift.mean() / len(shift) ** 2
 
     start = np.zeros(len(prior))
     best = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * len(start))

@@ -8,6 +8,8 @@ from gainer_cli.models.linear import LinearClassifier, fit_best
 class EncoderLogReg(Model):
     """Logistic regression on a frozen encoder's vectors, with C chosen from `c` on validation."""
 
+    takes_weights = True
+
     def __init__(self, setup: Setup, *, c: Grid) -> None:
         super().__init__(setup)
         self.grid = c

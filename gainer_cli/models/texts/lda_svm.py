@@ -16,6 +16,8 @@ class LdaSVM(Model):
     The topics are fitted to the labelled training texts and to any unlabelled ones.
     """
 
+    takes_weights = True
+
     def __init__(self, setup: Setup, *, topics: Count, c: Grid) -> None:
         super().__init__(setup)
         self.topics, self.grid = topics, c

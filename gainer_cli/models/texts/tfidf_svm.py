@@ -15,6 +15,8 @@ class TfidfSVM(Model):
     The features are words, and optionally word pairs and pieces of 2 to 5 characters.
     """
 
+    takes_weights = True
+
     def __init__(self, setup: Setup, *, pairs: bool, pieces: bool, c: Grid) -> None:
         super().__init__(setup)
         self.pairs, self.pieces, self.grid = pairs, pieces, c

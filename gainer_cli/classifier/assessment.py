@@ -1,0 +1,119 @@
+"""How good a model is on rows that it did not train on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from statistics import median_low
+from typing import Any
+
+import numpy as np
+
+from gainer_cli.config.schema import RunConfig, SplitConfig
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.class_names import some_of
+from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.splits import groups_of
+from gainer_cli.progress import track, warn
+from gainer_cli.runtime.scores import Scores
+from gainer_cli.stages.evaluate import evaluate
+from gainer_cli.stages.pipeline import folds_of, open_task
+from gainer_cli.stages.train import train
+from gainer_cli.training.calibration import fit_temperature
+from gainer_cli.training.metrics import report
+
+HOLDOUT_SHARE = 0.15
+MIN_ROWS_FOR_HOLDOUT, MAX_ROWS_FOR_FOLDS = 1000, 100_000
+FEWEST_TESTED = 10
+FOLDS, FEWEST_FOLDS = 5, 3
+INNER_VALIDATION = 0.1
+
+
+@dataclass(frozen=True)
+class HeldBack:
+    """Rows of the data set, each scored by a model that did not train on it."""
+
+    rows: np.ndarray
+    scores: Scores
+
+    @classmethod
+    def joined(cls, parts: list["HeldBack"]) -> "HeldBack":
+        rows = np.concatenate([part.rows for part in parts])
+        return cls(rows, Scores.joined([part.scores for part in parts]))
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`scores` are of the `tested` rows. `held_back` adds those that only ever validated."""
+
+    split: SplitConfig
+    scores: dict[str, Any]
+    choices: dict[str, Any]
+    temperature: float
+    tested: HeldBack
+    held_back: HeldBack
+
+
+def distinct_rows(dataset: Dataset) -> np.ndarray:
+    """Each class's labelled rows, with copies counted once."""
+    labelled = dataset.labels != UNLABELLED
+    first_of_group = np.unique(groups_of(dataset)[labelled], return_index=True)[1]
+    return np.bincount(dataset.labels[labelled][first_of_group], minlength=1)
+
+
+def assessment_split(dataset: Dataset) -> SplitConfig | None:
+    """A holdout, or folds if a holdout would test too few rows, in all or of some class."""
+    sizes = distinct_rows(dataset)
+    testable = sizes[sizes > 1]
+    if testable.sum() < MIN_ROWS_FOR_HOLDOUT:
+        folds = min(FOLDS, int(sizes.max()))
+        return SplitConfig("kfold", folds=folds) if folds >= FEWEST_FOLDS else None
+    if HOLDOUT_SHARE * testable.min() >= FEWEST_TESTED or testable.sum() > MAX_ROWS_FOR_FOLDS:
+        return SplitConfig("random", validation=HOLDOUT_SHARE, test=HOLDOUT_SHARE)
+    return SplitConfig("kfold", folds=FEWEST_FOLDS, inner_validation=INNER_VALIDATION)
+
+
+def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) -> Assessment:
+    """Scores on the test rows; settings and temperature from the validation rows."""
+    folds, parts, choices, tested, validated = folds_of(config), [], [], [], []
+    method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
+    say(f"Assessing {config.model.name} by {method}")
+    for fold in track(folds, "Assessing"):
+        task = open_task(fold, workspace)
+        run = train(task)
+        scored = evaluate(task, run)
+        tested.append(HeldBack(task.rows.test, scored.child("scores").get_fields(Scores)))
+        choices.append(run.summary["choices"])
+        parts.append((scored.get("labels"), scored.get("predicted")))
+        if run.has("validation"):
+            held = HeldBack(task.rows.validation, run.child("validation").get_fields(Scores))
+            validated.append((held, run.get("validation_logits"), run.get("validation_labels")))
+    labels, predicted = map(np.concatenate, zip(*parts, strict=True))
+    scores = report(labels, predicted, task.dataset.get("classes"))
+    _warn_of_untested(scores, task.dataset.get("labels"))
+    assessment = Assessment(
+        config.split,
+        scores | {"method": method},
+        {name: _median([each[name] for each in choices]) for name in choices[0]},
+        1.0,
+        HeldBack.joined(tested),
+        HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
+    )
+    if not any(len(labels) for *_, labels in validated):
+        return assessment
+    _, logits, labels = zip(*validated, strict=True)
+    return replace(assessment, temperature=fit_temperature(np.vstack(logits), np.hstack(labels)))
+
+
+def _warn_of_untested(scores: dict[str, Any], labels: np.ndarray) -> None:
+    classes = enumerate(scores["per_class"])
+    if untested := [row["label"] for c, row in classes if not row["n"] and c in labels]:
+        warn(
+            f"{len(untested):,} class(es) have too few distinct rows to test on. The model learns "
+            f"them, but the scores leave them out: {some_of(untested)}."
+        )
+
+
+def _median(choices: list[Any]) -> Any:
+    """Of the folds' choices. Lists are taken place by place."""
+    if isinstance(choices[0], list):
+        return [median_low(values) for values in zip(*choices, strict=True)]
+    return median_low(choices)

@@ -1,0 +1,60 @@
+"""Gives a trained model's predictor what it needs to say when it can be trusted."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gainer_cli.classifier.assessment import Assessment
+from gainer_cli.models.base import Items
+from gainer_cli.runtime.answering import Answering, Request
+from gainer_cli.runtime.predictor import Predictor
+from gainer_cli.runtime.trust import Familiarity, TrackRecord, signs_of
+from gainer_cli.tasks.task import Task
+
+FEWEST_ROWS, MOST_ROWS = 20, 20_000
+PRECISIONS = (0.9, 0.95, 0.99)
+
+
+def calibrated(task: Task, predictor: Predictor[Items], assessment: Assessment | None) -> Answering:
+    answering = replace(predictor.answering, familiarity=_familiarity(task, predictor, assessment))
+    if assessment is None:
+        return answering
+    answering, held = replace(answering, temperature=assessment.temperature), assessment.held_back
+    answers = answering(held.scores, Request())
+    right = answers.ranked[:, 0] == task.dataset.get("labels")[held.rows]
+    return replace(answering, record=TrackRecord.of(answers.confidence[:, 0], right))
+
+
+def shares_answered(answering: Answering) -> dict[str, float | None] | None:
+    """Of the held-back rows, at some precisions. None where they cannot support one."""
+    if (record := answering.record) is None:
+        return None
+    return {f"{each:g}": record.share_answered(each) for each in PRECISIONS}
+
+
+def sample_of(rows: np.ndarray) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(rows)[:MOST_ROWS])
+
+
+def _familiarity(
+    task: Task, predictor: Predictor[Items], assessment: Assessment | None
+) -> Familiarity | None:
+    """From the unlabelled rows if they are more, since those meet the final model as new texts do.
+
+    That model has more texts to be near than a fold's had. So only a held-back row's first sign,
+    which its label would flatter, comes from the fold. A text is never its own neighbour.
+    """
+    held = assessment.held_back if assessment else None
+    if held is None or len(task.rows.unlabelled) > len(held.rows):
+        rows = sample_of(task.rows.unlabelled)
+        if len(rows) < FEWEST_ROWS:
+            return None
+        scores = predictor.scorer.score(task.all_items.take(rows))
+        signs = signs_of(scores)[scores.recognised]
+    else:
+        places = sample_of(np.flatnonzero(held.scores.recognised))
+        signs = signs_of(held.scores)[places]
+        if signs.shape[1] > 1 and len(places):
+            final = predictor.scorer.score(task.all_items.take(held.rows[places]))
+            signs[:, 1:] = signs_of(final)[:, 1:]
+    return Familiarity.of(signs) if len(signs) >= FEWEST_ROWS else None

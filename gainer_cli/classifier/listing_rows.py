@@ -1,0 +1,61 @@
+"""Writes some of the user's rows, with all their columns and more, for a person to work through."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.classifier.predicting import renamed
+from gainer_cli.config.user_data import UserData
+from gainer_cli.datasets.tables import open_table, write_table
+from gainer_cli.datasets.tables.table import Cell, folded
+
+
+def write_rows(
+    data: UserData,
+    origins: np.ndarray,
+    among: np.ndarray,
+    added: Mapping[str, Sequence[Cell]],
+    output: Path | None,
+    label: str | None = None,
+) -> None:
+    """`origins` are the rows' files and places. `label` is a column to add if it is missing.
+
+    `row` counts from 1 in each file. If the rows were chosen `among` several, `file` names it.
+    """
+    files = sorted(set(among[:, 0].tolist()))
+    columns: dict[tuple[str, int], str] = {}
+    cells: list[dict[tuple[str, int], str]] = [{} for _ in origins]
+    for file in files:
+        wanted = {place: i for i, (of, place) in enumerate(origins.tolist()) if of == file}
+        with open_table(
+            data.files[file], [*data.text, *filter(None, [data.label])], data.format
+        ) as table:
+            keys = _keys(table.columns)
+            columns |= {
+                key: name
+                for key, name in zip(keys, table.columns, strict=True)
+                if key not in columns
+            }
+            label = None if label and table.has(label) else label
+            for place, (_, row) in enumerate(table.records):
+                if place in wanted:
+                    cells[wanted[place]] = dict(zip(keys, row, strict=True))
+    more: dict[str, Sequence[Cell]] = {label: [""] * len(origins)} if label else {}
+    if files[1:]:
+        more["file"] = [str(data.files[file]) for file in origins[:, 0]]
+    more |= {"row": (origins[:, 1] + 1).tolist(), **added}
+    with write_table(output, [*renamed(list(columns.values()), list(more)), *more], True) as write:
+        rows = zip(cells, *more.values(), strict=True)
+        write([[*(row.get(key, "") for key in columns), *rest] for row, *rest in rows])
+
+
+def _keys(columns: list[str]) -> list[tuple[str, int]]:
+    """The files' columns are matched by name, and those that share a name by their order."""
+    seen: defaultdict[str, int] = defaultdict(int)
+    keys = []
+    for name in map(folded, columns):
+        seen[name] += 1
+        keys.append((name, seen[name]))
+    return keys

@@ -1,0 +1,62 @@
+"""`--report`: gathers a model's answers and a baseline's, and has the page written."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gainer_cli.classifier.assessment import Assessment, assess
+from gainer_cli.classifier.fitting import composed
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.datasets.tables.destination import destination
+from gainer_cli.reports.model_page import Judged, model_page
+from gainer_cli.runtime.answering import Answering, Request
+from gainer_cli.runtime.classifier import SCORER
+from gainer_cli.tasks.task import Task
+from gainer_cli.training.metrics import report
+
+BASELINE = "tfidf-svm"
+
+
+def report_on_fit(
+    path: Path, task: Task, assessment: Assessment, answering: Answering, say: Callable[[str], None]
+) -> None:
+    dataset, tested, data = task.dataset, assessment.tested, task.workspace.user_data
+    assert data, "a model is fitted on the user's own table"
+    answers, texts = answering(tested.scores, Request()), dataset.get("texts") or dataset.get("ids")
+    baseline: dict[str, Any] | str = "needs a table of texts without edges"
+    if not data.edges:
+        config = composed([f"model={BASELINE}", f"seed={task.config.seed}"], task.workspace)
+        baseline = assess(replace(config, split=assessment.split), task.workspace, say).scores
+    files = ", ".join(file.name for file in data.files)
+    judged = Judged(
+        f"{task.config.model.name} on {files}",
+        f"Each row was scored by a model that did not train on it ({assessment.scores['method']}). "
+        "The saved model then learnt from all the labels.",
+        answering.classes,
+        [texts[row] for row in tested.rows],
+        dataset.get("labels")[tested.rows],
+        answers.ranked[:, 0],
+        answers.confidence[:, 0],
+    )
+    write_page(path, judged, baseline)
+
+
+def baseline_for(saved: SavedModel, judged: Judged) -> dict[str, Any] | str:
+    """TF-IDF + SVM learns from the texts that the model holds, with the labels that they had."""
+    from gainer_cli.classifier.estimator import GainerClassifier
+
+    texts, labels = saved.bundle.get(f"{SCORER}/neighbours/texts"), saved.bundle.get("labels")
+    if texts is None or labels is None or len(np.unique(labels[labels >= 0])) < 2:
+        return "cannot be trained here, as the model holds no labelled texts"
+    rows = np.flatnonzero(labels >= 0)
+    svm = GainerClassifier(BASELINE).fit([texts[row] for row in rows], labels[rows])
+    return report(judged.labels, svm.predict(judged.texts), judged.classes)
+
+
+def write_page(path: Path, judged: Judged, baseline: dict[str, Any] | str) -> None:
+    page = model_page(judged, baseline)
+    with destination(path) as stream:
+        stream.write(page.encode(errors="replace"))

@@ -1,0 +1,43 @@
+"""`suggest`: the unlabelled rows most worth labelling, as a table to fill in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.classifier import cautions
+from gainer_cli.classifier.fitting import composed, on_all_labels
+from gainer_cli.classifier.listing_rows import write_rows
+from gainer_cli.classifier.predicting import checked_output
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.dataset import UNLABELLED
+from gainer_cli.errors import InputError
+from gainer_cli.progress import note
+from gainer_cli.stages.suggesting import suggestions
+
+
+def suggest(
+    overrides: Sequence[str], workspace: Workspace, count: int, output: Path | None, at_random: bool
+) -> None:
+    assert workspace.user_data, "rows are suggested from the user's own table"
+    data = replace(workspace.user_data, picking=True)
+    workspace = replace(workspace, user_data=data)
+    output = checked_output(output, [*data.files, *filter(None, [data.classes])])
+    task = on_all_labels(composed(overrides, workspace), workspace)
+    dataset = cautions.checked_data(task)
+    unlabelled = dataset.labels == UNLABELLED
+    if not unlabelled.any():
+        raise InputError("Every row has a label. Add a file of unlabelled texts to pick from.")
+    cautions.require_learnable(task, dataset)
+    cautions.warn_of_another_language(task, dataset.texts or [])
+    picked = suggestions(task, count, len(dataset.classes) > 1, at_random)
+    if len(picked.rows) < count:
+        note(f"Only {len(picked.rows):,} distinct text(s) are still without a label.")
+
+    assert dataset.origins is not None
+    guesses = {"suggested": np.array([*dataset.classes, ""], object)[picked.guesses].tolist()}
+    origins, label = dataset.origins, data.label or "label"
+    write_rows(data, origins[picked.rows], origins[unlabelled], guesses, output, label)
+    if output:
+        note(f"Wrote {len(picked.rows):,} row(s) to {output}. Fill in its column '{label}'.")

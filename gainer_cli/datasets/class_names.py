@@ -1,0 +1,98 @@
+"""What the classes are called: the user's list of them, spellings that clash, and what they say."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from fractions import Fraction
+from pathlib import Path
+
+from gainer_cli.config.user_data import TableFormat
+from gainer_cli.datasets.tables import open_bytes, open_table
+from gainer_cli.datasets.tables.cells import decoded_lines
+from gainer_cli.datasets.tables.table import folded
+from gainer_cli.errors import InputError
+from gainer_cli.progress import warn
+
+NAMES_LISTED = 5
+TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm")
+EMPTY_WORDS = {"cat", "category", "class", "cluster", "code", "group", "id", "intent", "label"}
+EMPTY_WORDS |= {"tag", "topic", "type"}
+
+_NUMBER = re.compile(r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,2})?", re.ASCII)
+_BETWEEN_WORDS = re.compile(r"[\s_./:-]+|(?<=[a-z])(?=[A-Z][a-z])")
+
+
+def some_of(names: Sequence[str]) -> str:
+    listed = ", ".join(f"'{name}'" for name in names[:NAMES_LISTED])
+    return f"{listed}, …" if names[NAMES_LISTED:] else listed
+
+
+def meaning(name: str, description: str = "") -> str:
+    """The words that tell an encoder what a class is. A name such as 7 or LABEL_3 has none."""
+    words = _BETWEEN_WORDS.sub(" ", name).strip()
+    letters = re.findall(r"[^\W\d_]+", words.lower())
+    if re.search(r"\d", name):
+        letters = [each for each in letters if each not in EMPTY_WORDS]
+    telling = any(len(each) > 1 or not each.isascii() for each in letters)
+    return ": ".join(filter(None, [words if telling else "", description.strip()]))
+
+
+def spelling(label: str) -> str:
+    """The same for labels that differ only in case, spacing or the form of a number."""
+    squeezed = "".join(folded(label).split())
+    return str(Fraction(squeezed)) if _NUMBER.fullmatch(squeezed) else squeezed
+
+
+def warn_of_similar_labels(classes: Iterable[str]) -> None:
+    alike = defaultdict(list)
+    for name in classes:
+        alike[spelling(name)].append(name)
+    for names in alike.values():
+        if len(names) > 1:
+            listed = " and ".join(f"'{name}'" for name in names)
+            warn(
+                f"Labels {listed} differ only in case, spacing or the form of a number. They stay "
+                "separate classes; --merge-labels joins them."
+            )
+
+
+def commonest_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """For each label, the commonest of those that are spelt like it, or the shortest of those."""
+    counts, chosen = Counter(labels), dict[str, str]()
+    ranked = sorted(counts, key=lambda label: (-counts[label], len(label), label))
+    return {label: chosen.setdefault(spelling(label), label) for label in ranked}
+
+
+def split_description(line: str) -> tuple[str, str]:
+    name, _, description = line.partition(": " if ": " in line else ":")
+    return name.strip(), description.strip()
+
+
+def read_classes(path: Path, labels: Iterable[str], encoding: str) -> dict[str, str]:
+    """Each class's description. A name that one of `labels` nearly has takes that spelling."""
+    known = {re.sub(r"[_-]", "", spelling(label)): label for label in labels}
+    known |= {label: label for label in labels}
+    classes: dict[str, str] = {}
+    for line, name, description in _listed(path, known, encoding):
+        name = known.get(name) or known.get(re.sub(r"[_-]", "", spelling(name)), name)
+        if not name or name in classes:
+            problem = f"'{name}' is listed twice" if name else "a description has no name"
+            raise InputError(f"{path}, line {line}: {problem}. Give each class one line.")
+        classes[name] = description
+    if not classes:
+        raise InputError(f"{path} names no class. Write one a line, as `name: description`.")
+    return classes
+
+
+def _listed(path: Path, labels: Iterable[str], encoding: str) -> list[tuple[int, str, str]]:
+    if not set(TABLES).intersection(suffix.lower() for suffix in path.suffixes):
+        with closing(decoded_lines(open_bytes(path), encoding, str(path))) as lines:
+            filled = [(n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()]
+        return [(n, *((t, "") if t in labels else split_description(t))) for n, t in filled]
+    with open_table(path, ["name", "description"], TableFormat(encoding=encoding)) as table:
+        name = table.position("name")
+        described = "description" in map(folded, table.columns)
+        place = table.position("description") if described else None
+        rows = list(table.records)
+    return [(n, row[name].strip(), "" if place is None else row[place]) for n, row in rows]

@@ -1,0 +1,70 @@
+"""Reads several tables as one, so that a round of labelling needs no merging by hand."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.config.user_data import UserData
+from gainer_cli.datasets.cells import Cells
+from gainer_cli.datasets.copies import plain
+from gainer_cli.datasets.tables import open_table
+from gainer_cli.progress import note
+
+
+@dataclass(frozen=True)
+class Merged:
+    """`origins` is [rows, 2]: each row's file, and its place among that file's rows."""
+
+    cells: Cells
+    origins: np.ndarray
+
+
+def read_merged(data: UserData, names: Sequence[str], label_names: Sequence[str]) -> Merged:
+    """A file may lack the label columns, if another has them or rows are only being picked."""
+    may_lack = bool(data.more_files) or data.picking
+    lacking = [may_lack and not _has(file, label_names, data) for file in data.files]
+    parts = []
+    for file, lacks in zip(data.files, lacking, strict=True):
+        unlabelled = lacks and (data.picking or not all(lacking))
+        part = Cells.read(file, [*names, *(() if unlabelled else label_names)], data.format)
+        if unlabelled:
+            note(f"{file} has no column '{label_names[0]}', so its rows are unlabelled.")
+            part.columns.update({name: [""] * len(part.lines) for name in label_names})
+        parts.append(part)
+    sizes = [len(part.lines) for part in parts]
+    files = np.repeat(np.arange(len(parts)), sizes)
+    origins = np.column_stack([files, np.concatenate([np.arange(size) for size in sizes])])
+    if len(parts) == 1:
+        return Merged(parts[0], origins)
+    cells = Cells.joined(parts)
+    keys = (
+        cells.ids(data.id, False) if data.edges and data.id else map(plain, cells.texts(data.text))
+    )
+    labelled = [bool(label.strip()) for label in cells.texts(label_names)] if label_names else []
+    kept = _without_replaced(list(keys), labelled or [False] * len(files), files.tolist())
+    return Merged(cells.take(kept), origins[kept])
+
+
+def _has(file: Path, names: Sequence[str], data: UserData) -> bool:
+    with open_table(file, [*data.text, *names], data.format, only_wanted=True) as table:
+        return all(map(table.has, names))
+
+
+def _without_replaced(keys: list[str], labelled: list[bool], files: list[int]) -> list[int]:
+    """A labelled row takes the place of an unlabelled copy in an earlier file, which keeps the
+    order of the texts and so the cached graph. An unlabelled copy of an earlier file's row goes.
+    """
+    kept: list[int] = []
+    first_file: dict[str, int] = {}
+    unlabelled_places: defaultdict[str, list[int]] = defaultdict(list)
+    for row, (key, has_label, file) in enumerate(zip(keys, labelled, files, strict=True)):
+        is_copy = first_file.setdefault(key, file) < file
+        if is_copy and has_label and unlabelled_places[key]:
+            kept[unlabelled_places[key].pop(0)] = row
+        elif has_label or not is_copy:
+            unlabelled_places[key] += [] if has_label else [len(kept)]
+            kept.append(row)
+    return kept

@@ -1,0 +1,102 @@
+"""What gainer-plus's experts learn from: the labelled texts, the class names, and stand-ins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.models.base import TrainingData
+from gainer_cli.models.plus.graph_of_texts import OUTSIDE, GraphOfTexts
+from gainer_cli.runtime.neighbours import centred
+from gainer_cli.runtime.ngrams import Ngrams
+from gainer_cli.runtime.text_scorer import TextViewer, Views
+from gainer_cli.runtime.tokens import Tokens
+
+MAX_NGRAM_WEIGHTS = 6_000_000  # of each of the three kinds
+SMALLEST_CLASS = 5
+
+
+@dataclass(frozen=True)
+class ClassNames:
+    """A name that says nothing has a vector of zeros."""
+
+    texts: list[str]
+    vectors: np.ndarray
+
+    @property
+    def telling(self) -> np.ndarray:
+        return np.count_nonzero(self.vectors, axis=1) > 0
+
+
+@dataclass(frozen=True)
+class Examples:
+    """`nodes` are their places in the graph."""
+
+    viewer: TextViewer
+    views: Views
+    labels: np.ndarray
+    weights: np.ndarray
+    nodes: np.ndarray
+    classes: int
+
+    @classmethod
+    def of(cls, data: TrainingData, graph: GraphOfTexts, names: ClassNames) -> "Examples":
+        classes, named = len(names.texts), np.flatnonzero(names.telling)
+        standing, their_classes = _stand_ins(data, graph, names)
+        added = [*(graph.texts[node] for node in standing), *(names.texts[c] for c in named)]
+        tokens = data.train.tokens.followed_by(Tokens.of(map(graph.tokenize, added)))
+        viewer = graph.viewer(Ngrams.of(tokens, True, True, most=MAX_NGRAM_WEIGHTS // classes))
+
+        text_length = np.sqrt(1 + graph.offset @ graph.offset)
+        as_texts = centred(text_length * names.vectors[named], graph.offset)
+        labelled = viewer.own(data.train.tokens, data.train.encodings)
+        own = np.vstack([labelled, graph.own[standing], as_texts], dtype=np.float32)
+        nodes = np.concatenate([graph.nodes_of(data.train.rows), standing, [OUTSIDE] * len(named)])
+        nodes, labels = nodes.astype(int), np.concatenate([data.labels, their_classes, named])
+        weights = np.ones(len(labels), np.float32)
+        weights[: len(data.labels)] = 1 if data.weights is None else data.weights
+        views = viewer.among(tokens, own, graph.around(own, nodes))
+        return cls(viewer, views, labels, weights, nodes, classes)
+
+    @property
+    def lifted_weights(self) -> np.ndarray:
+        """A class of one row counts as five, or the bias alone would outvote its own text."""
+        sizes = np.bincount(self.labels, self.weights)
+        least = min(SMALLEST_CLASS, np.median(sizes[sizes > 0]))
+        return self.weights * np.maximum(least / sizes.clip(min=1), 1)[self.labels]
+
+    def by_class(self) -> sparse.csr_array:
+        """[examples, classes] of their weights."""
+        places = (np.arange(len(self.labels)), self.labels)
+        return sparse.csr_array((self.weights, places), (len(self.labels), self.classes))
+
+    def by_node(self, nodes: int) -> sparse.csr_array:
+        """[nodes, classes] of the weights of those that are in the graph."""
+        inside = (self.nodes != OUTSIDE) & (self.weights > 0)
+        places = (self.nodes[inside], self.labels[inside])
+        return sparse.csr_array((self.weights[inside], places), (nodes, self.classes))
+
+
+def _stand_ins(
+    data: TrainingData, graph: GraphOfTexts, names: ClassNames
+) -> tuple[np.ndarray, np.ndarray]:
+    """Unlabelled texts and their classes, for the classes that have no example while others have.
+
+    A name alone loses to any real example, since texts are nearer to texts than to names. These are
+    the surer half of the texts that are nearest to the name and have few labelled neighbours.
+    """
+    sizes, nothing = np.bincount(data.labels, minlength=len(names.texts)), np.empty(0, int)
+    new = np.flatnonzero((sizes == 0) & names.telling)
+    if not (len(new) and sizes.any() and len(data.unlabelled)):
+        return nothing, nothing
+    cosines = graph.cosines(names.vectors)
+    cosines += graph.walk @ cosines
+    cosines[:, ~names.telling] = cosines.min()
+    best, margins = cosines.argmax(1), np.diff(np.partition(cosines, -2)[:, -2:])[:, 0]
+    labelled = ~np.isin(graph.rows, data.unlabelled.rows)
+    free = ~labelled & (labelled[graph.found.rows].mean(axis=1) <= labelled.mean() / 2)
+    chosen, most = [], int(np.median(sizes[sizes > 0]))
+    for name in new:
+        won = np.flatnonzero(free & (best == name))
+        chosen.append(won[np.argsort(-margins[won], kind="stable")[: min(most, len(won) // 2)]])
+    return (nodes := np.concatenate(chosen)), best[nodes]

@@ -1,0 +1,81 @@
+"""gainer-plus's view of the text graph that the earlier stages built."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.models.base import Items
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.lsa import LSA
+from gainer_cli.runtime.neighbours import Neighbours
+from gainer_cli.runtime.ngrams import Ngrams
+from gainer_cli.runtime.search import Found, Index
+from gainer_cli.runtime.text_scorer import TextViewer, Views
+from gainer_cli.runtime.tfidf import divide_rows
+from gainer_cli.runtime.tokenizer import Tokenizer
+
+OUTSIDE = -1
+
+
+class GraphOfTexts:
+    """`own` and `smoothed` are the texts' x and z. Adding `offset` undoes their centring."""
+
+    def __init__(self, parts: Mapping[str, Bundle]) -> None:
+        self._parts, self._graph = parts, parts["graph"]
+        self.rows: np.ndarray = self._graph.get("rows")
+        self.offset: np.ndarray = self._graph.get("offset")
+        self.found = self._graph.child("nearest").get_fields(Found)
+        self.tokenize = parts["tokenizer"].get_fields(Tokenizer)
+        self.neighbours = Neighbours(
+            self._graph.child("index").get_fields(Index),
+            self._graph.get("centre"),
+            parts["smoothed"].get("vectors"),
+            parts["radii"].get("radius").astype(np.uint8),
+            self.found.rows.shape[1],
+        )
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self._graph.get("texts")
+
+    @cached_property
+    def own(self) -> np.ndarray:
+        return self._graph.get("features")
+
+    @cached_property
+    def smoothed(self) -> np.ndarray:
+        return self.neighbours.smooth(self.own, self.found.rows)
+
+    @cached_property
+    def walk(self) -> sparse.csr_array:
+        """Averages each text with its neighbours."""
+        loops = sparse.eye_array(len(self), dtype=np.float32, format="csr")
+        return divide_rows(self._graph.get("adjacency") + loops)
+
+    def cosines(self, directions: np.ndarray) -> np.ndarray:
+        """[texts, directions], before centring, and up to one factor."""
+        return self.own @ directions.T + self.offset @ directions.T
+
+    def viewer(self, ngrams: Ngrams) -> TextViewer:
+        lsa = LSA.read(self._parts["lsa"]) if "lsa" in self._parts else None
+        return TextViewer(self.tokenize, ngrams, self.neighbours, lsa)
+
+    def nodes_of(self, rows: np.ndarray) -> np.ndarray:
+        nodes = np.searchsorted(self.rows, rows).clip(max=len(self) - 1)
+        return np.where(self.rows[nodes] == rows, nodes, OUTSIDE)
+
+    def around(self, own: np.ndarray, nodes: np.ndarray) -> Found:
+        """A text of the graph has its neighbours there, and is not among them."""
+        found, new = Found(self.found.rows[nodes], self.found.cosines[nodes]), nodes == OUTSIDE
+        searched = self.neighbours.around(own[new])
+        found.rows[new], found.cosines[new] = searched.rows, searched.cosines
+        return found
+
+    def views(self, viewer: TextViewer, items: Items) -> Views:
+        own = viewer.own(items.tokens, items.encodings)
+        return viewer.among(items.tokens, own, self.around(own, self.nodes_of(items.rows)))

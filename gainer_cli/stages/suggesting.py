@@ -1,0 +1,76 @@
+"""The rows to label next, for `gainer suggest` and for the simulation of labelling in rounds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.splits import groups_of
+from gainer_cli.errors import InputError
+from gainer_cli.runtime.products import unit_rows
+from gainer_cli.stages.picking import least_sure, typical
+from gainer_cli.stages.train import loaded_model, model_parts, predictor_of, train
+from gainer_cli.tasks.task import Task
+
+NO_GUESS = -1
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """Rows of the data set, and the model's class for each."""
+
+    rows: np.ndarray
+    guesses: np.ndarray
+
+
+def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False) -> Suggestions:
+    """No two are copies, and none is a copy of a labelled row. `guessing` trains a model."""
+    from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
+
+    if task.config.model.graph != "text":
+        raise InputError("Rows are suggested from the graph of texts. Use model=gainer-plus.")
+    graph, seed = GraphOfTexts(model_parts(task)), task.config.seed
+    groups = groups_of(task.dataset.get_fields(Dataset))[graph.rows]
+    labelled = np.isin(graph.rows, task.rows.train)
+    has_words = np.array([bool(text.strip()) for text in graph.texts])
+    free = np.flatnonzero(has_words & ~np.isin(groups, groups[labelled]))
+    candidates = np.sort(free[np.unique(groups[free], return_index=True)[1]])
+
+    guesses = np.full(len(graph), NO_GUESS)
+    if guessing:
+        model = loaded_model(task, train(task))
+        answers = predictor_of(task, model).answer(task.all_items.take(graph.rows))
+        guesses = answers.ranked[:, 0]
+        if labelled.sum() >= answers.chances.shape[1] and not at_random:
+            candidates = least_sure(answers.chances, graph.walk, candidates, count)
+    if at_random:
+        nodes = np.random.default_rng(seed).permutation(candidates)[:count]
+    else:
+        nodes = typical(unit_rows(graph.own + graph.smoothed), candidates, count, seed)
+    return Suggestions(graph.rows[nodes], guesses[nodes])
+
+
+def labelled_in_rounds(with_split: Callable[[Artifact | None], Task]) -> Artifact:
+    """The split after `split.shots` labels a class were given as suggested, a round at a time."""
+    task = with_split(None)
+    config, classes, split = task.config.split, task.dataset.summary["classes"], task.split
+    for done in range(0, config.shots, config.round_shots):
+        count = min(config.round_shots, config.shots - done) * classes
+        split = _next_round(with_split(split), count)
+    return split
+
+
+def _next_round(task: Task, count: int) -> Artifact:
+    guessing = bool(task.split.summary["train"])
+
+    def build(draft: Draft) -> Summary:
+        rows, new = task.rows, suggestions(task, count, guessing).rows
+        train, unlabelled = np.union1d(rows.train, new), np.setdiff1d(rows.unlabelled, new)
+        draft.put_fields(split := replace(rows, train=train, unlabelled=unlabelled))
+        return {name: len(part) for name, part in vars(split).items()}
+
+    inputs = model_parts(task) | {"split": task.split} | ({"run": train(task)} if guessing else {})
+    settings = {"count": count, "seed": task.config.seed}
+    return task.artifact("preprocess", task.named("suggested-split"), build, settings, inputs)
