@@ -1,0 +1,98 @@
+"""Public data sets as a user's files, for the benchmarks of `fit`, `suggest` and `audit`.
+
+They keep their artifacts under outputs/, since encoding takes most of their time.
+"""
+
+import csv
+import tempfile
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from gainer_cli.classifier import fitting
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.config.compose import compose
+from gainer_cli.config.user_data import UserData
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.dataset import TEST, TRAIN, Dataset
+from gainer_cli.stages.pipeline import open_task
+
+SCRATCH = tempfile.TemporaryDirectory()
+HOME = Path(SCRATCH.name)
+
+
+@dataclass
+class Rows:
+    texts: list[str]
+    labels: np.ndarray
+
+    def take(self, places):
+        return Rows([self.texts[i] for i in places], self.labels[places])
+
+
+@dataclass
+class Remembering:
+    """An encoder that looks up what the pipeline has already encoded."""
+
+    encoder: object
+    known: dict
+
+    def encode(self, texts):
+        new = [text for text in texts if text not in self.known]
+        self.known |= zip(new, self.encoder.encode(new), strict=True)
+        return np.stack([self.known[text] for text in texts])
+
+
+@cache
+def task_of(name):
+    return open_task(compose([f"dataset={name}", "model=gainer-plus"]), Workspace())
+
+
+@cache
+def parts_of(name):
+    """The published training and test rows."""
+    dataset = task_of(name).dataset.get_fields(Dataset)
+    rows = Rows(dataset.texts, np.array(dataset.classes)[dataset.labels])
+    return [rows.take(np.flatnonzero(dataset.published[0] == part)) for part in (TRAIN, TEST)]
+
+
+@cache
+def vectors_of(name):
+    task = task_of(name)
+    return dict(zip(task.texts(), task.encodings.get("encodings"), strict=True))
+
+
+def table_of(rows, name="rows.csv"):
+    with (HOME / name).open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("text", "label"), *zip(rows.texts, rows.labels, strict=True)])
+    return HOME / name
+
+
+def workspace_of(rows, label="label", **options):
+    return Workspace(user_data=UserData(table_of(rows), label, ("text",), **options))
+
+
+def fitted(name, rows, *overrides, **options):
+    """The predictor that `gainer fit` saves, which does not encode the set's texts again."""
+    known, quietly = vectors_of(name), fitting.FitOptions(lambda _: None)
+    fitting.fit(overrides, workspace_of(rows, **options), HOME / "model", quietly)
+    predictor = SavedModel.open(HOME / "model").predictor
+    if (encoder := predictor.scorer.encoder) is None:
+        return predictor
+    return replace(predictor, scorer=replace(predictor.scorer, encoder=Remembering(encoder, known)))
+
+
+def predicted(predictor, texts):
+    return np.array(predictor.answering.classes)[predictor.answer(texts).ranked[:, 0]]
+
+
+def thinned(rows, ratio):
+    """Class sizes fall evenly on a log scale, to 1 / ratio of what they were."""
+    rng = np.random.default_rng(0)
+    classes = rng.permutation(np.unique(rows.labels))
+    shares = ratio ** -np.linspace(0, 1, len(classes))
+    members = (rng.permutation(np.flatnonzero(rows.labels == name)) for name in classes)
+    kept = [each[: max(round(s * len(each)), 1)] for each, s in zip(members, shares, strict=True)]
+    return rows.take(np.sort(np.concatenate(kept)))
