@@ -22,7 +22,7 @@ tuned:
     train.lr: 5.0e-5
     train.optimizer: adamw
     train.schedule: linear
-    train.warmup: 0.1  # without it, BERT can stay at chance
+    train.warmup: 0.1
     train.batch_size: 32
     train.epochs: 3
   standard: {train.checkpoint_seconds: 0}
