@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -37,14 +38,20 @@ def _marker(name: str, revision: str | None) -> tuple[str, str]:
     import huggingface_hub as hub
 
     names = [name] if "/" in name else [f"sentence-transformers/{name}", name]
-    places = [(each, marker) for each in names for marker in MARKERS]
-    for each, marker in places:
-        if isinstance(file := hub.try_to_load_from_cache(each, marker, revision=revision), str):
+    for each in names:
+        if file := _cached_marker(each, revision):
             return each, file
-    for each, marker in places:
+    for each, marker in product(names, MARKERS):
         if _on_hub(each, marker, revision):
             return each, hub.hf_hub_download(each, marker, revision=revision)
     raise LookupError(name)
+
+
+def _cached_marker(name: str, revision: str | None) -> str | None:
+    import huggingface_hub as hub
+
+    files = (hub.try_to_load_from_cache(name, marker, revision=revision) for marker in MARKERS)
+    return next((file for file in files if isinstance(file, str)), None)
 
 
 def _on_hub(name: str, file: str, revision: str | None) -> bool:
@@ -77,9 +84,12 @@ def load(name: str, revision: str | None, **options: Any) -> Any:
                 f"Cannot load an encoder from {name} ({cause}). Name a folder that "
                 "transformers or sentence-transformers saved."
             ) from None
-    if _pooling_is_known(name, revision):
+    if (cached := _cached_marker(name, revision)) and _pooling_is_known(name, revision):
+        # By its folder, because some releases of transformers ask the hub whatever they are told.
         with suppress(Exception):  # some file is yet to be fetched
-            return SentenceTransformer(name, revision=revision, local_files_only=True, **options)
+            network = SentenceTransformer(str(Path(cached).parent), **options)
+            if _has_vocabulary(network.tokenizer):
+                return network
     try:
         _on_hub(name, MARKERS[0], revision)
         return SentenceTransformer(name, revision=revision, **options)
@@ -96,6 +106,12 @@ def _pooling_is_known(name: str, revision: str | None) -> bool:
     with suppress(Exception):
         return not _on_hub(name, "modules.json", revision)
     return True
+
+
+def _has_vocabulary(tokenizer: Any) -> bool:
+    """After a download that was cut short, transformers makes a tokenizer of no words."""
+    special = getattr(tokenizer, "all_special_tokens", ())
+    return len(tokenizer.get_vocab()) > 2 * len(special)
 
 
 def _not_fetched(name: str, error: Exception) -> MissingDataError:

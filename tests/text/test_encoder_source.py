@@ -93,3 +93,11 @@ def test_an_encoder_that_cannot_be_fetched_names_the_offline_way_without_retries
     with pytest.raises(MissingDataError, match=r"'nobody/nothing'.*encoder=none"):
         encode("nobody/nothing")
     assert hub.requests <= 2
+
+
+def test_a_download_that_was_cut_short_is_finished(hub, tmp_path):
+    hub.names = ["owner/tiny"]
+    expected = encode("owner/tiny")
+    (tokenizer,) = (tmp_path / "cache").glob("*/snapshots/*/tokenizer.json")
+    tokenizer.unlink()
+    np.testing.assert_array_equal(encode("owner/tiny"), expected)
