@@ -33,4 +33,5 @@ def version_of(import_name: str) -> str | None:
         return distribution.version
     if find_spec(import_name) is None:
         return None
-    return " ".join(map(metadata.version, metadata.packages_distributions().get(import_name, ())))
+    providers = set(metadata.packages_distributions().get(import_name, ()))
+    return " ".join(map(metadata.version, sorted(providers)))

@@ -56,7 +56,7 @@ def test_a_missing_model_says_how_to_get_it():
         spacy_revision("xx_absent")
 
 
-def test_a_missing_spacy_names_the_extra(monkeypatch):
+def test_a_missing_spacy_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(MissingDataError, match=r"gainer\[coherence\]"):
+    with pytest.raises(MissingDataError, match="pip install .spacy"):
         tagged_nouns("en_core_web_md", 1)
