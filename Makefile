@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -q -c constr
 REQUIREMENTS := pyproject.toml constraints.txt
 
 REPORTS := $(basename $(notdir $(wildcard conf/table/*.yaml conf/figure/*.yaml)))
-BENCHMARKS := $(filter-out benchmarks/harness.py benchmarks/generated.py benchmarks/layouts.py,$(sort $(wildcard benchmarks/*.py)))
+BENCHMARKS := $(filter-out benchmarks/harness.py benchmarks/generated.py benchmarks/layouts.py benchmarks/own_files.py,$(sort $(wildcard benchmarks/*.py)))
 
 # Fewer and larger steps than the paper's, so that the demo is quick.
 DEMO := task=stc model=sgr train.epochs=60 train.lr=0.005
