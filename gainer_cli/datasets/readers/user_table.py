@@ -68,7 +68,7 @@ def _weights(cells: Cells, labels: np.ndarray, data: UserData) -> np.ndarray | N
         for row in np.flatnonzero(weights < 0)[:1]:
             raise InputError(f"{cells.place(row)}: the weight is negative. Give 0 or more.")
         if not weights[rows].any():
-            raise InputError(f"Every weight in column '{data.weight}' is 0. Give some rows more.")
+            raise InputError(f"Every weight in '{data.weight}' is zero. Give some rows more.")
     if data.balance:
         weights[rows] /= np.bincount(labels[rows], weights[rows]).clip(min=1e-300)[labels[rows]]
     return (weights / weights[rows].mean()).astype(np.float32)
