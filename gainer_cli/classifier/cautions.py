@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from gainer_cli.classifier.table_input import note_cut_texts
 from gainer_cli.datasets.class_names import meaning, some_of, warn_of_similar_labels
 from gainer_cli.datasets.copies import near_copy_groups
 from gainer_cli.datasets.dataset import UNLABELLED, Dataset
@@ -88,11 +89,16 @@ def conflicts(dataset: Dataset) -> list[list[int]]:
     return [rows for rows in copies.values() if rows[1:] and len(set(dataset.labels[rows])) > 1]
 
 
-def warn_of_another_language(task: Task, texts: list[str]) -> None:
-    """An English encoder spells out most words of another language in pieces."""
+def check_against_encoder(task: Task, texts: list[str]) -> None:
     exported = task.text_tools().get("exported")
-    encoder = OnnxEncoder.read(exported) if exported else None
-    if encoder is None or encoder.vocabulary_size > LARGEST_ENGLISH_VOCABULARY:
+    if encoder := OnnxEncoder.read(exported) if exported else None:
+        _warn_of_another_language(encoder, texts)
+        note_cut_texts(encoder, encoder.count_cut(texts))
+
+
+def _warn_of_another_language(encoder: OnnxEncoder, texts: list[str]) -> None:
+    """An English encoder spells out most words of another language in pieces."""
+    if encoder.vocabulary_size > LARGEST_ENGLISH_VOCABULARY:
         return
     sample = " ".join(text[:1000] for text in texts[:: len(texts) // TEXTS_SAMPLED + 1]).lower()
     words = re.findall(r"(?<![@#/\w])[^\W\d_]{3,}", sample)

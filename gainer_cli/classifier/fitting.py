@@ -56,7 +56,7 @@ def fit(
     split = _split_for(dataset, config, parse(overrides)) if labelled else None
     if options.report and split is None:
         raise InputError("--report shows held-back rows, and this fit has none. Leave it out.")
-    cautions.warn_of_another_language(task, dataset.texts or [])
+    cautions.check_against_encoder(task, dataset.texts or [])
     assessment = assess(replace(config, split=split), workspace, options.say) if split else None
 
     options.say("Training on all labelled rows" if labelled else "Finding the classes in the texts")

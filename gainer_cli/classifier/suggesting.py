@@ -30,7 +30,7 @@ def suggest(
     if not unlabelled.any():
         raise InputError("Every row has a label. Add a file of unlabelled texts to pick from.")
     cautions.require_learnable(task, dataset)
-    cautions.warn_of_another_language(task, dataset.texts or [])
+    cautions.check_against_encoder(task, dataset.texts or [])
     picked = suggestions(task, count, len(dataset.classes) > 1, at_random)
     if len(picked.rows) < count:
         note(f"Only {len(picked.rows):,} distinct text(s) are still without a label.")

@@ -25,7 +25,8 @@ from gainer_cli.datasets.tables import (
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note
 from gainer_cli.runtime.answering import Answers, Request
-from gainer_cli.runtime.classifier import ROWS_AT_ONCE
+from gainer_cli.runtime.classifier import ROWS_AT_ONCE, SCORER
+from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
 
 STANDARD_STREAM = Path("-")
@@ -42,6 +43,7 @@ class Source:
     spec: InputSpec
     of_nodes: bool
     piped: bool = False
+    encoder: OnnxEncoder | None = None
 
 
 def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
@@ -67,6 +69,13 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
 
 
 def open_input(
+    saved: SavedModel, file: Path | None, given: InputSpec, more: tuple[str, ...] = ()
+) -> Source:
+    encoder = OnnxEncoder.read(saved.bundle.child(f"{SCORER}/encoder"))
+    return replace(_source(saved, file, given, more), encoder=encoder)
+
+
+def _source(
     saved: SavedModel, file: Path | None, given: InputSpec, more: tuple[str, ...] = ()
 ) -> Source:
     """Standard input and .txt files hold one text, or one node id, a line, until a column or a
@@ -108,16 +117,27 @@ def answered(
     source: Source, predictor: Predictor[Any], request: Request, explain: bool = False
 ) -> Iterator[Answered]:
     rows = _nodes(source) if source.of_nodes else _texts(source, explain)
-    unrecognised = 0
+    unrecognised = cut = 0
     # A bar would draw over the answers while a pipe waits for its next line.
     with nullcontext(lambda rows: None) if source.piped else bar("Predicting") as advance:
         for chunk, each in rows:
             answers = predictor.answer(each, request, explain)
             unrecognised += int((~answers.scores.recognised).sum())
+            cut += source.encoder.count_cut(each) if source.encoder else 0
             yield chunk, each, answers
             advance(len(chunk.rows))
     if unrecognised:
         note(f"{unrecognised:,} text(s) were empty or had no known word, and got the class prior.")
+    if source.encoder:
+        note_cut_texts(source.encoder, cut)
+
+
+def note_cut_texts(encoder: OnnxEncoder, count: int) -> None:
+    if count:
+        note(
+            f"{count:,} text(s) were cut for the encoder, which reads {encoder.pieces} piece(s) of "
+            f"{encoder.max_tokens} tokens; `fit encoder.pieces=N` sets that. All their words count."
+        )
 
 
 def _texts(source: Source, explain: bool) -> Iterator[tuple[Chunk, list[str]]]:

@@ -119,6 +119,7 @@ class EncoderConfig(Section):
     max_tokens: Annotated[int, Field(ge=4)] | None = None
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     prompt: str | None = None
+    pieces: Annotated[int, Field(ge=1, le=1000)] = 8
 
 
 @dataclass(frozen=True)

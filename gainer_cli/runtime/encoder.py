@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from .bundle import Bundle
 from .cores import usable_cores
+from .products import unit_rows
 from .tokenizer import whole_characters
 
 GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
@@ -26,12 +27,16 @@ class TextEncoder(Protocol):
 
 @dataclass(frozen=True, repr=False)
 class OnnxEncoder:
-    """Pooling and normalisation are part of the graph. `prompt` is put before each text."""
+    """Pooling and normalisation are part of the graph. `prompt` is put before each text.
+
+    A text of over `max_tokens` is read in up to `pieces` pieces, whose vectors are averaged.
+    """
 
     graph: bytes
     tokenizer: bytes
     prompt: str
     max_tokens: int
+    pieces: int = 1
 
     @classmethod
     def read(cls, bundle: Bundle) -> "OnnxEncoder | None":
@@ -42,7 +47,7 @@ class OnnxEncoder:
     def write(self, bundle: Bundle) -> None:
         bundle.put_bytes(GRAPH, self.graph)
         bundle.put_bytes(TOKENIZER, self.tokenizer)
-        bundle.put("reading", {"prompt": self.prompt, "max_tokens": self.max_tokens})
+        bundle.put("reading", {n: getattr(self, n) for n in ("prompt", "max_tokens", "pieces")})
 
     def encode(
         self, texts: Sequence[str], advance: Callable[[int], None] = lambda texts: None
@@ -60,25 +65,39 @@ class OnnxEncoder:
     def vocabulary_size(self) -> int:
         return self._tokenizer.get_vocab_size()
 
+    def count_cut(self, texts: Sequence[str]) -> int:
+        """How many of the texts are not read to their end."""
+        limit = self.pieces * self.max_tokens
+        long = (text for text in texts if len(text) > limit // 8)
+        beyond = limit * MAX_CHARACTERS_PER_TOKEN
+        return sum(len(t) > beyond or len(self._pieces_of(t)) > self.pieces for t in long)
+
     def has_word(self, word: str) -> bool:
         """Whether it is one token, and not spelt out in pieces."""
         return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
 
     def _encode(self, texts: list[str], advance: Callable[[int], None]) -> np.ndarray:
-        longest, session = self.max_tokens * MAX_CHARACTERS_PER_TOKEN, self._session
-        prompted = (self.prompt + whole_characters(text[:longest]) for text in texts)
-        ids = [self._tokenizer.encode(text).ids or [0] for text in prompted]
+        pieces = [self._pieces_of(text)[: self.pieces] for text in texts]
+        ids, session = [piece for each in pieces for piece in each], self._session
         batches, vectors = list(_of_one_length(ids)), []
+        starts = np.cumsum([0, *map(len, pieces)])[:-1]
+        is_first = np.isin(np.arange(len(ids)), starts)
 
         def run(batch: list[int]) -> np.ndarray:
             return session.run(None, {"ids": np.array([ids[i] for i in batch], np.int64)})[0]
 
         # No thread outlives the call, so a forked process inherits none that it would wait for.
         with ThreadPoolExecutor(usable_cores()) as pool:
-            for encoded in pool.map(run, batches):
+            for batch, encoded in zip(batches, pool.map(run, batches), strict=True):
                 vectors.append(encoded)
-                advance(len(encoded))
-        return np.concatenate(vectors)[np.argsort(np.concatenate(batches))]
+                advance(int(is_first[batch].sum()))
+        in_order = np.concatenate(vectors)[np.argsort(np.concatenate(batches))]
+        return _pooled(in_order, np.array(list(map(len, ids)), np.float32), starts)
+
+    def _pieces_of(self, text: str) -> list[list[int]]:
+        longest = self.pieces * self.max_tokens * MAX_CHARACTERS_PER_TOKEN
+        encoded = self._tokenizer.encode(self.prompt + whole_characters(text[:longest]))
+        return [encoded.ids or [0], *(piece.ids for piece in encoded.overflowing)]
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
@@ -98,7 +117,18 @@ class OnnxEncoder:
         return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return OnnxEncoder, (self.graph, self.tokenizer, self.prompt, self.max_tokens)
+        return OnnxEncoder, (self.graph, self.tokenizer, self.prompt, self.max_tokens, self.pieces)
+
+
+def _pooled(vectors: np.ndarray, tokens: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The mean of each text's pieces by their tokens, as long as they are on average."""
+    pooled, several = vectors[starts], np.diff(starts, append=len(vectors)) > 1
+    if several.any():
+        lengths = np.add.reduceat(tokens * np.linalg.norm(vectors, axis=1), starts)
+        lengths /= np.add.reduceat(tokens, starts)
+        means = unit_rows(np.add.reduceat(tokens[:, None] * vectors, starts))
+        pooled[several] = (lengths[:, None] * means)[several]
+    return pooled
 
 
 def _of_one_length(ids: list[list[int]]) -> Iterator[list[int]]:

@@ -5,6 +5,7 @@ They are costly, so this file imports nothing that they do not need.
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
@@ -21,13 +22,13 @@ from gainer_cli.text.encoder_export import export
 Builder = Callable[[Draft], Summary]
 
 
-def export_builder(named: Bundle, in_8_bits: bool) -> Builder:
+def export_builder(named: Bundle, in_8_bits: bool, pieces: int) -> Builder:
     def build(draft: Draft) -> Summary:
         exported = export(Encoder.read(named, "cpu"), in_8_bits)
         # Stays even if nothing is exported, so that what is encoded is keyed by the encoder.
         draft.put("config", named.get("config"))
         if exported:
-            exported.encoder.write(draft)
+            replace(exported.encoder, pieces=pieces).write(draft)
         draft.put("precision", exported and exported.precision)
         return {}
 
@@ -35,10 +36,19 @@ def export_builder(named: Bundle, in_8_bits: bool) -> Builder:
 
 
 def encode(exported: Bundle, device: str, texts: Sequence[str]) -> np.ndarray:
-    """A GPU runs the original, and the export is then in float32, which gives the same vectors."""
+    """A GPU runs the original, and the export is then in float32, which gives the same vectors.
+
+    Only the runtime reads a text in pieces, so the long ones go through it in any case.
+    """
     encoder = OnnxEncoder.read(exported)
-    if encoder is None or device != "cpu":
+    if encoder is None:
         return Encoder.read(exported, device).encode(texts)
+    if device != "cpu":
+        original = Encoder.read(exported, device)
+        long = np.flatnonzero(np.array(original.lengths(texts)) >= encoder.max_tokens)
+        vectors = original.encode(texts)
+        vectors[long] = encoder.encode([texts[i] for i in long])
+        return vectors
     with bar("Encoding texts", len(set(texts))) as advance:
         return encoder.encode(texts, advance)
 

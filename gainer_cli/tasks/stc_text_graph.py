@@ -26,8 +26,9 @@ IN_A_SENTENCE = "This is about {}."
 
 def exported_encoder(task: Task) -> Artifact:
     in_8_bits = (task.config.encoder.precision, task.config.device) == ("auto", "cpu")
-    build = runtime_encodings.export_builder(task.encoder, in_8_bits)
-    settings, inputs = {"in_8_bits": in_8_bits}, {"encoder": task.encoder}
+    pieces = task.config.encoder.pieces
+    build = runtime_encodings.export_builder(task.encoder, in_8_bits, pieces)
+    settings, inputs = {"in_8_bits": in_8_bits, "pieces": pieces}, {"encoder": task.encoder}
     return task.artifact("preprocess", "exported-encoder", build, settings, inputs)
 
 

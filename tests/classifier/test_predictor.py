@@ -194,3 +194,7 @@ def test_dask_labels_a_file_in_partitions(plus_model, tickets):
         labelled = table.map_partitions(label, shared, meta=table._meta.assign(predicted=""))
         assert table.npartitions > 2
         assert labelled.compute()["predicted"].tolist() == classifier.predict(frame.text).tolist()
+
+
+def test_cut_texts_are_counted(plus_model, predict):
+    assert "1 text(s) were cut" in predict(plus_model, stdin=f"{'ab ' * 1100}\n{'ab ' * 900}").err

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -49,3 +50,15 @@ def test_a_form_that_disagrees_with_torch_is_not_used(tiny_encoder, monkeypatch,
     monkeypatch.setitem(encoder_export.LEAST_COSINE, "float32", 2)
     assert export(encoder_of(tiny_encoder), in_8_bits=True) is None
     assert "needs torch" in capsys.readouterr().err
+
+
+def test_a_long_text_is_the_mean_of_its_pieces(in_8_bits):
+    """The tiny encoder takes a token for each letter, and two more for each piece."""
+    encoder = replace(in_8_bits.encoder, max_tokens=8, pieces=2)
+    first, second = encoder.encode(["red fox", "sat"])
+    whole, cut, short = encoder.encode(["red fox sat", "red fox sat on a mat", "red fox"])
+    np.testing.assert_allclose(normalize([whole]), normalize([8 * first + 5 * second]), atol=1e-6)
+    assert np.linalg.norm(whole) == pytest.approx(np.linalg.norm(first), rel=0.2)
+    np.testing.assert_array_equal(cut, encoder.encode(["red fox sat on a"])[0])
+    np.testing.assert_array_equal(short, first)
+    assert encoder.count_cut(["red fox sat on a", "red fox sat on a mat", "", "b " * 9999]) == 2
