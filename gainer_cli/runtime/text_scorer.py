@@ -47,9 +47,11 @@ class Weights:
 
     @cached_property
     def scale(self) -> float:
-        """Logits grow with the training set. Over this, a fold's compare with the final ones."""
-        dense = self.own + self.smoothed
-        return float(np.sqrt(dense.var(axis=1).sum())) or 1.0
+        """Over this, the top logits of a fold's model compare with those of the final one.
+
+        They grow with the training set, but only about as the root of the weights' length.
+        """
+        return float((self.own + self.smoothed).var(axis=1).sum() ** 0.25) or 1.0
 
 
 @dataclass(frozen=True)
