@@ -92,7 +92,7 @@ def audit():
     """cleanlab gets its usual input: out-of-fold logistic regression on the same vectors."""
     from cleanlab.rank import get_label_quality_scores
 
-    train, rng = parts_of("banking77")[0], np.random.default_rng(0)
+    train, rng = parts_of("banking77")[0], np.random.default_rng(1)  # seed 0 chose the score
     x = np.stack([vectors_of("banking77")[text] for text in train.texts])
     classes, labels = np.unique(train.labels, return_inverse=True)
 

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from gainer_cli.classifier import cautions
 from gainer_cli.classifier.assessment import FEWEST_FOLDS, FOLDS, assess, distinct_rows
 from gainer_cli.classifier.fitting import composed, on_all_labels
 from gainer_cli.classifier.listing_rows import write_rows
+from gainer_cli.classifier.nearby import Nearby
 from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.config.schema import SplitConfig
 from gainer_cli.config.workspace import Workspace
@@ -18,13 +20,13 @@ from gainer_cli.datasets.dataset import UNLABELLED, Dataset
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
 from gainer_cli.runtime.answering import DECIMALS, probabilities
-from gainer_cli.runtime.search import Index
-from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN, shortened
-from gainer_cli.tasks.task import Task
+from gainer_cli.runtime.text_scorer import shortened
 from gainer_cli.training.metrics import confusion
 
 INNER_VALIDATION, ROWS_FOR_INNER_VALIDATION = 0.1, 1000
 BELIEVED_WRONG = 0.9
+LOG_ODDS_PER_COSINE = 12
+TINY = 1e-30
 MIXED_SHARE, FEWEST_MIXED = 0.25, 4
 
 
@@ -43,16 +45,20 @@ def audit(
     chances, given = probabilities(scores.logits, assessment.temperature), dataset.labels[rows]
     predicted, of_given = chances.argmax(axis=1), chances[np.arange(len(rows)), given]
     chances[np.arange(len(rows)), given] = 0
-    doubt = (1 + chances.max(axis=1) - of_given) / 2 * scores.recognised
+    log_odds = np.log(chances.max(axis=1) + TINY) - np.log(of_given + TINY)
+    nearby = Nearby.of(task, dataset)
+    if nearby:
+        log_odds = (log_odds + LOG_ODDS_PER_COSINE * nearby.gaps[rows]) / 2
+    doubt = expit(log_odds) * scores.recognised
     believed = int((doubt >= BELIEVED_WRONG).sum())
-    listed = np.argsort(-doubt, kind="stable")[: believed if count is None else count]
+    listed = np.lexsort((-log_odds, -doubt))[: believed if count is None else count]
 
     assert dataset.origins is not None
     labelled, names = dataset.labels != UNLABELLED, np.array(dataset.classes, object)
     added = {
         "suggested": names[chances[listed].argmax(axis=1)].tolist(),
         "doubt": doubt[listed].round(DECIMALS).tolist(),
-        "evidence": _evidence(task, dataset, rows[listed]),
+        "evidence": nearby.quoted(rows[listed]) if nearby else [""] * len(listed),
     }
     write_rows(data, dataset.origins[rows[listed]], dataset.origins[labelled], added, output)
     return {
@@ -77,23 +83,6 @@ def _folds_for(dataset: Dataset) -> SplitConfig:
         )
     inner = INNER_VALIDATION if sizes.sum() >= ROWS_FOR_INNER_VALIDATION else 0
     return SplitConfig("kfold", folds=min(FOLDS, int(sizes.max())), inner_validation=inner)
-
-
-def _evidence(task: Task, dataset: Dataset, rows: np.ndarray) -> list[str]:
-    """The nearest labelled texts with their labels, from the model that has a graph of texts."""
-    if task.config.model.graph != "text" or not dataset.texts:
-        return [""] * len(rows)
-    texts, labelled = dataset.texts, np.flatnonzero(dataset.labels != UNLABELLED)
-    vectors = task.graph_parts()["graph"].get("features")
-    found = Index(vectors[labelled]).search(vectors[rows], NEIGHBOURS_SHOWN + 1)
-    nearest = found.without(np.searchsorted(labelled, rows)).rows
-    return [
-        " | ".join(
-            f"{dataset.classes[dataset.labels[row]]}: {shortened(texts[row])}"
-            for row in labelled[places[places >= 0]]
-        )
-        for places in nearest
-    ]
 
 
 def _conflict(dataset: Dataset, rows: list[int], files: Sequence[Path]) -> dict[str, Any]:

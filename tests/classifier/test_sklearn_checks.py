@@ -21,7 +21,9 @@ def spelt(X):
     """A word for each column and each half that its number exceeds or falls short of."""
     steps = np.floor(2 * check_array(X).astype(float)).clip(-12, 12).astype(int)
     return [
-        " ".join(f"c{j}{'un'[int(s < 0)]}{k}x" for j, s in enumerate(row) for k in range(abs(s) + 1))
+        " ".join(
+            f"c{j}{'un'[int(s < 0)]}{k}x" for j, s in enumerate(row) for k in range(abs(s) + 1)
+        )
         for row in steps
     ]
 

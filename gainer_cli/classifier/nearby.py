@@ -1,0 +1,50 @@
+"""What the nearest labelled texts say about each row's label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.graphs.nearest import build_index, search_all
+from gainer_cli.runtime.search import Found
+from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN, shortened
+from gainer_cli.tasks.task import Task
+
+
+@dataclass(frozen=True)
+class Nearby:
+    """For each row of the data set, its `nearest` labelled rows, and the cosine by which they are
+    nearer on average than the nearest that share its label."""
+
+    dataset: Dataset
+    nearest: np.ndarray
+    gaps: np.ndarray
+
+    @classmethod
+    def of(cls, task: Task, dataset: Dataset) -> "Nearby | None":
+        if task.config.model.graph != "text":
+            return None
+        vectors, rows = task.graph_parts()["graph"].get("features"), len(dataset.labels)
+        nearest, gaps = np.full((rows, NEIGHBOURS_SHOWN), -1), np.zeros(rows)
+        cosines, labelled = np.zeros(nearest.shape), np.flatnonzero(dataset.labels != UNLABELLED)
+        found = _among_themselves(vectors[labelled])
+        nearest[labelled] = np.append(labelled, -1)[found.rows]
+        cosines[labelled] = found.cosines
+        for label in np.unique(dataset.labels[labelled]):
+            members = np.flatnonzero(dataset.labels == label)
+            others = min(len(members) - 1, NEIGHBOURS_SHOWN)
+            apart = cosines[members] - _among_themselves(vectors[members]).cosines
+            gaps[members] = apart[:, :others].sum(axis=1) / max(others, 1)
+        return cls(dataset, nearest, gaps)
+
+    def quoted(self, rows: np.ndarray) -> list[str]:
+        texts, labels, classes = self.dataset.texts or [], self.dataset.labels, self.dataset.classes
+        return [
+            " | ".join(f"{classes[labels[j]]}: {shortened(texts[j])}" for j in row if j >= 0)
+            for row in self.nearest[rows]
+        ]
+
+
+def _among_themselves(vectors: np.ndarray) -> Found:
+    found = search_all(build_index(vectors), vectors, NEIGHBOURS_SHOWN + 1)
+    return found.without(np.arange(len(vectors)))
