@@ -58,5 +58,5 @@ def test_a_missing_model_says_how_to_get_it():
 
 def test_a_missing_spacy_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(MissingDataError, match="pip install .spacy"):
+    with pytest.raises(MissingDataError, match=r"pip install .spacy"):
         tagged_nouns("en_core_web_md", 1)
