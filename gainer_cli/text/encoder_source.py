@@ -70,6 +70,15 @@ def _on_hub(name: str, file: str, revision: str | None) -> bool:
 
 def load(name: str, revision: str | None, **options: Any) -> Any:
     """The SentenceTransformer. One that is all in the local cache needs no request."""
+    network = _load(name, revision, **options)
+    if not _has_vocabulary(network.tokenizer):
+        raise MissingDataError(
+            f"The encoder {name} has no tokenizer files. Save its tokenizer beside its weights."
+        )
+    return network
+
+
+def _load(name: str, revision: str | None, **options: Any) -> Any:
     import transformers
     from sentence_transformers import SentenceTransformer
 
@@ -109,7 +118,7 @@ def _pooling_is_known(name: str, revision: str | None) -> bool:
 
 
 def _has_vocabulary(tokenizer: Any) -> bool:
-    """After a download that was cut short, transformers makes a tokenizer of no words."""
+    """Where its files are missing, transformers makes a tokenizer of no words."""
     special = getattr(tokenizer, "all_special_tokens", ())
     return len(tokenizer.get_vocab()) > 2 * len(special)
 

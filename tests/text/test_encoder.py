@@ -184,3 +184,11 @@ def test_a_folder_may_have_any_name(config, tmp_path, name):
 def test_a_folder_without_a_model_is_not_blamed_on_the_network(tmp_path):
     with pytest.raises(MissingDataError, match="Cannot load an encoder from"):
         Encoder(EncoderConfig(str(tmp_path))).encode(TEXTS)
+
+
+def test_a_folder_without_its_tokenizer_is_refused(config, tmp_path):
+    folder = shutil.copytree(
+        config.name, tmp_path / "copy", ignore=shutil.ignore_patterns("token*")
+    )
+    with pytest.raises(MissingDataError, match="tokenizer"):
+        Encoder(EncoderConfig(str(folder))).encode(TEXTS)
