@@ -14,7 +14,9 @@ SVM = ["--text", "text", "--label", "label", "model=tfidf-svm", "c=[1]", "pieces
 
 def table(path, *labels):
     rows = [
-        f"{word} {n},{label}" for word, label in zip("abc", labels, strict=False) for n in range(6)
+        f"{word} {n * 3},{label}"
+        for word, label in zip("abc", labels, strict=False)
+        for n in "uvwxyz"
     ]
     path.write_text("\n".join(["text,label", *rows]), encoding="utf-8")
     return path

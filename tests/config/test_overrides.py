@@ -54,7 +54,7 @@ def test_a_sweep_holds_each_combination_once(axes):
     [
         ("tau=range(0.05,0.2,0.05)", [0.05, 0.1, 0.15]),
         ("pool=range(0,0.9,0.3)", [0, 0.3, 0.6]),
-        ("split=glob([few*,k*,all],exclude=all)", ["few-shot", "kfold"]),
+        ("split=glob([few*,kf*,all],exclude=all)", ["few-shot", "kfold"]),
         ("c=[1,2],[3]", [[1, 2], [3]]),
         ("x='a,b',null,true", ["a,b", None, True]),
     ],
