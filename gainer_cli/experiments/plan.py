@@ -7,9 +7,9 @@ from gainer_cli.config.report import Column, ReportSpec, Row
 from gainer_cli.errors import InputError, unknown
 from gainer_cli.experiments.job import Failure
 from gainer_cli.experiments.runs import Overrides, Run, Runs, merged
-from gainer_cli.reports.report import MEASURES
+from gainer_cli.reports.report import LEFT_OUT, MEASURES
 
-NOT_RUN, LEFT_OUT = "not run", "–"
+NOT_RUN = "not run"
 QUICK_SEEDS = 1
 
 

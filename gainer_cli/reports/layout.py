@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
-from gainer_cli.reports.report import MEASURES, SUMMARY_MARK, Cell, Comparison, Report
+from gainer_cli.reports.report import (
+    LEFT_OUT,
+    MEASURES,
+    OUTDATED,
+    SUMMARY_MARK,
+    Cell,
+    Comparison,
+    Report,
+)
 
 Lines = list[str]
 
@@ -62,10 +70,11 @@ def _test_lines(test: Comparison) -> Lines:
     else:
         p = f"p < {SMALLEST_P}" if test.p < SMALLEST_P else f"p = {test.p:.3f}"
     difference = MEASURES["accuracy"].show(test.difference, signed=True)
-    return [f"{difference}, {p}", f"against {test.baseline}"]
+    return [f"{difference}, {p}", f"against {test.baseline}", *[OUTDATED] * test.outdated]
 
 
 def why_empty(report: Report) -> str:
     """The one line that stands for a report without any value."""
     reasons = dict.fromkeys(cell.reason for cell in report.cells if cell.reason)
+    reasons.pop(LEFT_OUT, None)
     return f"No finished run ({', '.join(reasons)}). To run it: gainer reproduce {report.name}"

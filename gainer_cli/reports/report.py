@@ -6,6 +6,8 @@ from statistics import mean, median, stdev
 from typing import Literal
 
 SUMMARY_MARK = "†"
+OUTDATED = "earlier settings"
+LEFT_OUT = "–"
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ class Cell:
     runs: tuple[str, ...] = ()
     kept: Spread | None = None
     summarised: bool = False
+    outdated: bool = False
 
     @property
     def spread(self) -> Spread | None:
@@ -125,7 +128,7 @@ class Cell:
 class Comparison:
     """Welch's t-test of a row's accuracy against a column's best baseline.
 
-    It is `rounded` if either side is a summarised cell.
+    It is `rounded` if either side is a summarised cell, and `outdated` if either side is that.
     """
 
     row: str
@@ -134,6 +137,7 @@ class Comparison:
     difference: float
     p: float | None
     rounded: bool = False
+    outdated: bool = False
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,6 @@ def compare(
         if cell.row in proposed and rivals:
             best, theirs = max(rivals, key=lambda rival: rival[1].centre)
             test = (ours.centre - theirs.centre, welch_p(ours, theirs))
-            rounded = cell.summarised or best.summarised
-            comparisons.append(Comparison(cell.row, cell.column, best.row, *test, rounded))
+            marks = (cell.summarised or best.summarised, cell.outdated or best.outdated)
+            comparisons.append(Comparison(cell.row, cell.column, best.row, *test, *marks))
     return comparisons

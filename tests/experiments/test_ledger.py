@@ -110,7 +110,9 @@ def test_a_summary_stands_until_the_runs_have_as_many_seeds(add, cells, gainer, 
     cell = cells("--record --seeds 1")["Words"]
     assert cell["remark"] == "earlier settings"
     assert (cell["value"], cell["n"], cell["samples"], cell["summarised"]) == (0.31, 2, [], True)
-    assert "31.0 ± 2.0 †" in gainer("reproduce mine --recorded --ledger", folder)[1]
+    out = gainer("reproduce mine --recorded --ledger", folder)[1]
+    assert "31.0 ± 2.0 †" in out
+    assert "earlier settings" in out.partition("against Words")[2]
     cell = cells("--record")["Words"]
     assert (len(cell["samples"]), cell["summarised"]) == (2, False)
 

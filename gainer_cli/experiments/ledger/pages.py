@@ -9,10 +9,9 @@ from gainer_cli.config.report import ReportSpec
 from gainer_cli.experiments.estimates import Estimates, duration
 from gainer_cli.experiments.ledger.ledger import Ledger
 from gainer_cli.experiments.ledger.recorded import RecordedCell, RecordedTable, origin, recorded
-from gainer_cli.experiments.plan import LEFT_OUT
 from gainer_cli.reports import figures, markdown
 from gainer_cli.reports.files import read_sections, write_text
-from gainer_cli.reports.report import SUMMARY_MARK, Report
+from gainer_cli.reports.report import LEFT_OUT, SUMMARY_MARK, Report
 
 OVERVIEW, SUMMARY = "results.md", "## The tables"
 PAGES, PICTURES, OWN = "results", "results-figures", "own"

@@ -12,9 +12,7 @@ from gainer_cli.experiments.ledger.ledger import Ledger, kind_of
 from gainer_cli.experiments.ledger.records import MissingRecord, Record, RunRecord, SummaryRecord
 from gainer_cli.experiments.plan import PlannedCell, Request, cells_of
 from gainer_cli.experiments.runs import Run
-from gainer_cli.reports.report import Cell, Report, Spread
-
-OUTDATED = "earlier settings"
+from gainer_cli.reports.report import OUTDATED, Cell, Report, Spread
 
 
 @dataclass(frozen=True)
@@ -119,5 +117,6 @@ def _filled(held: RecordedCell, spec: ReportSpec, estimates: Estimates) -> Itera
         if cell.reason == NOT_RUN:
             cell = replace(cell, remark=f"about {duration(estimates.total(planned, held.lacking))}")
         elif held.outdated:
-            cell = replace(cell, remark="; ".join(filter(None, [cell.remark, OUTDATED])))
+            remark = "; ".join(filter(None, [cell.remark, OUTDATED]))
+            cell = replace(cell, remark=remark, outdated=True)
         yield cell
