@@ -15,3 +15,5 @@ notes:
   - The paper has three sources of features, which are a fine-tuned language model on the texts,
     another on an LLM's explanations, and the LLM's predictions. TAPE's texts and explanations are
     used only if they are in the data folder. The sources used here are named below.
+  - On PubMed the LLM's first choice is right for 93.4% of the nodes, and no model gets far past it.
+    That puts every row about 2 to 3.5 points below the paper.
