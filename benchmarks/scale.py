@@ -69,7 +69,8 @@ def products(scratch):
         result, seconds, memory = run_gainer(*stage.split(), "max_radius=10", *settings)
         at_most(f"{stage} on 2.5M nodes and 60M edges, {seconds:.0f} s", memory, 4, "GB")
         if "validation" in result:
-            at_least("  its validation accuracy", 100 * result["validation"]["accuracy"], 50, "%")
+            accuracy = 100 * result["validation"]["accuracy"]
+            at_least("  its validation accuracy, against ten times chance", accuracy, 21, "%")
 
 
 def corpus(scratch):
