@@ -15,7 +15,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
 
 NAMES_LISTED = 5
-TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm")
+NOT_TEXT = (".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm")
 EMPTY_WORDS = {"cat", "category", "class", "cluster", "code", "group", "id", "intent", "label"}
 EMPTY_WORDS |= {"tag", "topic", "type"}
 
@@ -65,6 +65,9 @@ def commonest_spellings(labels: Iterable[str]) -> dict[str, str]:
 
 
 def split_description(line: str) -> tuple[str, str]:
+    """At a colon, unless that joins two words into a name, as in `support:billing`."""
+    if re.fullmatch(r"\S+:\S+", line):
+        return line, ""
     name, _, description = line.partition(": " if ": " in line else ":")
     return name.strip(), description.strip()
 
@@ -86,10 +89,15 @@ def read_classes(path: Path, labels: Iterable[str], encoding: str) -> dict[str, 
 
 
 def _listed(path: Path, labels: Iterable[str], encoding: str) -> list[tuple[int, str, str]]:
-    if not set(TABLES).intersection(suffix.lower() for suffix in path.suffixes):
+    """A text file is a table if its first line names the column `name`."""
+    if not set(NOT_TEXT).intersection(suffix.lower() for suffix in path.suffixes):
         with closing(decoded_lines(open_bytes(path), encoding, str(path))) as lines:
             filled = [(n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()]
-        return [(n, *((t, "") if t in labels else split_description(t))) for n, t in filled]
+        cells = re.split("[,;\t]", filled[0][1].lower().replace('"', "")) if filled else []
+        table_suffix = path.suffix.lower() in (".csv", ".tsv")
+        if not (cells[1:] if table_suffix else {"name", "description"} <= set(cells)):
+            filled = filled[table_suffix and cells == ["name"] :]
+            return [(n, *((t, "") if t in labels else split_description(t))) for n, t in filled]
     with open_table(path, ["name", "description"], TableFormat(encoding=encoding)) as table:
         name = table.position("name")
         described = "description" in map(folded, table.columns)

@@ -63,6 +63,14 @@ class Ngrams:
         joined.indices, joined.indptr = sparse.safely_cast_index_arrays(joined)
         return joined
 
+    def known_share(self, texts: Tokens) -> np.ndarray:
+        """Of each text's words, by their IDF. An unknown word counts as the rarest does."""
+        numbers, idf = texts.numbers_in(self.vocabulary), self.idf[: len(self.words)]
+        weights = np.append(idf, idf.max(initial=1))[numbers]
+        rows = np.repeat(np.arange(len(texts)), texts.lengths)
+        known = np.bincount(rows, weights * (numbers >= 0), len(texts))
+        return known / np.bincount(rows, weights, len(texts)).clip(min=1e-9)
+
     def _counts(self, texts: Tokens) -> list[sparse.csr_array]:
         words = texts.within(self.vocabulary).counts()
         if len(self.pairs):

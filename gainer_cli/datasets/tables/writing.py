@@ -1,14 +1,17 @@
 """Writing a table as it is produced, without harming an older file if that fails."""
 
+import codecs
 import csv
 import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import BinaryIO
 
+from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.datasets.tables.excel_writing import excel_writer
@@ -23,25 +26,30 @@ Write = Callable[[Rows], None]
 
 UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", *PACKED)
 SHOWN_CHARACTERS = 30
+PLAIN = TableFormat()
 
 
 @contextmanager
 def write_table(
-    path: Path | None, columns: list[str], safe_cells: bool | None = None
+    path: Path | None,
+    columns: list[str],
+    safe_cells: bool | None = None,
+    like: TableFormat = PLAIN,
 ) -> Iterator[Write]:
     """Yield `write(rows)`. The suffix sets the format, and no path means CSV on stdout.
 
     `safe_cells` says what becomes of a CSV or TSV cell that a spreadsheet would run as a formula:
     True escapes it, False warns of it, and None, for files that gainer itself reads, does neither.
+    Such a file is laid out `like` another, for when the two will be read with the same options.
     """
     with ExitStack() as stack:
         stream = stack.enter_context(destination(path)) if path else sys.stdout.buffer
         suffix = path.suffix.lower() if path else ""
-        yield stack.enter_context(_writer(stream, suffix, columns, safe_cells))
+        yield stack.enter_context(_writer(stream, suffix, columns, safe_cells, like))
 
 
 def _writer(
-    stream: BinaryIO, suffix: str, columns: list[str], safe_cells: bool | None
+    stream: BinaryIO, suffix: str, columns: list[str], safe_cells: bool | None, like: TableFormat
 ) -> AbstractContextManager[Write]:
     match suffix:
         case ".jsonl" | ".ndjson" | ".json":
@@ -54,17 +62,20 @@ def _writer(
             raise InputError(
                 f"Cannot write {suffix} files. Use .csv, .tsv, .jsonl, .parquet or .xlsx."
             )
-    return _delimited_writer(stream, columns, "\t" if suffix == ".tsv" else ",", safe_cells)
+    separator = like.sep if len(like.sep or "") == 1 else "\t" if suffix == ".tsv" else ","
+    return _delimited_writer(stream, columns, replace(like, sep=separator), safe_cells)
 
 
 @contextmanager
 def _delimited_writer(
-    stream: BinaryIO, columns: list[str], separator: str, safe_cells: bool | None
+    stream: BinaryIO, columns: list[str], layout: TableFormat, safe_cells: bool | None
 ) -> Iterator[Write]:
     shown = printable if stream.isatty() else str
+    encode = codecs.getincrementalencoder(layout.encoding)().encode
     # csv quotes a carriage return only if it ends rows with one, so that ending is swapped here.
-    sink = SimpleNamespace(write=lambda line: stream.write(f"{shown(line[:-2])}\n".encode()))
-    writer = csv.writer(sink, delimiter=separator, lineterminator="\r\n")
+    sink = SimpleNamespace(write=lambda line: stream.write(encode(f"{shown(line[:-2])}\n")))
+    quote = layout.quote if len(layout.quote) == 1 else '"'
+    writer = csv.writer(sink, delimiter=layout.sep or ",", quotechar=quote, lineterminator="\r\n")
     watching = safe_cells is False and not stream.isatty()
 
     def cell(value: Cell) -> str:
@@ -88,7 +99,7 @@ def _delimited_writer(
         )
         stream.flush()
 
-    write([columns])
+    write([columns] if layout.header else [])
     yield write
 
 
