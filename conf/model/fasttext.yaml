@@ -1,7 +1,7 @@
 name: fasttext
 about: A linear layer on the mean of learned word vectors
 runs:
-  stc: {source: "texts.fasttext:FastText", graph: none, needs: {tokens: true}}
+  stc: {source: "texts.fasttext:FastText", tags: true, graph: none, needs: {tokens: true}}
 
 size: 100
 

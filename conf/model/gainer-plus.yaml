@@ -3,11 +3,13 @@ about: "Our own: radius smoothing, blended with what needs no graph. The default
 runs:
   stc:
     source: "plus.texts:TextPlus"
+    tags: true
     graph: text
     needs: {tokens: true, radius: true, encodings: if-encoder}
     settings: {class_names: true}
   tag:
     source: "plus.nodes:NodePlus"
+    tags: true
     graph: node
     transductive: true
     needs: {radius: true}

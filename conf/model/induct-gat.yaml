@@ -3,6 +3,7 @@ about: Two layers of attention on the training texts and their words; new texts 
 runs:
   stc:
     source: "texts.induct_gat:InductGAT"
+    tags: true
     graph: document-word
     needs: {tokens: true, vectors: pretrained, radius: smooth}
 

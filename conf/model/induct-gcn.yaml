@@ -3,6 +3,7 @@ about: A two-layer GCN on the training texts and their words; new texts only rec
 runs:
   stc:
     source: "texts.induct_gcn:InductGCN"
+    tags: true
     graph: document-word
     needs: {tokens: true, vectors: pretrained, radius: smooth}
 

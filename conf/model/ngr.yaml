@@ -1,8 +1,8 @@
 name: ngr
 about: "Neural-GAINER: one shared layer, repeated as often as each node's radius"
 runs:
-  stc: {source: "nodes.ngr:NGR", graph: word, needs: {radius: true, tokens: true, vectors: true}}
-  tag: {source: "nodes.ngr:NGR", graph: node, transductive: true, needs: {radius: true}}
+  stc: {source: "nodes.ngr:NGR", tags: true, graph: word, needs: {radius: true, tokens: true, vectors: true}}
+  tag: {source: "nodes.ngr:NGR", tags: true, graph: node, transductive: true, needs: {radius: true}}
   coherence: {source: "nodes.ngr:NGR", graph: subgraph, needs: {radius: true, encodings: true}}
 
 hidden: 64

@@ -1,8 +1,8 @@
 name: sgr
 about: "Simple-GAINER: smooths each node over its own radius, then trains a head"
 runs:
-  stc: {source: "nodes.sgr:SGR", graph: word, needs: {radius: true, tokens: true, vectors: true}}
-  tag: {source: "nodes.sgr:SGR", graph: node, transductive: true, needs: {radius: true}}
+  stc: {source: "nodes.sgr:SGR", tags: true, graph: word, needs: {radius: true, tokens: true, vectors: true}}
+  tag: {source: "nodes.sgr:SGR", tags: true, graph: node, transductive: true, needs: {radius: true}}
   coherence: {source: "nodes.sgr:SGR", graph: subgraph, needs: {radius: true, encodings: true}}
 
 hidden: 0

@@ -1,7 +1,7 @@
 name: tfidf-svm
 about: A linear SVM on TF-IDF of words, word pairs and pieces of words
 runs:
-  stc: {source: "texts.tfidf_svm:TfidfSVM", graph: none, needs: {tokens: true}}
+  stc: {source: "texts.tfidf_svm:TfidfSVM", tags: true, graph: none, needs: {tokens: true}}
 
 pairs: true
 pieces: true

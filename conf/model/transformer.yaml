@@ -3,6 +3,7 @@ about: Any Hugging Face encoder with a linear head, fine-tuned or frozen
 runs:
   stc:
     source: "texts.transformer:transformer"
+    tags: true
     graph: none
     needs: {encoder: true, encodings: frozen}
 

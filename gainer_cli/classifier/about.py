@@ -11,6 +11,7 @@ class FittedColumns:
     id: str | None
     features: tuple[str, ...]
     header: bool
+    more_labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class About:
     parts              the folders under `parts/`
     counts             each class's labelled rows
     precision          of the encoder's ONNX graph
-    ids, node_labels   a graph's nodes
+    ids, node_labels   a graph's nodes, and each one's class or rarest tag
     """
 
     config: dict[str, Any]

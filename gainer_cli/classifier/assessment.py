@@ -1,7 +1,7 @@
 """How good a model is on rows that it did not train on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median_low
 from typing import Any
 
@@ -10,15 +10,15 @@ import numpy as np
 from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.class_names import some_of
-from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.progress import track, warn
+from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.pipeline import folds_of, open_task
-from gainer_cli.stages.train import train
-from gainer_cli.training.calibration import fit_temperature
-from gainer_cli.training.metrics import report
+from gainer_cli.stages.train import answering_of, train
+from gainer_cli.training.targets import target_of
 
 HOLDOUT_SHARE = 0.15
 MIN_ROWS_FOR_HOLDOUT, MAX_ROWS_FOR_FOLDS = 1000, 100_000
@@ -47,16 +47,16 @@ class Assessment:
     split: SplitConfig
     scores: dict[str, Any]
     choices: dict[str, Any]
-    temperature: float
+    answering: Answering
     tested: HeldBack
     held_back: HeldBack
 
 
 def distinct_rows(dataset: Dataset) -> np.ndarray:
-    """Each class's labelled rows, with copies counted once."""
-    labelled = dataset.labels != UNLABELLED
+    """Each class's labelled rows, or those whose rarest tag it is, with copies counted once."""
+    labelled = dataset.labelled
     first_of_group = np.unique(groups_of(dataset)[labelled], return_index=True)[1]
-    return np.bincount(dataset.labels[labelled][first_of_group], minlength=1)
+    return np.bincount(dataset.strata[labelled][first_of_group], minlength=1)
 
 
 def assessment_split(dataset: Dataset) -> SplitConfig | None:
@@ -72,7 +72,7 @@ def assessment_split(dataset: Dataset) -> SplitConfig | None:
 
 
 def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) -> Assessment:
-    """Scores on the test rows; settings and temperature from the validation rows."""
+    """Scores on the test rows; settings and calibration from the validation rows."""
     folds, parts, choices, tested, validated = folds_of(config), [], [], [], []
     method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
     say(f"Assessing {config.model.name} by {method}")
@@ -86,29 +86,33 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
         if run.has("validation"):
             held = HeldBack(task.rows.validation, run.child("validation").get_fields(Scores))
             validated.append((held, run.get("validation_logits"), run.get("validation_labels")))
-    labels, predicted = map(np.concatenate, zip(*parts, strict=True))
-    scores = report(labels, predicted, task.dataset.get("classes"))
-    _warn_of_untested(scores, task.dataset.get("labels"))
-    assessment = Assessment(
+    labels, given = map(np.concatenate, zip(*parts, strict=True))
+    target, classes = target_of(labels), task.dataset.get("classes")
+    scores = target.report(labels, given, classes)
+    counts = target.indicator(task.dataset.get("labels"), len(classes)).sum(axis=0)
+    _warn_of_untested(
+        [r["label"] for r, n in zip(scores["per_class"], counts, strict=True) if n and not r["n"]]
+    )
+
+    answering = answering_of(task)
+    if any(len(labels) for *_, labels in validated):
+        _, logits, labels = zip(*validated, strict=True)
+        answering = target.calibrated(answering, np.concatenate(logits), np.concatenate(labels))
+    return Assessment(
         config.split,
         scores | {"method": method},
         {name: _median([each[name] for each in choices]) for name in choices[0]},
-        1.0,
+        answering,
         HeldBack.joined(tested),
         HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
     )
-    if not any(len(labels) for *_, labels in validated):
-        return assessment
-    _, logits, labels = zip(*validated, strict=True)
-    return replace(assessment, temperature=fit_temperature(np.vstack(logits), np.hstack(labels)))
 
 
-def _warn_of_untested(scores: dict[str, Any], labels: np.ndarray) -> None:
-    classes = enumerate(scores["per_class"])
-    if untested := [row["label"] for c, row in classes if not row["n"] and c in labels]:
+def _warn_of_untested(names: list[str]) -> None:
+    if names:
         warn(
-            f"{len(untested):,} class(es) have too few distinct rows to test on. The model learns "
-            f"them, but the scores leave them out: {some_of(untested)}."
+            f"{len(names):,} class(es) have too few distinct rows to test on. The model learns "
+            f"them, but the scores leave them out: {some_of(names)}."
         )
 
 

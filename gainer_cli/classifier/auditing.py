@@ -16,17 +16,18 @@ from gainer_cli.classifier.nearby import Nearby
 from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.config.schema import SplitConfig
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.dataset import Dataset, names_in
+from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, NO_TAG
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
-from gainer_cli.runtime.answering import DECIMALS, probabilities
+from gainer_cli.runtime.answering import DECIMALS, Request, probabilities
 from gainer_cli.runtime.text_scorer import shortened
-from gainer_cli.training.metrics import confusion
+from gainer_cli.training.targets import target_of
 
 INNER_VALIDATION, ROWS_FOR_INNER_VALIDATION = 0.1, 1000
 BELIEVED_WRONG = 0.9
 LOG_ODDS_PER_COSINE = 12
-TINY = 1e-30
+TINY, LEAST_DOUBT = 1e-30, 1e-3
 MIXED_SHARE, FEWEST_MIXED = 0.25, 4
 
 
@@ -42,21 +43,24 @@ def audit(
     cautions.require_learnable(task, dataset)
     assessment = assess(replace(config, split=_folds_for(dataset)), workspace, note)
     rows, scores = assessment.tested.rows, assessment.tested.scores
-    chances, given = probabilities(scores.logits, assessment.temperature), dataset.labels[rows]
-    predicted, of_given = chances.argmax(axis=1), chances[np.arange(len(rows)), given]
-    chances[np.arange(len(rows)), given] = 0
-    log_odds = np.log(chances.max(axis=1) + TINY) - np.log(of_given + TINY)
-    nearby = Nearby.of(task, dataset)
-    if nearby:
-        log_odds = (log_odds + LOG_ODDS_PER_COSINE * nearby.gaps[rows]) / 2
-    doubt = expit(log_odds) * scores.recognised
+    labels, nearby = dataset.labels[rows], Nearby.of(task, dataset)
+    answers, target = assessment.answering(scores, Request()), target_of(labels)
+    logits = assessment.answering.calibrated(scores.logits)
+    if target.exclusive:
+        log_odds, better = _against_classes(logits, labels, nearby.gaps[rows] if nearby else None)
+    else:
+        log_odds, better = _against_tags(logits, labels)
+    log_odds[~scores.recognised] = -np.inf
+    doubt = expit(log_odds)
     believed = int((doubt >= BELIEVED_WRONG).sum())
-    listed = np.lexsort((-log_odds, -doubt))[: believed if count is None else count]
+    listed = np.argsort(-log_odds, kind="stable")[: believed if count is None else count]
 
     assert dataset.origins is not None
-    labelled, names = dataset.labels != UNLABELLED, np.array(dataset.classes, object)
+    labelled, separator = dataset.labelled, data.tags or DEFAULT_SEPARATOR
     added = {
-        "suggested": names[chances[listed].argmax(axis=1)].tolist(),
+        "suggested": [
+            separator.join(names_in(better[i], dataset.classes)) or NO_TAG for i in listed
+        ],
         "doubt": doubt[listed].round(DECIMALS).tolist(),
         "evidence": nearby.quoted(rows[listed]) if nearby else [""] * len(listed),
     }
@@ -70,8 +74,34 @@ def audit(
         "conflicts": [
             _conflict(dataset, group, data.files) for group in cautions.conflicts(dataset)
         ],
-        "mixed_classes": _mixed_classes(given, predicted, dataset.classes),
+        "mixed_classes": _mixed_classes(labels, answers.given, dataset.classes),
     }
+
+
+def _against_classes(
+    logits: np.ndarray, labels: np.ndarray, gaps: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The log-odds that each label is wrong, and the likeliest other class."""
+    chances, own = probabilities(logits), (np.arange(len(labels)), labels)
+    of_label, chances[own] = chances[own], 0
+    other = chances.max(axis=1)
+    # A model learns a common mistake, so the label keeps some chance. Then the other's tells more.
+    sure_of_other = -np.log(2 * (1 - other + LEAST_DOUBT))
+    log_odds = np.log(other + TINY) - np.log(of_label + TINY) + 2 * sure_of_other
+    log_odds += 0 if gaps is None else LOG_ODDS_PER_COSINE * gaps
+    return log_odds / 3, chances.argmax(axis=1)
+
+
+def _against_tags(logits: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a row's most doubtful tag or missing tag, and the tags with that mended.
+
+    Most tags are unlikely even where they are right, so a given one counts against its usual logit.
+    """
+    usual = (logits * labels).sum(axis=0) / labels.sum(axis=0).clip(min=1)
+    against = np.where(labels, (usual.clip(max=0) - logits) / 2, logits)
+    worst = against.max(axis=1)
+    mended = (against == worst[:, None]) | (expit(against) >= BELIEVED_WRONG)
+    return worst, labels ^ mended
 
 
 def _folds_for(dataset: Dataset) -> SplitConfig:
@@ -88,7 +118,7 @@ def _folds_for(dataset: Dataset) -> SplitConfig:
 def _conflict(dataset: Dataset, rows: list[int], files: Sequence[Path]) -> dict[str, Any]:
     assert dataset.texts and dataset.origins is not None
     copies = [
-        {"file": str(files[file]), "row": place + 1, "label": dataset.classes[dataset.labels[row]]}
+        {"file": str(files[file]), "row": place + 1, "label": cautions.label_at(dataset, row)}
         for row, (file, place) in zip(rows, dataset.origins[rows].tolist(), strict=True)
     ]
     return {"text": shortened(dataset.texts[rows[0]]), "copies": copies}
@@ -98,10 +128,9 @@ def _mixed_classes(
     given: np.ndarray, predicted: np.ndarray, classes: list[str]
 ) -> list[dict[str, Any]]:
     """If two classes are one, the model guesses, and errs on about as many as the smaller has."""
-    counts, sizes = (
-        confusion(given, predicted, len(classes)),
-        np.bincount(given, minlength=len(classes)),
-    )
+    target = target_of(given)
+    counts = target.confusion(given, predicted, len(classes))
+    sizes = target.indicator(given, len(classes)).sum(axis=0)
     both = (counts + counts.T).tocoo()
     shares = both.data / np.minimum(sizes[both.row], sizes[both.col]).clip(min=1) / 2
     mixed = np.flatnonzero(

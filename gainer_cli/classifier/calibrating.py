@@ -10,23 +10,26 @@ from gainer_cli.runtime.answering import Answering, Request
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.trust import Familiarity, TrackRecord, signs_of
 from gainer_cli.tasks.task import Task
+from gainer_cli.training.targets import target_of
 
 FEWEST_ROWS, MOST_ROWS = 20, 20_000
 PRECISIONS = (0.9, 0.95, 0.99)
 
 
 def calibrated(task: Task, predictor: Predictor[Items], assessment: Assessment | None) -> Answering:
-    answering = replace(predictor.answering, familiarity=_familiarity(task, predictor, assessment))
+    final, familiarity = predictor.answering, _familiarity(task, predictor, assessment)
     if assessment is None:
-        return answering
-    answering, held = replace(answering, temperature=assessment.temperature), assessment.held_back
-    answers = answering(held.scores, Request())
-    right = answers.ranked[:, 0] == task.dataset.get("labels")[held.rows]
-    return replace(answering, record=TrackRecord.of(answers.confidence[:, 0], right))
+        return replace(final, familiarity=familiarity)
+    offsets = final.offsets or assessment.answering.offsets
+    answering = replace(assessment.answering, prior=final.prior, offsets=offsets)
+    rows, classes, confidence = answering(assessment.held_back.scores, Request()).claims()
+    labels = task.dataset.get("labels")[assessment.held_back.rows]
+    right = target_of(labels).are_true(labels, rows, classes)
+    return replace(answering, record=TrackRecord.of(confidence, right), familiarity=familiarity)
 
 
 def shares_answered(answering: Answering) -> dict[str, float | None] | None:
-    """Of the held-back rows, at some precisions. None where they cannot support one."""
+    """Of the held-back answers, at some precisions. None where they cannot support one."""
     if (record := answering.record) is None:
         return None
     return {f"{each:g}": record.share_answered(each) for each in PRECISIONS}

@@ -8,17 +8,22 @@ import numpy as np
 from gainer_cli.classifier.table_input import note_cut_texts
 from gainer_cli.datasets.class_names import meaning, some_of, warn_of_similar_labels
 from gainer_cli.datasets.copies import near_copy_groups
-from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.other_columns import described
+from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, NO_TAG, separator_in
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
+from gainer_cli.runtime.columns import number_in
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.text_scorer import shortened
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.stages.train import require_names_to_learn_from
 from gainer_cli.tasks.task import Task
+from gainer_cli.training.targets import target_of
 
 TEXTS_SAMPLED = 500
 FEWEST_WORDS = 30
+FEWEST_ROWS, GIVEN_AWAY = 20, 0.05
 ENGLISH_WORDS = ("the", "and", "because", "government", "without", "people")
 COMMON_IN_ENGLISH = {
     "the",
@@ -42,13 +47,48 @@ def checked_data(task: Task) -> Dataset:
     dataset = task.dataset.get_fields(Dataset)
     if task.dataset.cached:  # or else the reader has just warned
         warn_of_similar_labels(dataset.classes)
+    if dataset.labels.ndim == 1 and (separator := separator_in(dataset.classes)):
+        example = next(name for name in dataset.classes if separator in name)
+        warn(
+            f"Labels such as '{example}' look like several tags in one cell, and each is now a "
+            f"class of its own. To split them, add --tags '{separator}'."
+        )
+    for name, cells in (dataset.cells or {}).items():
+        _warn_of_a_giveaway(name, cells, dataset)
     return dataset
+
+
+def label_at(dataset: Dataset, row: int) -> str:
+    return DEFAULT_SEPARATOR.join(dataset.names_at(row)) or NO_TAG
+
+
+def _warn_of_a_giveaway(name: str, cells: list[str], dataset: Dataset) -> None:
+    """Sorted by the column, do nearly all rows have the label of the row before?"""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(dataset.labelled))
+    if len(rows) < FEWEST_ROWS:
+        return
+    numeric = described(name, cells).knots is not None
+    values = np.array([number_in(cells[r]) if numeric else cells[r].casefold() for r in rows])
+    order, strata = np.argsort(values, kind="stable"), dataset.strata[rows]
+    follows = strata[order][1:] == strata[order][:-1]
+    changes, by_chance = len(set(strata)) - 1, np.square(np.bincount(strata) / len(rows)).sum()
+    if (~follows).sum() - changes < GIVEN_AWAY * (1 - by_chance) * (
+        len(rows) - changes
+    ) and by_chance * len(rows) > 2:
+        warn(
+            f"Column '{name}' alone tells the label of nearly every row. If it is filled in after "
+            "the label is known, or numbers the rows of a sorted file, the scores mean nothing."
+        )
 
 
 def require_learnable(task: Task, dataset: Dataset) -> None:
     """A class without a labelled row has only its name and its description."""
     descriptions = dataset.descriptions or [""] * len(dataset.classes)
-    without_rows = np.setdiff1d(np.arange(len(dataset.classes)), dataset.labels)
+    counts = target_of(dataset.labels).indicator(dataset.labels, len(dataset.classes)).sum(axis=0)
+    without_rows = np.flatnonzero(counts == 0)
+    data = task.workspace.user_data
+    if data and data.more_labels and dataset.labelled.any() and not data.classes:
+        return  # a tag's column may well hold no 1
     if len(without_rows):
         require_names_to_learn_from(task.config)
     names = [dataset.classes[c] for c in without_rows if not descriptions[c]]
@@ -61,8 +101,8 @@ def require_learnable(task: Task, dataset: Dataset) -> None:
 
 def near_copies(dataset: Dataset) -> int:
     """The labelled rows that repeat another, or nearly. Says so, and warns of conflicts."""
-    rows = np.flatnonzero(dataset.labels != UNLABELLED)
-    if dataset.texts is None or dataset.edges is not None:
+    rows = np.flatnonzero(dataset.labelled)
+    if dataset.texts is None or dataset.edges is not None or dataset.cells:
         return 0
     count = len(rows) - len(np.unique(near_copy_groups(dataset.texts)[rows]))
     if count:
@@ -71,7 +111,7 @@ def near_copies(dataset: Dataset) -> int:
             "a signature. Such copies stay on one side of every split."
         )
     if clashes := conflicts(dataset) if count else []:
-        labels = sorted({dataset.classes[dataset.labels[row]] for row in clashes[0]})
+        labels = sorted({label_at(dataset, row) for row in clashes[0]})
         warn(
             f"{len(clashes):,} text(s) occur with different labels, such as "
             f"'{shortened(dataset.texts[clashes[0][0]])}' ({some_of(labels)}). "
@@ -81,12 +121,16 @@ def near_copies(dataset: Dataset) -> int:
 
 
 def conflicts(dataset: Dataset) -> list[list[int]]:
-    """The groups of rows that have the same words and signs, but not the same label."""
+    """The groups of near-copies whose labels differ. A sign such as ? or :) may be the reason."""
+    if not dataset.texts or dataset.cells:
+        return []
     tokenize, copies = Tokenizer("symbols"), defaultdict(list)
-    for row in np.flatnonzero(dataset.labels != UNLABELLED).tolist() if dataset.texts else ():
-        assert dataset.texts
-        copies[tuple(word for word in tokenize(dataset.texts[row]) if word != "!")].append(row)
-    return [rows for rows in copies.values() if rows[1:] and len(set(dataset.labels[rows])) > 1]
+    groups = near_copy_groups(dataset.texts)
+    for row in np.flatnonzero(dataset.labelled & (np.bincount(groups)[groups] > 1)).tolist():
+        if tokens := tokenize(dataset.texts[row]):
+            signs = frozenset(each for each in tokens if each != "!" and not each[0].isalnum())
+            copies[groups[row], signs].append(row)
+    return [rows for rows in copies.values() if np.ptp(dataset.labels[rows], axis=0).any()]
 
 
 def check_against_encoder(task: Task, texts: list[str]) -> None:

@@ -16,16 +16,20 @@ from gainer_cli.classifier.python_input import (
     Classes,
     Shape,
     TrainingTable,
+    joined,
     label_names,
     row_weights,
+    tag_names,
     texts_of,
+    without_features,
 )
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.classifier.torch_scorer import one_at_a_time
 from gainer_cli.config.overrides import parse, quoted
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
-from gainer_cli.runtime.classifier import Classifier
+from gainer_cli.runtime.answering import TagAnswering
+from gainer_cli.runtime.classifier import Classifier, Features
 
 
 class GainerClassifier(ClassifierMixin, BaseEstimator):
@@ -40,6 +44,7 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
     outputs : a folder in which to keep and reuse the stages' artifacts; None keeps none
     classes : names, each perhaps as "name: description", a dictionary of descriptions, or a file
     class_weight : "balanced", or a dictionary from labels to weights
+    features : the columns of a DataFrame X that hold numbers or categories, and not texts
 
     Attributes
     ----------
@@ -59,6 +64,7 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         outputs: str | Path | None = None,
         classes: Classes | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
+        features: Sequence[str] = (),
     ) -> None:
         self.model = model
         self.encoder = encoder
@@ -67,6 +73,7 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         self.outputs = outputs
         self.classes = classes
         self.class_weight = class_weight
+        self.features = features
 
     def fit(
         self,
@@ -77,14 +84,17 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
     ) -> Self:
         """X is a column of texts, or several. A label that is None, NaN or empty is no label.
 
+        For several labels a text, y holds lists, where [] is no tag, or is a matrix of 0 and 1.
         Rows that share a value of `groups` stay on one side of every split.
         """
-        table = TrainingTable.of(X, y, self.classes).weighted(sample_weight, self.class_weight)
+        texts, features = without_features(X, self.features)
+        table = TrainingTable.of(texts, y, self.classes).weighted(sample_weight, self.class_weight)
+        table = table.with_features(features or {})
         if isinstance(self.overrides, str):
             raise InputError(f"overrides is one string. Pass a list: {self.overrides.split()}.")
         settings = [quoted("model", self.model), f"seed={self.seed}"]
         settings += [quoted("encoder", str(self.encoder))] if self.encoder else []
-        options = fitting.FitOptions(lambda _: None, table.values)
+        options = fitting.FitOptions(lambda _: None, table.values, None, table.matrix_columns)
         with one_at_a_time(), TemporaryDirectory(prefix="gainer-") as name:
             scratch, folder = Path(name), Path(name) / "model"
             data = table.grouped(groups).written_to(scratch)
@@ -97,8 +107,11 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
     def score(
         self, X: Iterable[str], y: Iterable[Any], sample_weight: Iterable[float] | None = None
     ) -> float:
-        """Accuracy on the rows that have a label."""
-        names, predicted = label_names(y), label_names(self.predict(X))
+        """Accuracy on the rows that have a label. With tags, all of a row's must be right."""
+        if isinstance(self._saved.answering, TagAnswering):
+            names, predicted = tag_names(y), [joined(row["predicted"]) for row in self.answer(X)]
+        else:
+            names, predicted = label_names(y), label_names(self.predict(X))
         if len(names) != len(predicted):
             raise InputError(f"X has {len(predicted):,} texts and y has {len(names):,} labels.")
         counted = np.array([bool(name.strip()) for name in names]) * row_weights(
@@ -109,15 +122,15 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
         return float(np.average(np.array(names) == np.array(predicted), weights=counted))
 
     def predict_proba(self, X: Iterable[str]) -> np.ndarray:
-        return self._classifier().predict_proba(self._texts(X))
+        return self._classifier().predict_proba(*self._rows(X))
 
-    def predict(self, X: Iterable[str], **request: float) -> np.ndarray:
+    def predict(self, X: Iterable[str], **request: Any) -> np.ndarray:
         """Each text's label. With `threshold`, `reject` or `precision`, some are None."""
-        return self._classifier().predict(self._texts(X), **request)
+        return self._classifier().predict(*self._rows(X), **request)
 
     def answer(self, X: Iterable[str], **request: Any) -> list[dict[str, Any]]:
         """For each text, what `gainer predict` adds to its row. Takes that command's options."""
-        return self._classifier().answer(self._texts(X), **request)
+        return self._classifier().answer(*self._rows(X), **request)
 
     def save(self, folder: str | Path) -> None:
         check_is_fitted(self)
@@ -134,13 +147,14 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
             about.model,
             encoder=parse(about.overrides).get("encoder"),
             seed=about.config["seed"],
+            features=about.columns.features,
             overrides=tuple(each for each in about.overrides if own.isdisjoint(parse([each]))),
         )._adopt(saved)
 
     def _adopt(self, saved: SavedModel, shape: Shape | None = None) -> Self:
         self._saved, self._shape = saved, shape
         self.classes_ = Classifier(saved.predictor).classes_
-        self.validation_ = saved.validation
+        self.validation_, self.overview_ = saved.validation, getattr(self, "overview_", None)
         return self
 
     @property
@@ -149,10 +163,11 @@ class GainerClassifier(ClassifierMixin, BaseEstimator):
             raise AttributeError("X had no column names.")
         return np.array(self._shape.names, object)
 
-    def _texts(self, X: Any) -> list[str]:
+    def _rows(self, X: Any) -> tuple[list[str], Features]:
         if self._shape:
             self._shape.check(X)
-        return texts_of(X)
+        texts, features = without_features(X, self._saved.about.columns.features)
+        return texts_of(texts), features
 
     def _classifier(self) -> Classifier:
         check_is_fitted(self)

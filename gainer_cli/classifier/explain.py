@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.runtime.answering import Answers
+from gainer_cli.runtime.columns import DescribedTexts
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.tokenizer import Tokenizer
 
@@ -35,7 +36,11 @@ def _weighty_words(
     variants = [
         _without(word, text) for text, each in zip(texts, words, strict=True) for word in each
     ]
-    without = predictor.answer(variants).chances
+    rows: Sequence[str] = variants
+    if isinstance(texts, DescribedTexts):
+        counts = list(map(len, words))
+        rows = DescribedTexts(variants, [np.repeat(c, counts).tolist() for c in texts.cells])
+    without = predictor.answer(rows).chances
     reasons, start = [], 0
     for each, chances in zip(words, probabilities, strict=True):
         costs = chances.max() - without[start : start + len(each), chances.argmax()]

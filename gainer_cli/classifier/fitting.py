@@ -19,9 +19,11 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.tags import DEFAULT_SEPARATOR
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
+from gainer_cli.runtime.answering import TagAnswering
 from gainer_cli.stages.pipeline import check, open_task
 from gainer_cli.stages.train import loaded_model, predictor_of, train
 from gainer_cli.tasks.task import Task
@@ -31,11 +33,13 @@ DEFAULT_MODEL = "gainer-plus"
 
 @dataclass(frozen=True)
 class FitOptions:
-    """`values` are the labels as Python was given them, by their text."""
+    """`values` are the labels as Python was given them, by their text, and `columns` the tags of
+    its 0/1 matrix."""
 
     say: Callable[[str], None] = note
     values: Mapping[str, Any] | None = None
     report: Path | None = None
+    columns: list[str] | None = None
 
 
 def fit(
@@ -52,7 +56,11 @@ def fit(
     task = on_all_labels(config, workspace)
     dataset = cautions.checked_data(task)
     cautions.require_learnable(task, dataset)
-    labelled, copies = int((dataset.labels != UNLABELLED).sum()), cautions.near_copies(dataset)
+    labelled, copies = int(dataset.labelled.sum()), cautions.near_copies(dataset)
+    if dataset.cells and not labelled:
+        raise InputError(
+            "What --features mean is learnt from labels, and there are none. Leave them out."
+        )
     split = _split_for(dataset, config, parse(overrides)) if labelled else None
     if options.report and split is None:
         raise InputError("--report shows held-back rows, and this fit has none. Leave it out.")
@@ -68,6 +76,10 @@ def fit(
         items = task.all_items.take(sample_of(task.rows.unlabelled))
         seen = overview(predictor.answer(items), items.texts, dataset.classes)
         answering = replace(answering, prior=[each["share"] for each in seen["classes"]])
+    if isinstance(answering, TagAnswering):
+        separator = workspace.user_data.tags if workspace.user_data else None
+        order = [dataset.classes.index(name) for name in options.columns or ()] or None
+        answering = replace(answering, separator=separator or DEFAULT_SEPARATOR, columns=order)
     if options.values:
         values = np.array([options.values.get(name, name) for name in dataset.classes])
         answering = replace(answering, values=values.tolist())
@@ -134,7 +146,9 @@ def _earlier_model(destination: Path) -> dict[str, Any] | None:
     return {
         "labelled": summary["rows"] - summary["unlabelled"] if "rows" in summary else None,
         "bytes": sum(file.get("bytes", 0) for file in manifest["files"].values()),
-        "validation": {key: scores[key] for key in ("accuracy", "macro_f1", "n")}
+        "validation": {
+            key: scores[key] for key in ("accuracy", "macro_f1", "micro_f1", "n") if key in scores
+        }
         if scores
         else None,
     }

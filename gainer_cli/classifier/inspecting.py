@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.runtime.answering import TagAnswering
 from gainer_cli.runtime.classifier import SCORER
 
 TEXTS = f"{SCORER}/neighbours/texts.json"
@@ -21,6 +22,7 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "task": about.task,
         "model": about.model,
         "labels": saved.classes,
+        "tags": isinstance(answering, TagAnswering),
         "classes": [{"label": label, "n": n, "share": share} for label, n, share in classes],
         "columns": vars(about.columns),
         "encoder": _encoder(saved),

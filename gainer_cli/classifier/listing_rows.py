@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gainer_cli.classifier.predicting import renamed
-from gainer_cli.config.user_data import UserData
+from gainer_cli.config.user_data import TableFormat, UserData
 from gainer_cli.datasets.tables import open_table, write_table
 from gainer_cli.datasets.tables.table import Cell, folded
 
@@ -29,9 +29,7 @@ def write_rows(
     cells: list[dict[tuple[str, int], str]] = [{} for _ in origins]
     for file in files:
         wanted = {place: i for i, (of, place) in enumerate(origins.tolist()) if of == file}
-        with open_table(
-            data.files[file], [*data.text, *filter(None, [data.label])], data.format
-        ) as table:
+        with open_table(data.files[file], [*data.text, *data.labels], data.format) as table:
             keys = _keys(table.columns)
             columns |= {
                 key: name
@@ -46,7 +44,8 @@ def write_rows(
     if files[1:]:
         more["file"] = [str(data.files[file]) for file in origins[:, 0]]
     more |= {"row": (origins[:, 1] + 1).tolist(), **added}
-    with write_table(output, [*renamed(list(columns.values()), list(more)), *more], True) as write:
+    names = [*renamed(list(columns.values()), list(more)), *more]
+    with write_table(output, names, True, data.format if output else TableFormat()) as write:
         rows = zip(cells, *more.values(), strict=True)
         write([[*(row.get(key, "") for key in columns), *rest] for row, *rest in rows])
 

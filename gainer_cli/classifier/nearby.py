@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.classifier.cautions import label_at
+from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.graphs.nearest import build_index, search_all
 from gainer_cli.runtime.search import Found
 from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN, shortened
@@ -14,7 +15,7 @@ from gainer_cli.tasks.task import Task
 @dataclass(frozen=True)
 class Nearby:
     """For each row of the data set, its `nearest` labelled rows, and the cosine by which they are
-    nearer on average than the nearest that share its label."""
+    nearer on average than the nearest that share its class."""
 
     dataset: Dataset
     nearest: np.ndarray
@@ -26,11 +27,11 @@ class Nearby:
             return None
         vectors, rows = task.graph_parts()["graph"].get("features"), len(dataset.labels)
         nearest, gaps = np.full((rows, NEIGHBOURS_SHOWN), -1), np.zeros(rows)
-        cosines, labelled = np.zeros(nearest.shape), np.flatnonzero(dataset.labels != UNLABELLED)
+        cosines, labelled = np.zeros(nearest.shape), np.flatnonzero(dataset.labelled)
         found = _among_themselves(vectors[labelled])
         nearest[labelled] = np.append(labelled, -1)[found.rows]
         cosines[labelled] = found.cosines
-        for label in np.unique(dataset.labels[labelled]):
+        for label in np.unique(dataset.labels[labelled]) if dataset.labels.ndim == 1 else ():
             members = np.flatnonzero(dataset.labels == label)
             others = min(len(members) - 1, NEIGHBOURS_SHOWN)
             apart = cosines[members] - _among_themselves(vectors[members]).cosines
@@ -38,9 +39,9 @@ class Nearby:
         return cls(dataset, nearest, gaps)
 
     def quoted(self, rows: np.ndarray) -> list[str]:
-        texts, labels, classes = self.dataset.texts or [], self.dataset.labels, self.dataset.classes
+        texts = self.dataset.texts or []
         return [
-            " | ".join(f"{classes[labels[j]]}: {shortened(texts[j])}" for j in row if j >= 0)
+            " | ".join(f"{label_at(self.dataset, j)}: {shortened(texts[j])}" for j in row if j >= 0)
             for row in self.nearest[rows]
         ]
 

@@ -14,12 +14,14 @@ from gainer_cli.classifier.about import About
 from gainer_cli.classifier.torch_scorer import Trained
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.cells import Cells
-from gainer_cli.datasets.tables.edges import read_edges
+from gainer_cli.datasets.tables.edges import Edges, read_edges
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Items, Model
 from gainer_cli.progress import warn
 from gainer_cli.runtime.scores import Scores
+from gainer_cli.tasks.tag_links import Linking
 from gainer_cli.tasks.tag_new_nodes import extend
+from gainer_cli.training.targets import target_of
 
 LABELS_SHOWN = 3
 
@@ -37,6 +39,7 @@ class NodeScorer:
     trained: Trained
     about: About
     classes: list[str]
+    labels: np.ndarray
 
     def score(self, nodes: NodeRows, explain: bool = False) -> Scores:
         known = self.about.ids or []
@@ -77,7 +80,8 @@ class NodeScorer:
                 f"{len(new):,} new node(s) are predicted without neighbours. "
                 "Name them with --edges."
             )
-        ids, no_edges = [*(self.about.ids or []), *new], np.empty((0, 2), np.int64)
+        ids, no_edges = [*(self.about.ids or []), *new], Edges(np.empty((0, 2), np.int64))
+        weight = Linking.read(self.trained.parts["graph"]).weight_column
         with TemporaryDirectory() as folder:
             parts = extend(
                 self.trained.config,
@@ -86,17 +90,16 @@ class NodeScorer:
                 len(new),
                 cells.texts(spec.text) if spec.text and new else None,
                 cells.numbers(spec.features) if spec.features and new else None,
-                read_edges(spec.edges, ids, spec.format) if spec.edges else no_edges,
+                read_edges(spec.edges, ids, spec.format, weight) if spec.edges else no_edges,
             )
             yield replace(self.trained, parts=parts).model()
 
     def _labels_around(self, adjacency: sparse.csr_array, rows: np.ndarray) -> list[str]:
-        labels = self.about.node_labels or []
-        known = np.pad(labels, (0, adjacency.shape[0] - len(labels)), constant_values=-1)
+        known = target_of(self.labels).indicator(self.labels, len(self.classes))
+        around = adjacency[rows][:, : len(self.labels)].sign() @ known
         reasons = []
-        for row in rows:
-            around = known[adjacency.indices[adjacency.indptr[row] : adjacency.indptr[row + 1]]]
-            counts = np.bincount(around[around >= 0])
+        for row in range(len(rows)):
+            counts = around[[row]].toarray()[0].astype(int)
             commonest = [c for c in np.argsort(-counts, kind="stable")[:LABELS_SHOWN] if counts[c]]
             listed = ", ".join(f"{counts[c]} {self.classes[c]}" for c in commonest)
             reasons.append(f"labelled neighbours: {listed or 'none'}")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gainer_cli.datasets.copies import numbered, plain
+from gainer_cli.datasets.copies import plain
 from gainer_cli.runtime.answering import Answers
 from gainer_cli.runtime.text_scorer import shortened
 
@@ -16,23 +16,26 @@ PAIRS_LISTED = 10
 
 
 def overview(answers: Answers, texts: list[str], classes: list[str]) -> dict[str, Any]:
-    rows = np.flatnonzero(answers.scores.recognised)
-    chances, best = answers.chances[rows], answers.ranked[rows, 0]
-    sizes = np.bincount(best, minlength=len(classes))
-    distinct = np.unique(numbered(plain(texts[row]) for row in rows), return_index=True)[1]
-    surest = distinct[np.argsort(-chances.max(axis=1)[distinct], kind="stable")]
+    rows, claimed, _ = answers.claims()
+    rows, claimed = (each[answers.scores.recognised[rows]] for each in (rows, claimed))
+    sizes, known = (
+        np.bincount(claimed, minlength=len(classes)),
+        int(answers.scores.recognised.sum()),
+    )
+    surest = np.argsort(-answers.chances[rows, claimed], kind="stable")
 
     def typical(c: int) -> list[str]:
-        return [shortened(texts[rows[i]]) for i in surest[best[surest] == c][:TYPICAL_TEXTS]]
+        distinct = {plain(texts[row]): texts[row] for row in rows[surest[claimed[surest] == c]]}
+        return list(map(shortened, list(distinct.values())[:TYPICAL_TEXTS]))
 
     return {
-        "rows": len(rows),
+        "rows": known,
         "classes": [
-            {"label": name, "share": sizes[c] / max(len(rows), 1), "typical": typical(c)}
+            {"label": name, "share": sizes[c] / max(known, 1), "typical": typical(c)}
             for c, name in enumerate(classes)
         ],
         "empty": [classes[c] for c in np.flatnonzero(sizes <= NEXT_TO_NOTHING * sizes.mean())],
-        "alike": _alike(chances, classes),
+        "alike": _alike(answers.chances[answers.scores.recognised], classes),
     }
 
 
@@ -41,7 +44,9 @@ def _alike(chances: np.ndarray, classes: list[str]) -> list[dict[str, Any]]:
     top = np.argsort(-chances, kind="stable")[:, :2]
     first, second = np.take_along_axis(chances, top, axis=1).T
     pairs, torn = np.unique(
-        np.sort(top[second >= CLOSE_SECOND * first]), axis=0, return_counts=True
+        np.sort(top[(second >= CLOSE_SECOND * first) & (first * len(classes) >= 1)]),
+        axis=0,
+        return_counts=True,
     )
     shares = torn / np.bincount(top[:, 0], minlength=len(classes))[pairs].sum(axis=1)
     listed = [i for i in np.argsort(-shares) if shares[i] >= TORN_SHARE and torn[i] >= FEWEST_TORN]

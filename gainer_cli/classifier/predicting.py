@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from gainer_cli.classifier import explain
 from gainer_cli.classifier.saved_model import SavedModel
@@ -13,9 +14,11 @@ from gainer_cli.classifier.table_input import STANDARD_STREAM, answered, open_in
 from gainer_cli.classifier.workers import predictor_on
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.tables import write_table
+from gainer_cli.datasets.tables.reading import JSON, PARQUET
+from gainer_cli.datasets.tags import as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
-from gainer_cli.runtime.answering import Request
+from gainer_cli.runtime.answering import Answering, Request, TagAnswering
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,21 @@ def predict(
             output, [*renamed(source.table.columns, added), *added], out.safe_cells
         ) as write:
             for chunk, rows, answers in chain(filter(None, first), results):
-                columns = answers.columns(saved.classes, withheld="")
+                columns = for_file(answers.columns(saved.classes, ""), output, saved.answering)
                 columns |= explain.explanations(predictor, rows, answers) if out.explain else {}
                 cells = zip(chunk.rows, *columns.values(), strict=True)
                 write([[*row, *more] for row, *more in cells])
+
+
+def for_file(
+    columns: dict[str, list[Any]], file: Path | None, answering: Answering
+) -> dict[str, list[Any]]:
+    """Tags stay lists where the format has lists."""
+    if not isinstance(answering, TagAnswering) or (
+        file and file.suffix.lower() in (*JSON, *PARQUET)
+    ):
+        return columns
+    return as_cells(columns, answering.separator)
 
 
 def renamed(columns: list[str], added: list[str]) -> list[str]:

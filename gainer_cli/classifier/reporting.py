@@ -10,12 +10,12 @@ import numpy as np
 from gainer_cli.classifier.assessment import Assessment, assess
 from gainer_cli.classifier.fitting import composed
 from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.reports.model_page import Judged, model_page
 from gainer_cli.runtime.answering import Answering, Request
 from gainer_cli.runtime.classifier import SCORER
 from gainer_cli.tasks.task import Task
-from gainer_cli.training.metrics import report
 
 BASELINE = "tfidf-svm"
 
@@ -26,8 +26,8 @@ def report_on_fit(
     dataset, tested, data = task.dataset, assessment.tested, task.workspace.user_data
     assert data, "a model is fitted on the user's own table"
     answers, texts = answering(tested.scores, Request()), dataset.get("texts") or dataset.get("ids")
-    baseline: dict[str, Any] | str = "needs a table of texts without edges"
-    if not data.edges:
+    baseline: dict[str, Any] | str = "is left out, as it cannot read edges or other columns"
+    if not (data.edges or data.features):
         config = composed([f"model={BASELINE}", f"seed={task.config.seed}"], task.workspace)
         baseline = assess(replace(config, split=assessment.split), task.workspace, say).scores
     files = ", ".join(file.name for file in data.files)
@@ -38,8 +38,8 @@ def report_on_fit(
         answering.classes,
         [texts[row] for row in tested.rows],
         dataset.get("labels")[tested.rows],
-        answers.ranked[:, 0],
-        answers.confidence[:, 0],
+        answers.given,
+        answers.claims(),
     )
     write_page(path, judged, baseline)
 
@@ -49,11 +49,15 @@ def baseline_for(saved: SavedModel, judged: Judged) -> dict[str, Any] | str:
     from gainer_cli.classifier.estimator import GainerClassifier
 
     texts, labels = saved.bundle.get(f"{SCORER}/neighbours/texts"), saved.bundle.get("labels")
-    if texts is None or labels is None or len(np.unique(labels[labels >= 0])) < 2:
+    kept = texts and labels is not None
+    rows = np.flatnonzero(Dataset(labels, saved.classes).labelled if kept else [])
+    if len(rows) < 2 or not np.ptp(labels[rows], axis=0).any():
         return "cannot be trained here, as the model holds no labelled texts"
-    rows = np.flatnonzero(labels >= 0)
     svm = GainerClassifier(BASELINE).fit([texts[row] for row in rows], labels[rows])
-    return report(judged.labels, svm.predict(judged.texts), judged.classes)
+    given = svm.predict(judged.texts)
+    if given.ndim == 2:
+        given = np.pad(given, ((0, 0), (0, len(judged.classes) - given.shape[1])))
+    return judged.report(given)
 
 
 def write_page(path: Path, judged: Judged, baseline: dict[str, Any] | str) -> None:

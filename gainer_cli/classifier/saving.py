@@ -10,7 +10,7 @@ from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.artifacts.store import Artifact
 from gainer_cli.classifier.about import About, FittedColumns
 from gainer_cli.datasets.copies import fingerprints
-from gainer_cli.datasets.dataset import UNLABELLED
+from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.models.base import Model
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
@@ -18,6 +18,7 @@ from gainer_cli.runtime.classifier import ANSWERING, SCORER
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.task import Task
+from gainer_cli.training.targets import target_of
 
 
 def save_run(
@@ -47,19 +48,25 @@ def save_run(
     about = About(
         asdict(task.config),
         list(overrides),
-        FittedColumns(data.label, data.text, data.id, data.features, data.format.header),
+        FittedColumns(
+            data.label, data.text, data.id, data.features, data.format.header, data.more_labels
+        ),
         list(parts),
-        np.bincount(labels[labels != UNLABELLED], minlength=len(answering.classes)).tolist(),
+        target_of(labels)
+        .indicator(labels, len(answering.classes))
+        .sum(axis=0)
+        .astype(int)
+        .tolist(),
         exported.get("precision") if exported else None,
         ids,
-        labels.tolist() if ids else None,
+        Dataset(labels, answering.classes).strata.tolist() if ids else None,
     )
     folder.put("about", asdict(about))
     answering.write(folder.child(ANSWERING))
     if (texts := task.dataset.get("texts")) and not ids:
         folder.put("learnt", np.unique(fingerprints(texts[row] for row in task.rows.train)))
-    if scorer and task.config.keep_texts:
-        folder.put("labels", labels.astype(np.int16))
+    if ids or (scorer and task.config.keep_texts):
+        folder.put("labels", labels.astype(np.int16 if labels.ndim == 1 else np.int8))
 
 
 def _standalone(model: Model, keep_texts: bool) -> TextScorer | None:

@@ -22,7 +22,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS, MAX_TEXT_CHARACTERS
 from gainer_cli.progress import note
 from gainer_cli.runtime.answering import Request
-from gainer_cli.runtime.classifier import Classifier
+from gainer_cli.runtime.classifier import Classifier, columns_of
 from gainer_cli.runtime.cores import usable_cores
 from gainer_cli.runtime.errors import RequestError
 
@@ -34,6 +34,7 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     texts: Annotated[list[str], Field(fail_fast=True)]
+    features: dict[str, list[str | float | bool | None]] | None = None
     top_k: int | None = None
     threshold: float | None = None
     reject: float | None = None
@@ -64,7 +65,8 @@ def application(saved: SavedModel) -> FastAPI:
     if saved.on_nodes:
         raise InputError(f"{saved.name} classifies the nodes of a graph. Use `gainer predict`.")
     classifier, description = Classifier(saved.predictor), describe(saved)
-    classifier.answer(["The first text loads the encoder."])
+    empty = {column.name: [""] for column in columns_of(saved.predictor.scorer)}
+    classifier.answer(["The first text loads the encoder."], empty or None)
     # The pages of documentation would load their scripts from another site.
     app = FastAPI(title="gainer", version=__version__, docs_url=None, redoc_url=None)
     workers = anyio.CapacityLimiter(usable_cores())
@@ -75,7 +77,7 @@ def application(saved: SavedModel) -> FastAPI:
         asked = {each.name: getattr(body, each.name) for each in fields(Request)}
         try:
             rows = classifier.answer(
-                body.texts, **{k: v for k, v in asked.items() if v is not None}
+                body.texts, body.features, **{k: v for k, v in asked.items() if v is not None}
             )
         except RequestError as error:
             raise HTTPException(UNPROCESSABLE, str(error)) from None

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from gainer_cli.classifier import cautions
 from gainer_cli.classifier.fitting import composed, on_all_labels
 from gainer_cli.classifier.listing_rows import write_rows
 from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.datasets.dataset import UNLABELLED
+from gainer_cli.datasets.tables import open_table
+from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
 from gainer_cli.stages.suggesting import suggestions
@@ -24,9 +23,16 @@ def suggest(
     data = replace(workspace.user_data, picking=True)
     workspace = replace(workspace, user_data=data)
     output = checked_output(output, [*data.files, *filter(None, [data.classes])])
+    if data.edges:
+        raise InputError("Rows are suggested by their texts alone. Leave --edges out.")
+    if not data.label:
+        with open_table(data.file, data.text, data.format) as table:
+            if table.has("label"):
+                data = replace(data, label="label")
+                workspace = replace(workspace, user_data=data)
     task = on_all_labels(composed(overrides, workspace), workspace)
     dataset = cautions.checked_data(task)
-    unlabelled = dataset.labels == UNLABELLED
+    unlabelled = ~dataset.labelled
     if not unlabelled.any():
         raise InputError("Every row has a label. Add a file of unlabelled texts to pick from.")
     cautions.require_learnable(task, dataset)
@@ -36,7 +42,7 @@ def suggest(
         note(f"Only {len(picked.rows):,} distinct text(s) are still without a label.")
 
     assert dataset.origins is not None
-    guesses = {"suggested": np.array([*dataset.classes, ""], object)[picked.guesses].tolist()}
+    guesses = as_cells({"suggested": picked.guesses}, data.tags or DEFAULT_SEPARATOR)
     origins, label = dataset.origins, data.label or "label"
     write_rows(data, origins[picked.rows], origins[unlabelled], guesses, output, label)
     if output:

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.dataset import UNLABELLED
+from gainer_cli.datasets.other_columns import require_readable
 from gainer_cli.datasets.tables import (
     Chunk,
     Table,
@@ -26,6 +27,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note
 from gainer_cli.runtime.answering import Answers, Request
 from gainer_cli.runtime.classifier import ROWS_AT_ONCE, SCORER
+from gainer_cli.runtime.columns import Column, DescribedTexts
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
 
@@ -44,6 +46,7 @@ class Source:
     of_nodes: bool
     piped: bool = False
     encoder: OnnxEncoder | None = None
+    columns: Sequence[Column] = ()
 
 
 def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
@@ -51,9 +54,9 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
     columns = saved.about.columns
     if spec.edges and not saved.on_nodes:
         raise InputError("--edges is for a model that was fitted with edges. Leave it out.")
-    if (spec.id or spec.features) and not saved.on_nodes:
-        raise InputError("--id and --features are for a graph model. Leave them out.")
-    for option in ("text", "features") if saved.on_nodes else ():
+    if spec.id and not saved.on_nodes:
+        raise InputError("--id is for a graph model. Leave it out.")
+    for option in ("text", "features"):
         given, fitted = len(getattr(spec, option)), len(getattr(columns, option))
         if given and given != fitted and not (option == "text" and fitted):
             raise InputError(f"The model was fitted on {fitted} --{option} column(s), not {given}.")
@@ -72,7 +75,9 @@ def open_input(
     saved: SavedModel, file: Path | None, given: InputSpec, more: tuple[str, ...] = ()
 ) -> Source:
     encoder = OnnxEncoder.read(saved.bundle.child(f"{SCORER}/encoder"))
-    return replace(_source(saved, file, given, more), encoder=encoder)
+    listed = saved.bundle.get(f"{SCORER}/columns/columns") or []
+    columns = [Column(**each) for each in listed]
+    return replace(_source(saved, file, given, more), encoder=encoder, columns=columns)
 
 
 def _source(
@@ -82,8 +87,9 @@ def _source(
     separator is named. With no input at all, a graph model takes its nodes that had no label.
     """
     spec = with_saved_columns(saved, given)
-    wanted = [*([spec.id or ""] if saved.on_nodes else spec.text), *more]
+    wanted = [*([spec.id or ""] if saved.on_nodes else [*spec.text, *spec.features]), *more]
     tabular = bool(given.text or given.id or given.features or given.format.sep or more)
+    tabular |= bool(spec.features) and not saved.on_nodes
     piped = False
     if file is None and saved.on_nodes:
         nodes = zip(saved.about.ids or (), saved.about.node_labels or (), strict=True)
@@ -140,11 +146,15 @@ def note_cut_texts(encoder: OnnxEncoder, count: int) -> None:
         )
 
 
-def _texts(source: Source, explain: bool) -> Iterator[tuple[Chunk, list[str]]]:
+def _texts(source: Source, explain: bool) -> Iterator[tuple[Chunk, Sequence[str]]]:
     table, size = source.table, EXPLAINED_ROWS_AT_ONCE if explain else ROWS_AT_ONCE
-    positions = {name: table.position(name) for name in source.spec.text}
+    spec = source.spec
+    positions = {name: table.position(name) for name in (*spec.text, *spec.features)}
     for chunk in chunks_as_they_arrive(table, size) if source.piped else table.chunks(size):
-        yield chunk, _cells(table, chunk, positions).texts(source.spec.text)
+        cells = cells_of(table, chunk, positions)
+        require_readable(cells, source.columns, spec.features)
+        texts, others = cells.texts(spec.text), [cells.columns[name] for name in spec.features]
+        yield chunk, DescribedTexts(texts, others) if others else texts
 
 
 def _nodes(source: Source) -> Iterator[tuple[Chunk, Any]]:
@@ -155,9 +165,9 @@ def _nodes(source: Source) -> Iterator[tuple[Chunk, Any]]:
     described = [name for name in (*spec.text, *spec.features) if table.has(name)]
     positions = {name: table.position(name) for name in (spec.id or "", *described)}
     for chunk in table.chunks(sys.maxsize):
-        yield chunk, NodeRows(_cells(table, chunk, positions), spec)
+        yield chunk, NodeRows(cells_of(table, chunk, positions), spec)
 
 
-def _cells(table: Table, chunk: Chunk, positions: dict[str, int]) -> Cells:
+def cells_of(table: Table, chunk: Chunk, positions: dict[str, int]) -> Cells:
     columns = {name: [row[place] for row in chunk.rows] for name, place in positions.items()}
     return Cells([table.name] * len(chunk.lines), columns, chunk.lines)

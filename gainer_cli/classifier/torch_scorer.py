@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 from threading import RLock
 from typing import Any
 
+import numpy as np
+
 from gainer_cli.classifier.about import About
 from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.models import registry
 from gainer_cli.models.base import Model, Setup
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import SCORER
+from gainer_cli.runtime.classifier import SCORER, columns_of
+from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.scores import Scorer, Scores
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.tasks.registry import task_type
@@ -69,6 +72,10 @@ class ModelScorer:
 class _InTurn:
     scorer: Scorer[Any]
 
+    @property
+    def other_columns(self) -> list[Column]:
+        return columns_of(self.scorer)
+
     def score(self, rows: Any, explain: bool = False) -> Scores:
         with one_at_a_time():
             return self.scorer.score(rows, explain)
@@ -87,4 +94,5 @@ def torch_scorer(bundle: Bundle, about: About, classes: int) -> Scorer[Any]:
             return _InTurn(ModelScorer(trained))
         from gainer_cli.classifier.nodes import NodeScorer
 
-        return _InTurn(NodeScorer(trained, about, bundle.child("answering").get("classes")))
+        labels = bundle.get("labels") if bundle.has("labels.npy") else np.array(about.node_labels)
+        return _InTurn(NodeScorer(trained, about, bundle.child("answering").get("classes"), labels))

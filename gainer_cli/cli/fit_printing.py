@@ -13,7 +13,7 @@ def show_fit(result: Result, source: list[str]) -> None:
     """`source` names the files and their text columns, as another command would take them."""
     if scores := result["validation"]:
         show_report(scores["method"], scores)
-        _show_answered(result["answered"])
+        _show_answered(result["answered"], "Tags kept" if "micro_f1" in scores else "Rows answered")
         line()
     if result["overview"]:
         _show_overview(result["overview"])
@@ -38,15 +38,17 @@ def show_fit(result: Result, source: list[str]) -> None:
 
 
 def _accuracy(scores: Result | None) -> str:
+    if scores and "micro_f1" in scores:
+        return f"micro F1 {percent(scores, 'micro_f1')}%"
     return f"accuracy {percent(scores, 'accuracy')}%" if scores else "not assessed"
 
 
-def _show_answered(shares: dict[str, float | None]) -> None:
+def _show_answered(shares: dict[str, float | None], what: str) -> None:
     parts = (
         f"{'too few to promise' if share is None else f'{100 * share:.0f}%'} at {precision}"
         for precision, share in shares.items()
     )
-    line(f"Rows answered with `predict --precision`: {', '.join(parts)}.")
+    line(f"{what} with `predict --precision`: {', '.join(parts)}.")
 
 
 def _show_overview(overview: Result) -> None:

@@ -85,7 +85,9 @@ class InputColumns(Layout):
     text: Annotated[list[str] | None, _column("Text column. May be repeated.")] = None
     id: Annotated[str | None, _column("Node id column, with --edges.")] = None
     edges: Annotated[Path | None, _column("A table of edges: two columns of ids.")] = None
-    features: Annotated[list[str] | None, _column("Numeric column. May be repeated.")] = None
+    features: Annotated[
+        list[str] | None, _column("Another column to learn from. May be repeated.")
+    ] = None
 
     def input_spec(self) -> InputSpec:
         text, features = tuple(self.text or ()), tuple(self.features or ())
@@ -94,7 +96,13 @@ class InputColumns(Layout):
 
 @dataclass(frozen=True)
 class Columns(InputColumns):
-    label: Annotated[str | None, _column("Label column. An empty cell is no label.")] = None
+    label: Annotated[
+        list[str] | None,
+        _column("Label column. An empty cell is no label. Repeat it for 0/1 tags."),
+    ] = None
+    tags: Annotated[str | None, _column("Split each label cell into tags at this separator.")] = (
+        None
+    )
     group: Annotated[str | None, _column("Rows that share a value here are never split up.")] = None
     classes: Annotated[
         Path | None, _column("A file of the classes, one a line, as name or name: description.")
@@ -105,6 +113,10 @@ class Columns(InputColumns):
     ] = False
     balance: Annotated[bool, _column("Weigh the classes equally.", "--balance")] = False
     weight: Annotated[str | None, _column("A column of numbers that weigh the rows.")] = None
+    edge_weight: Annotated[str | None, _column("The column of --edges that weighs them.")] = None
+    directed: Annotated[
+        bool, _column("An edge informs its target only, and not its source.", "--directed")
+    ] = False
 
     def user_data(self, file: Path | None) -> UserData | None:
         if file is None:
@@ -116,9 +128,13 @@ class Columns(InputColumns):
         return self.of_files([file])
 
     def of_files(self, files: list[Path]) -> UserData:
-        own = ("group", "classes", "merge_labels", "balance", "weight")
+        own: tuple[str, ...] = ("tags", "group", "classes", "merge_labels", "balance", "weight")
+        own += ("edge_weight", "directed")
         values = vars(self.input_spec()) | {name: getattr(self, name) for name in own}
-        return UserData(files[0], self.label, more_files=tuple(files[1:]), **values)
+        label, *more = dict.fromkeys(self.label or [""])
+        return UserData(
+            files[0], label or None, more_files=tuple(files[1:]), more_labels=tuple(more), **values
+        )
 
 
 def files_and_overrides(arguments: list[str]) -> tuple[list[Path], list[str]]:

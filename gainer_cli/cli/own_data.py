@@ -118,8 +118,13 @@ def evaluate(
         return run_and_print("eval", overrides, file, force, as_json, columns, folders)
     if file is None or overrides:
         raise InputError("--model-dir takes the labelled rows from --file, and no KEY=VALUE.")
+    if columns.classes or columns.weight or columns.balance or columns.group:
+        raise InputError(
+            "--classes, --weight, --balance and --group are for training, and a saved model is "
+            "scored on every row alike. Leave them out."
+        )
     from gainer_cli.classifier.scoring import Labels, score
 
-    labels = Labels(columns.label, columns.merge_labels)
+    labels = Labels(tuple(columns.label or ()), columns.merge_labels, columns.tags)
     result = score(model_dir, file, columns.input_spec(), labels, report)
     return printing.emit(result, as_json, lambda _: printing.show_report("test", result["test"]))

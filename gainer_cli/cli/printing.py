@@ -16,7 +16,7 @@ Result = dict[str, Any]
 HISTOGRAM_WIDTH = 40
 CLASSES_SHOWN = 20
 PIPED_WIDTH = 240
-OVERALL = ("accuracy", "macro_f1")
+OVERALL = {"accuracy": "accuracy", "micro_f1": "micro F1", "macro_f1": "macro F1"}
 
 console = Console(markup=False, highlight=False, emoji=False)
 if not console.is_terminal:
@@ -54,11 +54,12 @@ def percent(scores: Result, metric: str) -> str:
 
 
 def show_scores(parts: dict[str, Result]) -> None:
+    metrics = [name for name in OVERALL if all(name in scores for scores in parts.values())]
     rows = [
-        (name, percent(scores, "accuracy"), percent(scores, "macro_f1"), f"{scores['n']:,}")
+        (name, *(percent(scores, metric) for metric in metrics), f"{scores['n']:,}")
         for name, scores in parts.items()
     ]
-    table(["", "accuracy %", "macro F1 %", "rows"], rows)
+    table(["", *(f"{OVERALL[metric]} %" for metric in metrics), "rows"], rows)
 
 
 def show_report(title: str, report: Result) -> None:
@@ -66,10 +67,10 @@ def show_report(title: str, report: Result) -> None:
     scored = [row for row in report["per_class"] if row["n"]]
     shown = sorted(scored, key=lambda row: row["f1"])[:CLASSES_SHOWN]
     shown = shown if len(scored) > CLASSES_SHOWN else scored
-    metrics = ("precision", "recall", "f1")
+    of_a_class = ("precision", "recall", "f1")
     table(
         ["class", "precision %", "recall %", "F1 %", "rows"],
-        [(row["label"], *(percent(row, m) for m in metrics), f"{row['n']:,}") for row in shown],
+        [(row["label"], *(percent(row, m) for m in of_a_class), f"{row['n']:,}") for row in shown],
     )
     if len(shown) < len(scored):
         line(f"These are the {len(shown)} weakest of {len(scored)} classes; --json lists all.")
@@ -78,11 +79,18 @@ def show_report(title: str, report: Result) -> None:
         pairs = [(pair["label"], pair["predicted"], pair["n"]) for pair in report["confused"]]
         table(["most confused", "taken for", "rows"], pairs, left=2)
     line()
-    spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in OVERALL)
-    row = (title, *(percent(report, metric) for metric in OVERALL), f"{report['n']:,}", *spans)
-    table(["", "accuracy %", "macro F1 %", "rows", "accuracy, 95%", "macro F1, 95%"], [row])
-    largest = max(row["n"] for row in scored) / report["n"]
-    line(f"Always answering the largest class would be right {100 * largest:.1f}% of the time.")
+    metrics = ("micro_f1" if "micro_f1" in report else "accuracy", "macro_f1")
+    spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in metrics)
+    row = (title, *(percent(report, metric) for metric in metrics), f"{report['n']:,}", *spans)
+    names = [OVERALL[metric] for metric in metrics]
+    table(
+        ["", *(f"{name} %" for name in names), "rows", *(f"{name}, 95%" for name in names)], [row]
+    )
+    if "micro_f1" in report:
+        line(f"Every tag is right in {percent(report, 'accuracy')}% of the rows.")
+    else:
+        largest = max(row["n"] for row in scored) / report["n"]
+        line(f"Always answering the largest class would be right {100 * largest:.1f}% of the time.")
 
 
 def show_stage(result: Result) -> None:

@@ -86,7 +86,7 @@ def _facts(result: printing.Result) -> dict[str, str]:
         f"{printing.percent(scores, 'macro_f1')}% on {scores['n']:,} rows ({scores['method']})"
     )
     return {
-        "Model": f"{result['model']}, task={result['task']}",
+        "Model": f"{result['model']}, task={result['task']}{', with tags' * result['tags']}",
         "Settings": " ".join(result["overrides"]) or "the defaults",
         "Columns": "; ".join(columns),
         "Encoder": f"{encoder['name']} ({form})" if encoder else "none",

@@ -70,6 +70,7 @@ class ModelConfig(Section):
     graph: GraphKind
     needs: Needs
     transductive: bool = False
+    tags: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
 
 

@@ -31,10 +31,19 @@ class UserData:
     weight: str | None = None
     balance: bool = False
     picking: bool = False
+    tags: str | None = None
+    more_labels: tuple[str, ...] = ()
+    edge_weight: str | None = None
+    directed: bool = False
 
     @property
     def files(self) -> tuple[Path, ...]:
         return self.file, *self.more_files
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Several are a column of 0 and 1 for each tag."""
+        return (self.label, *self.more_labels) if self.label else ()
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.errors import InputError
-from gainer_cli.limits import MAX_CLASSES
+from gainer_cli.limits import MAX_CLASSES, require_memory
 
 UNLABELLED = -1
+BYTES_PER_TAG = 16  # for each row, in the logits and slopes of training
 UNUSED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
 
 
@@ -18,14 +20,15 @@ UNUSED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
 class Dataset:
     """One row for each text, document or node. A field that a data set lacks is None.
 
-    labels        index into `classes`, or UNLABELLED
+    labels        index into `classes`, or UNLABELLED; with tags, [rows, classes] of 0, 1 or that
+    cells         the table's other columns, by name
     published     [splits, rows] of UNUSED, TRAIN, VALIDATION or TEST
     shots         the smallest published few-shot training set that holds the row, or 0
     descriptions  what each class means, beyond its name
     weights       how much each row counts in training
     origins       [rows, 2] of the user's file and the row's place in it
     groups        rows with the same number never fall on both sides of a split
-    edges         [edges, 2] of rows, read as undirected
+    edges         [edges, 2] of rows, from source to target; read as undirected unless `directed`
     predictions   [rows, k] classes that a language model ranked first, padded with -1
     """
 
@@ -43,6 +46,26 @@ class Dataset:
     descriptions: list[str] | None = None
     weights: np.ndarray | None = None
     origins: np.ndarray | None = None
+    cells: dict[str, list[str]] | None = None
+    edge_weights: np.ndarray | None = None
+    directed: bool | None = None
+
+    @property
+    def labelled(self) -> np.ndarray:
+        return self.strata != UNLABELLED
+
+    @cached_property
+    def strata(self) -> np.ndarray:
+        """What a split spreads evenly: each row's class, or its rarest tag, or that it has none."""
+        if self.labels.ndim == 1:
+            return self.labels
+        by_rarity = np.argsort((self.labels > 0).sum(axis=0), kind="stable")
+        rarest = by_rarity[self.labels[:, by_rarity].argmax(axis=1)]
+        most = self.labels.max(axis=1)
+        return np.select([most > 0, most == 0], [rarest, len(self.classes)], UNLABELLED)
+
+    def names_at(self, row: int) -> list[str]:
+        return names_in(self.labels[row], self.classes)
 
     @classmethod
     def with_names(
@@ -52,15 +75,21 @@ class Dataset:
 
         `described` gives descriptions by name, and may hold classes that no row has.
         """
-        classes = sorted({label for label in labels if label.strip()}.union(described or ()))
-        if len(classes) > MAX_CLASSES:
-            raise InputError(
-                f"There are {len(classes):,} different labels, and the limit is {MAX_CLASSES:,}. "
-                "Check that the label column is the right one."
-            )
+        classes = _classes({label for label in labels if label.strip()}.union(described or ()))
         index = {name: i for i, name in enumerate(classes)}
         numbers = np.array([index.get(label, UNLABELLED) for label in labels], dtype=np.int64)
         return cls(numbers, classes, **fields).described(described)
+
+    @classmethod
+    def with_tags(
+        cls,
+        tags: Sequence[Sequence[str] | None],
+        described: Mapping[str, str] | None = None,
+        **fields: Any,
+    ) -> "Dataset":
+        """None is a row that is not labelled yet."""
+        classes = _classes({tag for each in tags for tag in each or ()}.union(described or ()))
+        return cls(tag_matrix(tags, classes), classes, **fields).described(described)
 
     def described(self, descriptions: Mapping[str, str] | None) -> "Dataset":
         if not descriptions:
@@ -78,11 +107,41 @@ class Dataset:
     def statistics(self) -> dict[str, Any]:
         facts: dict[str, Any] = {
             "rows": len(self.labels),
-            "labelled": int((self.labels != UNLABELLED).sum()),
+            "labelled": int(self.labelled.sum()),
             "classes": len(self.classes),
         }
         if self.texts is not None:
             lengths = [len(text.split()) for text in self.texts]
             facts |= {"mean_words": float(np.mean(lengths)), "max_words": max(lengths)}
-        optional = ("texts", "features", "explanations", "predictions")
+        optional = ("texts", "features", "explanations", "predictions", "cells")
+        facts |= {"tags": True} if self.labels.ndim == 2 else {}
         return facts | {"has": [name for name in optional if getattr(self, name) is not None]}
+
+
+def tag_matrix(tags: Sequence[Sequence[str] | None], classes: Sequence[str]) -> np.ndarray:
+    require_memory(
+        BYTES_PER_TAG * len(tags) * len(classes),
+        f"Learning {len(classes):,} tags of {len(tags):,} rows",
+        "Drop the rarest tags, or use fewer rows.",
+    )
+    index = {name: i for i, name in enumerate(classes)}
+    labels = np.zeros((len(tags), len(classes)), np.int8)
+    rows = np.repeat(np.arange(len(tags)), [len(each or ()) for each in tags])
+    labels[rows, [index[tag] for each in tags for tag in each or ()]] = 1
+    labels[np.array([each is None for each in tags], bool)] = UNLABELLED
+    return labels
+
+
+def names_in(label: np.ndarray, classes: Sequence[str]) -> list[str]:
+    """Of one row's class, or of its tags."""
+    numbers = np.flatnonzero(label > 0).tolist() if label.ndim else [int(label)]
+    return [classes[c] for c in numbers if c >= 0]
+
+
+def _classes(names: set[str]) -> list[str]:
+    if len(names) > MAX_CLASSES:
+        raise InputError(
+            f"There are {len(names):,} different labels, and the limit is {MAX_CLASSES:,}. "
+            "Check that the label column is the right one."
+        )
+    return sorted(names)

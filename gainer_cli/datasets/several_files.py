@@ -11,7 +11,7 @@ from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.copies import plain
 from gainer_cli.datasets.tables import open_table
-from gainer_cli.progress import note
+from gainer_cli.progress import note, warn
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,19 @@ def read_merged(data: UserData, names: Sequence[str], label_names: Sequence[str]
     """A file may lack the label columns, if another has them or rows are only being picked."""
     may_lack = bool(data.more_files) or data.picking
     lacking = [may_lack and not _has(file, label_names, data) for file in data.files]
+    of_labelled = [name for name in (data.weight, data.group) if name]
     parts = []
     for file, lacks in zip(data.files, lacking, strict=True):
         unlabelled = lacks and (data.picking or not all(lacking))
-        part = Cells.read(file, [*names, *(() if unlabelled else label_names)], data.format)
+        absent = [
+            n for n in (*label_names, *of_labelled) if unlabelled and not _has(file, [n], data)
+        ]
+        part = Cells.read(file, [n for n in (*names, *label_names) if n not in absent], data.format)
+        part.columns.update({name: [""] * len(part.lines) for name in absent})
         if unlabelled:
-            note(f"{file} has no column '{label_names[0]}', so its rows are unlabelled.")
-            part.columns.update({name: [""] * len(part.lines) for name in label_names})
+            (warn if all(lacking) else note)(
+                f"{file} has no column '{label_names[0]}', so its rows are unlabelled."
+            )
         parts.append(part)
     sizes = [len(part.lines) for part in parts]
     files = np.repeat(np.arange(len(parts)), sizes)

@@ -23,7 +23,7 @@ class Split:
 
 def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
     rng = np.random.default_rng(seed)
-    labels, groups = dataset.labels, groups_of(dataset)
+    labels, groups = dataset.strata, groups_of(dataset)
     part = np.where(labels == UNLABELLED, POOL, TRAIN)
     if config.name == "few-shot":
         _draw_few_shot(part, dataset, groups, config, rng)
@@ -63,10 +63,11 @@ def groups_of(dataset: Dataset) -> np.ndarray:
 
     In a graph, nodes are distinct whatever their texts.
     """
-    rows = len(dataset.labels)
+    rows = len(dataset.strata)
     if dataset.texts is None or dataset.edges is not None:
         return np.arange(rows) if dataset.groups is None else dataset.groups
-    same_text = numbered(map(plain, dataset.texts))
+    other_columns = (dataset.cells or {}).values()
+    same_text = numbered(zip(map(plain, dataset.texts), *other_columns, strict=True))
     return same_text if dataset.groups is None else joined_groups(same_text, dataset.groups)
 
 
@@ -116,13 +117,15 @@ def _draw_few_shot(
         usable &= np.array([bool(text.strip()) for text in dataset.texts])
     rows = np.flatnonzero(usable)
     rows = np.sort(rows[np.unique(groups[rows], return_index=True)[1]])
-    sizes = np.bincount(dataset.labels[rows], minlength=len(dataset.classes))
+    sizes = np.bincount(dataset.strata[rows], minlength=len(dataset.classes))[
+        : len(dataset.classes)
+    ]
     if sizes.min() <= config.shots:
         raise InputError(
             f"Class '{dataset.classes[sizes.argmin()]}' has {sizes.min()} distinct rows, too few "
             f"for split.shots={config.shots}. Lower it, or use split=random."
         )
-    rank = _random_ranks(dataset.labels[rows], rng)
+    rank = _random_ranks(dataset.strata[rows], rng)
     part[part == TRAIN] = UNUSED
     part[rows] = np.digitize(rank, [config.shots, config.shots + config.validation_shots])
     rest = rng.permutation(np.flatnonzero(part == TEST))
@@ -138,7 +141,7 @@ def _draw_shots(
 ) -> None:
     """The test rows are the published ones, or else a random share. Suggested rows come later."""
     if dataset.published is None:
-        part[_places(part == TRAIN, dataset.labels, groups, rng) < config.test] = TEST
+        part[_places(part == TRAIN, dataset.strata, groups, rng) < config.test] = TEST
     else:
         published = _published(dataset, 0)
         part[part == TRAIN] = np.where(published == VALIDATION, UNUSED, published)[part == TRAIN]
@@ -151,7 +154,7 @@ def _draw_shots(
             )
         chosen = (dataset.shots[rows] > 0) & (dataset.shots[rows] <= config.shots)
     elif config.picks == "by-class":
-        chosen = _random_ranks(dataset.labels[rows], rng) < config.shots
+        chosen = _random_ranks(dataset.strata[rows], rng) < config.shots
     else:
         count = config.shots * len(dataset.classes) if config.picks == "random" else 0
         chosen = rng.permutation(len(rows)) < count
@@ -171,13 +174,13 @@ def _draw_fold(
         raise InputError(f"split.fold counts from 0 to {config.folds - 1}.")
     if config.published_test:
         part[(part == TRAIN) & (_published(dataset, 0) == TEST)] = TEST
-    fold = (_places(part == TRAIN, dataset.labels, groups, rng) * config.folds).astype(int)
+    fold = (_places(part == TRAIN, dataset.strata, groups, rng) * config.folds).astype(int)
     if config.published_test:
         part[fold == config.fold] = VALIDATION
     else:
         part[fold == config.fold] = TEST
         if config.inner_validation:
-            inner = _places(part == TRAIN, dataset.labels, groups, rng) < config.inner_validation
+            inner = _places(part == TRAIN, dataset.strata, groups, rng) < config.inner_validation
             part[inner] = VALIDATION
         else:
             part[fold == (config.fold + 1) % config.folds] = VALIDATION

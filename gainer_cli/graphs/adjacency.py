@@ -11,6 +11,22 @@ def from_edges(edges: np.ndarray, nodes: int) -> sparse.csr_array:
     return (links + links.T).astype(np.float32)
 
 
+def from_links(
+    edges: np.ndarray, nodes: int, weights: np.ndarray | None, directed: bool
+) -> sparse.csr_array:
+    """With `directed`, a target receives from its source and not the other way.
+
+    The weights of a repeated edge add up. Undirected, the heavier of its two directions counts.
+    """
+    if weights is None and not directed:
+        return from_edges(edges, nodes)
+    values = np.ones(len(edges), bool) if weights is None else weights
+    kept = (edges[:, 0] != edges[:, 1]) & (values > 0)
+    source, target = edges[kept].astype(np.int32).T
+    links = sparse.csr_array((values[kept], (target, source)), (nodes, nodes)).astype(np.float32)
+    return links if directed else links.maximum(links.T)
+
+
 def unweighted(adjacency: sparse.csr_array) -> sparse.csr_array:
     return adjacency.astype(bool).astype(np.float32)
 

@@ -10,11 +10,15 @@ from scipy import sparse
 
 from gainer_cli.limits import require_memory
 from gainer_cli.models.base import TrainingData
+from gainer_cli.progress import track
+from gainer_cli.training.targets import target_of
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Loss = Literal["hinge", "logistic"]
 
 UNSEEN_CLASS_SCORE = -30.0
+# The bias of a tag that no row has, or every row. It should not swamp a blend or a calibration.
+SUREST = {"hinge": 2, "logistic": 12}
 BYTES_PER_WEIGHT = 32  # liblinear's own, its copy for Python, and ours
 
 
@@ -35,6 +39,8 @@ class LinearClassifier:
         c: float,
         weights: np.ndarray | None = None,
     ) -> "LinearClassifier":
+        if not target_of(labels).exclusive:
+            return cls._of_tags(x, labels, loss, c, weights)
         from sklearn.linear_model import LogisticRegression
         from sklearn.svm import LinearSVC
 
@@ -62,6 +68,16 @@ class LinearClassifier:
         return cls(weight, bias)
 
     @classmethod
+    def _of_tags(
+        cls, x: Matrix, labels: np.ndarray, loss: Loss, c: float, weights: np.ndarray | None
+    ) -> "LinearClassifier":
+        """Each tag against the rest."""
+        x = x.astype(np.float64) if loss == "hinge" else x  # or liblinear converts it for each tag
+        fits = [cls.fit(x, tag, 2, loss, c, weights) for tag in track(labels.T, "Fitting tags")]
+        biases = np.clip([fit.bias[1] - fit.bias[0] for fit in fits], -SUREST[loss], SUREST[loss])
+        return cls(np.column_stack([fit.weight[:, 1] - fit.weight[:, 0] for fit in fits]), biases)
+
+    @classmethod
     def of(cls, memory: dict[str, Any]) -> "LinearClassifier":
         return cls(memory["weight"], memory["bias"])
 
@@ -80,9 +96,8 @@ def fit_best(
     """The classifier whose C scores best on validation data, and that C. Ties go to the first."""
     if not len(data.validation):
         grid = [data.choices.get("c", grid[0])]
-    counts = data.validation_weights
-    counts = np.ones(len(data.validation)) if counts is None else counts
+    labels, counts = data.validation_labels, data.validation_weights
     return max(
         ((LinearClassifier.fit(x, data.labels, classes, loss, c, data.weights), c) for c in grid),
-        key=lambda fit: counts @ (fit[0](validation_x).argmax(1) == data.validation_labels),
+        key=lambda fit: target_of(labels).quality(fit[0](validation_x), labels, counts),
     )

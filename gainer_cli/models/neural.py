@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from safetensors.torch import load, save_file
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.models.base import Fitted, Items, Model, TrainingData
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.training.checkpoint import copy_weights
 from gainer_cli.training.loop import Objective, train
+from gainer_cli.training.targets import label_loss
 
 WEIGHTS = "weights.safetensors"
 
@@ -49,7 +49,7 @@ class NeuralModel(Model):
         return self.network(batch)
 
     def loss(self, batch: Any, labels: Tensor) -> Tensor:
-        return cross_entropy(self.logits(batch), labels)
+        return label_loss(self.logits(batch), labels)
 
     def settle(self) -> None:
         """Do once, for the present weights, the work that all predictions share."""

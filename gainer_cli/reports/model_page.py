@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from gainer_cli import __version__
+from gainer_cli.datasets.dataset import names_in
 from gainer_cli.progress import printable
 from gainer_cli.reports import model_plots
-from gainer_cli.training.metrics import most_confused, report
+from gainer_cli.training.targets import Target, target_of
 
 CLASSES_SHOWN, PAIRS_SHOWN, MISTAKES_SHOWN = 20, 15, 25
 LONGEST_TEXT = 400
+OVERALL = {"accuracy": "Accuracy %", "micro_f1": "Micro F1 %", "macro_f1": "Macro F1 %"}
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c1c1c; max-width: 62rem; margin: 2rem auto;
   padding: 0 1rem }
@@ -39,31 +41,40 @@ class Judged:
     classes: list[str]
     texts: list[str]
     labels: np.ndarray
-    predicted: np.ndarray
-    confidence: np.ndarray
+    given: np.ndarray
+    claims: tuple[np.ndarray, ...]
+
+    @property
+    def target(self) -> Target:
+        return target_of(self.labels)
+
+    @property
+    def right(self) -> np.ndarray:
+        """Of each claim: a row, a class or tag given to it, and the confidence."""
+        return self.target.are_true(self.labels, *self.claims[:2])
+
+    def report(self, given: np.ndarray) -> dict[str, Any]:
+        return self.target.report(self.labels, given, self.classes, PAIRS_SHOWN)
 
 
 def model_page(judged: Judged, baseline: dict[str, Any] | str) -> str:
     """`baseline` has the scores of TF-IDF + SVM on the same rows, or says why there are none."""
-    scores, right = (
-        report(judged.labels, judged.predicted, judged.classes),
-        judged.labels == judged.predicted,
-    )
+    scores, right, confidence = judged.report(judged.given), judged.right, judged.claims[2]
     sections = [
-        f"<h1>{_text(judged.title)}</h1><p>{len(right):,} rows. {_text(judged.method)}</p>",
+        f"<h1>{_text(judged.title)}</h1><p>{len(judged.labels):,} rows. {_text(judged.method)}</p>",
         _scores(judged, scores, baseline),
         "<h2>When to trust it</h2><div class=plots>",
         _figure(
-            model_plots.reliability(judged.confidence, right),
+            model_plots.reliability(confidence, right),
             "Reliability. On the dashed line, a confidence of 80% is right 4 times in 5.",
         ),
         _figure(
-            model_plots.precision_against_coverage(judged.confidence, right),
+            model_plots.precision_against_coverage(confidence, right),
             "Precision against coverage: the gain from leaving the least sure rows to a person.",
         ),
         "</div>",
         _classes(scores),
-        _confusions(judged),
+        _confusions(scores),
         _mistakes(judged),
         f"<p><small>Made by gainer {__version__}.</small></p>",
     ]
@@ -78,17 +89,18 @@ def model_page(judged: Judged, baseline: dict[str, Any] | str) -> str:
 
 
 def _scores(judged: Judged, scores: dict[str, Any], baseline: dict[str, Any] | str) -> str:
-    largest = np.full_like(judged.labels, np.bincount(judged.labels).argmax())
+    largest = judged.target.commonest(judged.labels, len(judged.labels))
     named = {"This model": scores} | (
         {} if isinstance(baseline, str) else {"TF-IDF + SVM": baseline}
     )
-    named["Always the majority class"] = report(judged.labels, largest, judged.classes)
+    named["Always the majority class"] = judged.report(largest)
+    metrics = [name for name in OVERALL if name in scores]
     rows = [
-        [name, *(_with_interval(each, metric) for metric in ("accuracy", "macro_f1"))]
+        [name, *(_with_interval(each, metric) for metric in metrics)]
         for name, each in named.items()
     ]
     absent = f" TF-IDF + SVM {baseline}." if isinstance(baseline, str) else ""
-    table = _table(["", "Accuracy %", "Macro F1 %"], rows)
+    table = _table(["", *(OVERALL[name] for name in metrics)], rows)
     intervals = "With 95% intervals, for the luck of which rows were tested."
     return f"<h2>Scores</h2><p>{intervals}{absent}</p>{table}"
 
@@ -116,8 +128,8 @@ def _classes(scores: dict[str, Any]) -> str:
     return page
 
 
-def _confusions(judged: Judged) -> str:
-    sizes = dict(zip(judged.classes, np.bincount(judged.labels), strict=False))
+def _confusions(scores: dict[str, Any]) -> str:
+    sizes = {row["label"]: row["n"] for row in scores["per_class"]}
     rows = [
         [
             pair["label"],
@@ -125,22 +137,24 @@ def _confusions(judged: Judged) -> str:
             f"{pair['n']:,}",
             _percent(pair["n"] / sizes[pair["label"]]),
         ]
-        for pair in most_confused(judged.labels, judged.predicted, judged.classes, PAIRS_SHOWN)
+        for pair in scores["confused"]
     ]
     table = _table(["Class", "Taken for", "Rows", "% of the class"], rows, texts=2)
     return f"<h2>Commonest confusions</h2>{table if rows else '<p>None.</p>'}"
 
 
 def _mistakes(judged: Judged) -> str:
-    wrong = np.flatnonzero(judged.labels != judged.predicted)
+    (of_rows, claimed, confidence), wrong = judged.claims, np.flatnonzero(~judged.right)
     rows = [
         [
-            text if len(text := judged.texts[i]) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…",
-            judged.classes[judged.labels[i]],
-            judged.classes[judged.predicted[i]],
-            _percent(judged.confidence[i]),
+            text
+            if len(text := judged.texts[of_rows[i]]) <= LONGEST_TEXT
+            else f"{text[:LONGEST_TEXT]}…",
+            "; ".join(names_in(judged.labels[of_rows[i]], judged.classes)),
+            judged.classes[claimed[i]],
+            _percent(confidence[i]),
         ]
-        for i in wrong[np.argsort(-judged.confidence[wrong], kind="stable")[:MISTAKES_SHOWN]]
+        for i in wrong[np.argsort(-confidence[wrong], kind="stable")[:MISTAKES_SHOWN]]
     ]
     table = _table(["Text", "Label", "Predicted", "Confidence %"], rows, texts=3)
     advice = "<p>Often it is the label that is wrong. <code>gainer audit</code> ranks those.</p>"

@@ -28,6 +28,8 @@ def reliability(confidence: np.ndarray, right: np.ndarray) -> str:
 
 
 def precision_against_coverage(confidence: np.ndarray, right: np.ndarray) -> str:
+    if not len(right):
+        return ""
     hits = right[np.argsort(-confidence, kind="stable")].cumsum()
     rows = np.unique(np.linspace(min(FEWEST_ROWS, len(hits)), len(hits), POINTS).astype(int))
     precision, axes = (

@@ -29,6 +29,7 @@ class Measure:
 MEASURES = {
     "accuracy": Measure("Accuracy (%)", 100, 1),
     "macro_f1": Measure("Macro F1 (%)", 100, 1),
+    "micro_f1": Measure("Micro F1 (%)", 100, 1),
     "pair_ranking": Measure("Original outranks its copy (%)", 100, 1),
     "spearman": Measure("Rank correlation with the rating", 1, 2),
     # The first run of a process also pays seconds for what torch imports on first use.

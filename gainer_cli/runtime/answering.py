@@ -1,6 +1,6 @@
 """From scores to answers. Every caller's answers are made here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,19 @@ class Answers:
     confidence: np.ndarray
     familiarity: np.ndarray | None = None
 
+    @property
+    def given(self) -> np.ndarray:
+        """The answers in the form of labels."""
+        return self.ranked[:, 0]
+
+    def claims(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The row, class and confidence of each thing that the answers say."""
+        return np.arange(len(self.ranked)), self.ranked[:, 0], self.confidence[:, 0]
+
+    def margins(self) -> np.ndarray:
+        """How far each row is from getting another answer."""
+        return np.diff(np.partition(self.chances, -2)[:, -2:])[:, 0]
+
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
         """`predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
         named = np.array([*labels, withheld], dtype=object)[self.ranked]
@@ -67,11 +80,41 @@ class Answers:
 
 
 @dataclass(frozen=True)
+class TagAnswers(Answers):
+    """`ranked` lists every tag, likeliest first."""
+
+    thresholds: list[float] | None = None
+
+    @property
+    def given(self) -> np.ndarray:
+        given = np.zeros(self.chances.shape, np.int8)
+        given[self.claims()[:2]] = 1
+        return given
+
+    def claims(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        made = self.ranked != WITHHELD
+        return np.nonzero(made)[0], self.ranked[made], self.confidence[made]
+
+    def margins(self) -> np.ndarray:
+        return abs(self.chances - np.array(self.thresholds)).min(axis=1)
+
+    def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
+        """`predicted` and `confidence` hold a list for each row."""
+        rows, tags, confidence = self.claims()
+        starts = np.searchsorted(rows, np.arange(len(self.ranked)))
+        flat = {"predicted": np.array(labels, object)[tags], "confidence": confidence}
+        columns = {n: [part.tolist() for part in np.split(a, starts)[1:]] for n, a in flat.items()}
+        return columns | (
+            {} if self.familiarity is None else {"familiarity": self.familiarity.tolist()}
+        )
+
+
+@dataclass(frozen=True)
 class Answering:
     """A row that the model does not recognise gets `prior`, each class's share of the labels.
 
     values    the classes as Python was given them
-    offsets   added to the logits, to weigh the classes of a model that could not learn to
+    offsets   added to the logits: a sigmoid's, or the weights of classes that were not trained with
     """
 
     classes: list[str]
@@ -88,7 +131,8 @@ class Answering:
             return bundle.child(name).get_fields(kind) if bundle.has(name) else None
 
         record, familiarity = part("record", TrackRecord), part("familiarity", Familiarity)
-        return replace(bundle.get_fields(cls), record=record, familiarity=familiarity)
+        kind = TagAnswering if bundle.has("thresholds.json") else Answering
+        return replace(bundle.get_fields(kind), record=record, familiarity=familiarity)
 
     def write(self, bundle: Bundle) -> None:
         bundle.put_fields(replace(self, record=None, familiarity=None))
@@ -97,21 +141,31 @@ class Answering:
                 bundle.child(name).put_fields(part)
 
     def __call__(self, scores: Scores, request: Request) -> Answers:
-        offsets = self.temperature * np.array(self.offsets or 0.0)
-        chances = probabilities(scores.logits + offsets, self.temperature)
+        chances = probabilities(self.calibrated(scores.logits))
         chances[~scores.recognised] = self.prior
         if request.top_k == 1:
             ranked = chances.argmax(axis=1)[:, None]
         else:
             ranked = np.argsort(-chances, kind="stable")[:, : request.top_k]
         confidence = np.take_along_axis(chances, ranked, axis=1).round(DECIMALS)
-        given, familiarity = confidence >= request.threshold, None
-        if request.precision is not None:
-            given &= confidence[:, :1] >= self._record().threshold_for(request.precision)
-        if request.reject is not None:
-            familiarity = self._familiarity(request.reject)(scores).round(DECIMALS)
-            given &= familiarity[:, None] >= request.reject
+        given, familiarity = self._allowed(scores, confidence[:, :1], request)
+        given = given & (confidence >= request.threshold)
         return Answers(scores, chances, np.where(given, ranked, WITHHELD), confidence, familiarity)
+
+    def calibrated(self, logits: np.ndarray) -> np.ndarray:
+        return logits.astype(np.float64) / self.temperature + np.array(self.offsets or 0.0)
+
+    def _allowed(
+        self, scores: Scores, confidence: np.ndarray, request: Request
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """Where `precision` and `reject` allow an answer, and the familiarity if asked for."""
+        given = np.ones(confidence.shape, bool)
+        if request.precision is not None:
+            given &= confidence >= self._record().threshold_for(request.precision)
+        if request.reject is None:
+            return given, None
+        familiarity = self._familiarity(request.reject)(scores).round(DECIMALS)
+        return given & (familiarity[:, None] >= request.reject), familiarity
 
     def column_names(self, request: Request) -> list[str]:
         """Also refuses a request that this model cannot meet."""
@@ -136,3 +190,32 @@ class Answering:
             )
         self.familiarity.check(share)
         return self.familiarity
+
+
+@dataclass(frozen=True)
+class TagAnswering(Answering):
+    """A row gets each tag whose probability reaches its threshold, and none if unrecognised.
+
+    separator   joins a row's tags in a cell
+    columns     the tags in the order of the 0/1 matrix that Python was given, if it was one
+    """
+
+    thresholds: list[float] = field(default_factory=list)
+    separator: str = ";"
+    columns: list[int] | None = None
+
+    def __call__(self, scores: Scores, request: Request) -> Answers:
+        if request.top_k > 1:
+            raise RequestError(
+                "This model gives every tag that applies, so top_k does not. Drop it."
+            )
+        chances = (1 + np.tanh(self.calibrated(scores.logits) / 2)) / 2
+        chances[~scores.recognised] = self.prior
+        ranked = np.argsort(-chances, kind="stable")
+        sorted_chances = np.take_along_axis(chances, ranked, axis=1)
+        confidence = sorted_chances.round(DECIMALS)
+        given, familiarity = self._allowed(scores, confidence, request)
+        given &= sorted_chances >= np.array(self.thresholds)[ranked]
+        given &= (confidence >= request.threshold) & scores.recognised[:, None]
+        ranked = np.where(given, ranked, WITHHELD)
+        return TagAnswers(scores, chances, ranked, confidence, familiarity, self.thresholds)

@@ -1,13 +1,14 @@
 """A predictor of texts as Python users meet it, in gainer and in an exported wheel."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .answering import Answering, Answers, Request
+from .answering import Answering, Answers, Request, TagAnswering
 from .bundle import Bundle
+from .columns import Column, DescribedTexts
 from .errors import RequestError
 from .predictor import Predictor
 from .text_scorer import TextScorer
@@ -15,14 +16,20 @@ from .text_scorer import TextScorer
 ROWS_AT_ONCE = 8192
 ANSWERING, SCORER = "answering", "scorer"
 
+Features = Mapping[str, Iterable[Any]] | None
+
 
 class Classifier:
-    """`classes_` are the labels, sorted, in the order of `predict_proba`'s columns."""
+    """`classes_` are the labels, sorted, in the order of `predict_proba`'s columns.
+
+    `features` gives a model that was fitted with other columns their cells, by column name.
+    """
 
     def __init__(self, predictor: Predictor[Sequence[str]]) -> None:
-        self.predictor = predictor
-        self._labels = predictor.answering.values or predictor.answering.classes
-        self._order = np.argsort(self._labels)
+        self.predictor, answering = predictor, predictor.answering
+        self._labels = answering.values or answering.classes
+        self._tagging = answering if isinstance(answering, TagAnswering) else None
+        self._order = (self._tagging and self._tagging.columns) or np.argsort(self._labels)
         self.classes_ = np.array(self._labels)[self._order]
 
     @classmethod
@@ -31,37 +38,76 @@ class Classifier:
         answering = Answering.read(bundle.child(ANSWERING))
         return cls(Predictor(TextScorer.read(bundle.child(SCORER)), answering))
 
-    def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
-        parts = [answers.chances for answers in self._answers(texts, Request())]
+    def predict_proba(self, texts: Iterable[str], features: Features = None) -> np.ndarray:
+        parts = [answers.chances for answers in self._answers(texts, features, Request())]
         return np.vstack([np.empty((0, len(self.classes_))), *parts])[:, self._order]
 
-    def predict(self, texts: Iterable[str], **request: float) -> np.ndarray:
-        """Each text's label. With `threshold`, `reject` or `precision`, some are None."""
-        labels = [row["predicted"] for row in self.answer(texts, **request)]
-        return np.array(labels, object if request else self.classes_.dtype)
+    def predict(
+        self, texts: Iterable[str], features: Features = None, **request: Any
+    ) -> np.ndarray:
+        """Each text's label. With `threshold`, `reject` or `precision`, some are None.
 
-    def answer(self, texts: Iterable[str], **request: Any) -> list[dict[str, Any]]:
+        Tags come as they were learnt: a list for each text, or a matrix of 0 and 1.
+        """
+        if self._tagging and self._tagging.columns:
+            parts = [
+                answers.given for answers in self._answers(texts, features, Request(**request))
+            ]
+            return np.vstack([np.empty((0, len(self.classes_)), int), *parts])[:, self._order]
+        labels = [row["predicted"] for row in self.answer(texts, features, **request)]
+        if request or self._tagging:
+            return np.fromiter(labels, object, len(labels))
+        return np.array(labels, self.classes_.dtype)
+
+    def answer(
+        self, texts: Iterable[str], features: Features = None, **request: Any
+    ) -> list[dict[str, Any]]:
         """For each text, what `gainer predict` adds to its row. Takes the fields of `Request`."""
         rows = []
-        for answers in self._answers(texts, Request(**request)):
+        for answers in self._answers(texts, features, Request(**request)):
             columns = answers.columns(self._labels)
             cells = zip(*columns.values(), strict=True)
             rows += [dict(zip(columns, row, strict=True)) for row in cells]
         return rows
 
-    def _answers(self, texts: Iterable[str], request: Request) -> Iterator[Answers]:
-        if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+    def _answers(
+        self, texts: Iterable[str], features: Features, request: Request
+    ) -> Iterator[Answers]:
+        if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
             raise RequestError("Pass a list of texts, or one column of a table.")
         self.predictor.answering.column_names(request)
-        listed = [_text(value) for value in texts]
-        for start in range(0, len(listed), ROWS_AT_ONCE):
-            yield self.predictor.answer(listed[start : start + ROWS_AT_ONCE], request)
+        rows: Sequence[str] = [_text(value) for value in texts]
+        if features is not None:
+            rows = DescribedTexts(rows, self._cells(features, len(rows)))
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            yield self.predictor.answer(rows[start : start + ROWS_AT_ONCE], request)
+
+    def _cells(self, features: Mapping[str, Iterable[Any]], rows: int) -> list[list[str]]:
+        names, cells = [column.name for column in columns_of(self.predictor.scorer)], []
+        if not names:
+            raise RequestError("This model reads texts only. Leave `features` out.")
+        for name in names:
+            cells.append([_cell(value) for value in features[name]] if name in features else [])
+            if len(cells[-1]) != rows:
+                raise RequestError(f"`features` needs '{name}', with one value for each text.")
+        return cells
+
+
+def columns_of(scorer: object) -> list[Column]:
+    """The other columns that it reads beside the texts."""
+    return getattr(scorer, "other_columns", [])
 
 
 def _text(value: object) -> str:
-    """None, NaN and pandas's NA stand for an empty cell."""
     if isinstance(value, str):
         return value.replace("\r\n", "\n")
-    if str(value) in ("None", "nan", "<NA>"):
-        return ""
-    raise RequestError(f"A text is of type {type(value).__name__}. Pass strings.")
+    if cell := _cell(value):
+        raise RequestError(f"The text {cell[:40]} is of type {type(value).__name__}. Pass strings.")
+    return ""
+
+
+def _cell(value: object) -> str:
+    """None, NaN and pandas's NA stand for an empty cell."""
+    if isinstance(value, str):
+        return value
+    return "" if str(value) in ("None", "nan", "<NA>") else str(value).removesuffix(".0")

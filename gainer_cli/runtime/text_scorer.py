@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .bundle import Bundle
+from .columns import Column, ColumnNetwork
 from .encoder import OnnxEncoder, TextEncoder
 from .lsa import LSA
 from .neighbours import Neighbours, centred
@@ -92,6 +93,7 @@ class TextScorer:
     view: TextViewer
     weights: Weights
     encoder: TextEncoder | None
+    network: ColumnNetwork | None = None
 
     @classmethod
     def read(cls, bundle: Bundle, encoder: TextEncoder | None = None) -> "TextScorer":
@@ -104,7 +106,12 @@ class TextScorer:
             bundle.get("labelled_words_only"),
         )
         weights = bundle.child("weights").get_fields(Weights)
-        return cls(view, weights, encoder or OnnxEncoder.read(bundle.child("encoder")))
+        network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
+        return cls(view, weights, encoder or OnnxEncoder.read(bundle.child("encoder")), network)
+
+    @property
+    def other_columns(self) -> list[Column]:
+        return self.network.columns if self.network else []
 
     def write(self, bundle: Bundle) -> None:
         bundle.child("tokenizer").put_fields(self.view.tokenize)
@@ -114,23 +121,38 @@ class TextScorer:
         bundle.put("labelled_words_only", self.view.labelled_words_only)
         if self.view.lsa:
             self.view.lsa.write(bundle.child("lsa"))
+        if self.network:
+            self.network.write(bundle.child("columns"))
         if isinstance(self.encoder, OnnxEncoder):
             self.encoder.write(bundle.child("encoder"))
 
     def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
+        cells = self.network.cells_of(texts) if self.network else []
         tokens = Tokens.of(map(self.view.tokenize, texts))
         encodings = self.encoder.encode(texts) if self.encoder else None
-        return self.score_viewed(tokens, self.view(tokens, encodings), explain)
+        return self.score_viewed(tokens, self.view(tokens, encodings), cells, explain)
 
-    def score_viewed(self, tokens: Tokens, views: Views, explain: bool) -> Scores:
-        logits, nearness = self.weights(views), views.found.cosines[:, :NEIGHBOURS_SHOWN].mean(1)
+    def score_viewed(
+        self, tokens: Tokens, views: Views, cells: Sequence[Sequence[str]], explain: bool
+    ) -> Scores:
+        logits = self.weights(views)
+        if self.network:
+            logits = logits + self.network(views.own, cells)
         return Scores(
             logits,
-            self.view.recognises(tokens, views.own),
+            self.view.recognises(tokens, views.own) | bool(self.network),
             self._nearest_texts(views.found) if explain else None,
             self.view.neighbours.radii(views.found.rows) if explain else None,
-            np.column_stack([top_logit(logits) / self.weights.scale, nearness]),
+            self._signs(tokens, views, logits),
         )
+
+    def _signs(self, tokens: Tokens, views: Views, logits: np.ndarray) -> np.ndarray:
+        """Without an encoder, a text's vector is of its known words alone, however few they are."""
+        sureness = top_logit(logits) / self.weights.scale
+        nearness = views.found.cosines[:, :NEIGHBOURS_SHOWN].mean(1)
+        if self.view.lsa:
+            return (sureness * self.view.ngrams.known_share(tokens) ** 2)[:, None]
+        return np.column_stack([sureness, nearness])
 
     def _nearest_texts(self, found: Found) -> list[str] | None:
         if (texts := self.view.neighbours.texts) is None:

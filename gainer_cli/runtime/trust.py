@@ -34,11 +34,11 @@ class TrackRecord:
         """The lowest confidence down to which the precision holds, less a margin for chance."""
         rows = np.flatnonzero(np.diff(self.confidence, append=-1)) + 1
         assured = wilson_bounds(self.right.cumsum()[rows - 1], rows, STANDARD_ERRORS)[0]
-        if assured.max() < precision:
+        if (best := assured.max(initial=0)) < precision or not len(rows):
             raise RequestError(
                 f"The model's {len(self.right):,} held-back predictions cannot support a precision "
                 f"of {precision:g}: at any threshold, they assure at most "
-                f"{np.floor(1000 * assured.max()) / 1000:g}. Ask for less, or fit on more labels."
+                f"{np.floor(1000 * best) / 1000:g}. Ask for less, or fit on more labels."
             )
         return float(self.confidence[rows[assured >= precision][-1] - 1])
 

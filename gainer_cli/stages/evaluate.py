@@ -1,51 +1,55 @@
 """eval, the only stage that reads the test labels."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.datasets.dataset import names_in
 from gainer_cli.datasets.tables import write_table
+from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.stages.train import loaded_model, predictor_of
 from gainer_cli.tasks.task import Task
 
+if TYPE_CHECKING:
+    from gainer_cli.training.targets import Target
+
 
 def evaluate(task: Task, run: Artifact) -> Artifact:
     def build(draft: Draft) -> Summary:
-        from gainer_cli.training.metrics import scores
+        from gainer_cli.training.targets import target_of
 
         rows = task.rows.test
         if not len(rows):
             raise InputError("split=all holds no rows back to test. Use split=random.")
-        model = loaded_model(task, run)
-        items = task.all_items.take(rows)
-        answers = predictor_of(task, model, run.summary.get("temperature", 1.0)).answer(items)
-        chances = answers.chances
-        draft.child("scores").put_fields(answers.scores)
-        predicted, all_labels = chances.argmax(1), task.dataset.get("labels")
-        labels, classes = all_labels[rows], task.dataset.get("classes")
+        items, all_labels = task.all_items.take(rows), task.dataset.get("labels")
+        answers = predictor_of(task, loaded_model(task, run), run).answer(items)
+        labels, classes, target = (
+            all_labels[rows],
+            task.dataset.get("classes"),
+            target_of(all_labels),
+        )
 
         draft.put("labels", labels)
-        draft.put("predicted", predicted)
-        ids, texts = task.dataset.get("ids"), items.texts or [""] * len(rows)
-        columns = ["id", "text", "label", "predicted", "confidence"]
-        each = zip(rows, texts, labels, predicted, chances.max(1).round(4).tolist(), strict=True)
-        with write_table(draft.path / "predictions.csv", columns) as write:
-            write(
-                [
-                    [ids[row] if ids else str(row), text, classes[label], classes[guess], chance]
-                    for row, text, label, guess, chance in each
-                ]
-            )
-        _write_class_reports(draft.path, labels, predicted, classes)
-        commonest = np.bincount(
-            all_labels[task.rows.train] if len(task.rows.train) else labels
-        ).argmax()
-        majority = scores(labels, np.full_like(labels, commonest))
+        draft.put("predicted", answers.given)
+        draft.child("scores").put_fields(answers.scores)
+        ids = task.dataset.get("ids")
+        columns = {
+            "id": [ids[row] if ids else str(row) for row in rows],
+            "text": items.texts or [""] * len(rows),
+            "label": [DEFAULT_SEPARATOR.join(names_in(label, classes)) for label in labels],
+            **as_cells(answers.columns(classes), DEFAULT_SEPARATOR),
+        }
+        with write_table(draft.path / "predictions.csv", list(columns)) as write:
+            write(list(zip(*columns.values(), strict=True)))
+        _write_class_reports(draft.path, target, labels, answers.given, classes)
+        training = all_labels[task.rows.train] if len(task.rows.train) else labels
+        further = task.further_scores(rows, answers.chances) if target.exclusive else {}
         return {
-            "test": scores(labels, predicted) | task.further_scores(rows, chances),
-            "majority": majority,
+            "test": target.scores(labels, answers.given) | further,
+            "majority": target.scores(labels, target.commonest(training, len(rows))),
         }
 
     # The run's folder name is its key, which covers everything that the model reads.
@@ -55,13 +59,11 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
 
 
 def _write_class_reports(
-    folder: Path, labels: np.ndarray, predicted: np.ndarray, classes: list[str]
+    folder: Path, target: "Target", labels: np.ndarray, given: np.ndarray, classes: list[str]
 ) -> None:
-    from gainer_cli.training.metrics import confusion, per_class
-
-    rows = per_class(labels, predicted, classes)
+    rows = target.per_class(labels, given, classes)
     with write_table(folder / "per_class.csv", list(rows[0])) as write:
         write([[str(value) for value in row.values()] for row in rows])
-    counts = confusion(labels, predicted, len(classes)).toarray()
+    counts = target.confusion(labels, given, len(classes)).toarray()
     with write_table(folder / "confusion.csv", ["true \\ predicted", *classes]) as write:
         write([[name, *map(str, row)] for name, row in zip(classes, counts, strict=True)])

@@ -37,10 +37,9 @@ def typical(vectors: np.ndarray, candidates: np.ndarray, count: int, seed: int) 
 
 
 def least_sure(
-    chances: np.ndarray, walk: sparse.csr_array, candidates: np.ndarray, count: int
+    margins: np.ndarray, walk: sparse.csr_array, candidates: np.ndarray, count: int
 ) -> np.ndarray:
     """Enough candidates to pick `count` from. Doubt that the neighbours share counts for more."""
-    margins = np.diff(np.partition(chances, -2)[:, -2:])[:, 0]
     shared = (margins + walk @ margins)[candidates]
     # The very least sure are mostly odd texts, which teach little.
     kept = max(UNSURE_PER_PICK * count, int(UNSURE_SHARE * len(candidates)))

@@ -32,7 +32,7 @@ def radii(task: Task) -> Artifact:
             distances = inputs["distances"].get("distances")
             radius = first_within(distances, config.tau)
             draft.put_fields(inputs["distances"].get_fields(Yardstick))
-            if is_crowded(radius):
+            if is_crowded(radius) and len(radius) > 1:
                 advice = {"warning": _crowding_advice(distances, config.tau)}
                 warn(advice["warning"])
         draft.put("radius", radius)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,15 +15,13 @@ from gainer_cli.stages.picking import least_sure, typical
 from gainer_cli.stages.train import loaded_model, model_parts, predictor_of, train
 from gainer_cli.tasks.task import Task
 
-NO_GUESS = -1
-
 
 @dataclass(frozen=True)
 class Suggestions:
-    """Rows of the data set, and the model's class for each."""
+    """Rows of the data set, and the model's class or tags for each."""
 
     rows: np.ndarray
-    guesses: np.ndarray
+    guesses: list[Any]
 
 
 def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False) -> Suggestions:
@@ -38,18 +37,18 @@ def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False)
     free = np.flatnonzero(has_words & ~np.isin(groups, groups[labelled]))
     candidates = np.sort(free[np.unique(groups[free], return_index=True)[1]])
 
-    guesses = np.full(len(graph), NO_GUESS)
+    guesses: list[Any] = [""] * len(graph)
     if guessing:
         model = loaded_model(task, train(task))
         answers = predictor_of(task, model).answer(task.all_items.take(graph.rows))
-        guesses = answers.ranked[:, 0]
+        guesses = answers.columns(task.dataset.get("classes"))["predicted"]
         if labelled.sum() >= answers.chances.shape[1] and not at_random:
-            candidates = least_sure(answers.chances, graph.walk, candidates, count)
+            candidates = least_sure(answers.margins(), graph.walk, candidates, count)
     if at_random:
         nodes = np.random.default_rng(seed).permutation(candidates)[:count]
     else:
         nodes = typical(unit_rows(graph.own + graph.smoothed), candidates, count, seed)
-    return Suggestions(graph.rows[nodes], guesses[nodes])
+    return Suggestions(graph.rows[nodes], [guesses[node] for node in nodes])
 
 
 def labelled_in_rounds(with_split: Callable[[Artifact | None], Task]) -> Artifact:

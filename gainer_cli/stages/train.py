@@ -15,7 +15,7 @@ from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Model, Setup, TrainingData
-from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.answering import Answering, Request
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
@@ -64,12 +64,18 @@ def loaded_model(task: Task, run: Artifact) -> Model:
     return model
 
 
-def predictor_of(task: Task, model: Model, temperature: float = 1.0) -> Predictor[Items]:
-    from gainer_cli.training.calibration import class_shares
+def predictor_of(task: Task, model: Model, run: Artifact | None = None) -> Predictor[Items]:
+    """Calibrated on the validation rows of `run`, if it had any."""
+    if run and run.has("answering"):
+        return Predictor(model, Answering.read(run.child("answering")))
+    return Predictor(model, replace(answering_of(task), offsets=_class_offsets(task, model)))
 
-    classes, labels = task.dataset.get("classes"), task.dataset.get("labels")[task.rows.train]
-    prior, offsets = class_shares(labels, len(classes)), _class_offsets(task, model)
-    return Predictor(model, Answering(classes, prior, temperature, offsets=offsets))
+
+def answering_of(task: Task) -> Answering:
+    from gainer_cli.training.targets import target_of
+
+    labels = task.dataset.get("labels")[task.rows.train]
+    return target_of(labels).answering(task.dataset.get("classes"), labels)
 
 
 def _class_offsets(task: Task, model: Model) -> list[float] | None:
@@ -78,8 +84,9 @@ def _class_offsets(task: Task, model: Model) -> list[float] | None:
     if weights is None or model.takes_weights:
         return None
     of_class, labelled = np.ones(task.dataset.summary["classes"]), labels >= 0
-    of_class[labels[labelled]] = weights[labelled]
-    if not np.allclose(of_class[labels[labelled]], weights[labelled]):
+    if labels.ndim == 1:
+        of_class[labels[labelled]] = weights[labelled]
+    if labels.ndim == 2 or not np.allclose(of_class[labels[labelled]], weights[labelled]):
         raise InputError(
             f"{task.config.model.name} on task={task.config.task} can weigh classes, but not "
             "single rows. Use --balance, or gainer-plus, tfidf-svm or encoder-logreg on texts."
@@ -89,6 +96,7 @@ def _class_offsets(task: Task, model: Model) -> list[float] | None:
 
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     """`choices` come from an earlier run, for a split that has no validation rows."""
+    _require_support(task)
     if not task.split.summary["train"]:
         require_names_to_learn_from(task.config)
     config, parts = task.config, model_parts(task)
@@ -124,6 +132,20 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     return task.artifact("train", name, build, settings, inputs, modules)
 
 
+def _require_support(task: Task) -> None:
+    model, data = task.config.model, task.dataset.summary
+    if data.get("tags") and not model.tags:
+        raise InputError(
+            f"{model.name} on task={task.config.task} learns one label a row, and these rows have "
+            "tags. Use gainer-plus, sgr, ngr, induct-gcn, induct-gat, tfidf-svm, encoder-logreg or "
+            "transformer, on texts or on a graph."
+        )
+    if data.get("tags") and (task.config.radius.guided or task.config.features.finetune):
+        raise InputError("Radius rules that read labels, and features.finetune, take no tags.")
+    if "cells" in data["has"] and model.graph != "text":
+        raise InputError("Without --edges, only gainer-plus on texts reads --features. Use that.")
+
+
 def require_names_to_learn_from(config: RunConfig) -> None:
     model = config.model
     if model.graph != "text" or not model.settings["class_names"]:
@@ -156,17 +178,21 @@ def _data(
 
 
 def _validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> Summary:
-    from gainer_cli.training.calibration import fit_temperature
-    from gainer_cli.training.metrics import scores
+    from gainer_cli.training.targets import target_of
 
-    answers, labels = predictor.answer(data.validation), data.validation_labels
-    logits = answers.scores.logits
+    scores, labels = predictor.scorer.score(data.validation), data.validation_labels
     # A class that training never saw says nothing about how far to trust the model.
-    seen = np.isin(labels, data.labels)
-    draft.child("validation").put_fields(answers.scores)
-    draft.put("validation_logits", logits[seen])
+    target, answering = target_of(labels), predictor.answering
+    seen = target.learnt(labels, data.labels)
+    if data.validation_weights is not None:  # nor does a row that it was told to ignore
+        seen = seen[data.validation_weights[seen] > 0]
+    if len(seen):
+        answering = target.calibrated(answering, scores.logits[seen], labels[seen])
+    answering.write(draft.child("answering"))
+    draft.child("validation").put_fields(scores)
+    draft.put("validation_logits", scores.logits[seen])
     draft.put("validation_labels", labels[seen])
     return {
-        "validation": scores(labels, answers.ranked[:, 0]),
-        "temperature": fit_temperature(logits[seen], labels[seen]) if seen.any() else 1.0,
+        "validation": target.scores(labels, answering(scores, Request()).given),
+        "temperature": answering.temperature,
     }

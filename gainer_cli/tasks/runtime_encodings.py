@@ -47,7 +47,7 @@ def encode(exported: Bundle, device: str, texts: Sequence[str]) -> np.ndarray:
         original = Encoder.read(exported, device)
         long = np.flatnonzero(np.array(original.lengths(texts)) >= encoder.max_tokens)
         vectors = original.encode(texts)
-        vectors[long] = encoder.encode([texts[i] for i in long])
+        vectors[long] = encoder.encode([texts[i] for i in long.tolist()])
         return vectors
     with bar("Encoding texts", len(set(texts))) as advance:
         return encoder.encode(texts, advance)

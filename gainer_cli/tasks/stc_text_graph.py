@@ -11,6 +11,7 @@ from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.other_columns import described
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.runtime.lsa import LSA
@@ -60,7 +61,21 @@ def text_graph_parts(task: Task) -> Parts:
     inputs = (lsa | {"tokens": task.tokens}) if lsa else {"encodings": task.encodings}
     settings = content | {"neighbours": neighbours}
     graph = task.artifact("build-graph", task.named("text-graph"), build, settings, inputs)
-    return {"graph": graph, "class_names": _class_names(task, lsa)} | lsa
+    columns = {"columns": _columns(task, rows)} if "cells" in task.dataset.summary["has"] else {}
+    return {"graph": graph, "class_names": _class_names(task, lsa)} | lsa | columns
+
+
+def _columns(task: Task, rows: np.ndarray) -> Artifact:
+    """Every row's cells. The whole column says whether it holds numbers, as it did for the reader,
+    and the graph's rows alone give its knots or categories."""
+
+    def build(draft: Draft) -> None:
+        cells = task.dataset.get("cells")
+        draft.put("cells", list(cells.values()))
+        draft.put("columns", [vars(described(name, each, rows)) for name, each in cells.items()])
+
+    inputs = {"dataset": task.dataset, "split": task.split}
+    return task.artifact("build-graph", task.named("columns"), build, inputs=inputs)
 
 
 def _texts(task: Task) -> dict[str, object]:

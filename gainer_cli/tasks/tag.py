@@ -7,9 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.artifacts.store import Draft, Summary
+from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError
-from gainer_cli.graphs.adjacency import from_edges, size_of
+from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.sparse import mapped
+from gainer_cli.tasks.tag_links import Linking
 from gainer_cli.tasks.tag_sources import PREFIX, chosen_sources, source_artifact, tools_of
 from gainer_cli.tasks.task import Parts, Task
 
@@ -22,12 +24,15 @@ class AttributedGraphTask(Task):
     @cached_property
     def _parts(self) -> Parts:
         def build(draft: Draft) -> Summary:
-            edges = self.dataset.get("edges")
-            if edges is None:
+            ends, data = self.dataset.get("edges"), self.workspace.user_data
+            if ends is None:
                 raise InputError("task=tag needs a graph. Name its edges with --edges and --id.")
-            adjacency = from_edges(edges, self.dataset.summary["rows"])
+            edges = Edges(ends, self.dataset.get("edge_weights"))
+            linking = Linking.of(edges, data.directed, data.edge_weight) if data else Linking()
+            adjacency = linking(edges, self.dataset.summary["rows"])
             draft.put("adjacency", adjacency)
-            return size_of(adjacency)
+            linking.write(draft)
+            return size_of(adjacency) | ({"edges": adjacency.nnz} if linking.directed else {})
 
         inputs = {"dataset": self.dataset}
         graph = self.artifact("build-graph", self.named("graph"), build, inputs=inputs)

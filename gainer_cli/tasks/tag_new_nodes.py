@@ -8,9 +8,10 @@ from scipy import sparse
 
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
+from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError
-from gainer_cli.graphs.adjacency import from_edges
 from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, scaled_words
+from gainer_cli.tasks.tag_links import Linking
 from gainer_cli.tasks.tag_sources import PREFIX
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.tokenizer import Tokenizer
@@ -24,17 +25,17 @@ def extend(
     count: int,
     texts: list[str] | None,
     numbers: np.ndarray | None,
-    edges: np.ndarray,
+    edges: Edges,
 ) -> dict[str, Bundle]:
     """`parts` for the old nodes followed by `count` new ones, in the same order.
 
-    `edges` is [edges, 2] over old and new rows. The old nodes keep their features, while every
+    `edges` are among the old and new rows. The old nodes keep their features, while every
     radius is measured again, because a new edge changes what its ends reach.
     """
     old = parts["graph"].get("adjacency")
     known, size = old.shape[0], old.shape[0] + count
     old.resize((size, size))
-    adjacency = old.maximum(from_edges(edges.reshape(-1, 2), size))
+    adjacency = old.maximum(Linking.read(parts["graph"])(edges, size))
     graph = Bundle(folder / "graph")
     graph.put("adjacency", adjacency)
     changed = {"graph": graph}

@@ -1,10 +1,12 @@
-"""Temperature scaling, which makes a confidence of 0.8 come true about 80% of the time."""
+"""Temperature scaling, which makes a confidence of 0.8 come true about 80% of the time,
+and the thresholds of tags."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import expit, log_softmax
 
 LOG_TEMPERATURE_RANGE = (-6.0, 6.0)
+PULL_TO_COMMON = 20
 
 
 def log_loss(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -15,7 +17,9 @@ def log_loss(scores: np.ndarray, labels: np.ndarray) -> float:
     log_p = log_softmax(scores.astype(np.float64), axis=1)
     doubt = 1 / (len(labels) + 2)
     right = log_p[np.arange(len(labels)), labels]
-    return float(-((1 - doubt) * right + doubt * log_p.mean(axis=1)).mean())
+    # A class that was never learnt has a very low logit, and doubt spent on it flattens the rest.
+    others = log_p[:, np.unique(labels)] if np.ptp(labels) else log_p
+    return float(-((1 - doubt) * right + doubt * others.mean(axis=1)).mean())
 
 
 def fit_temperature(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -31,3 +35,36 @@ def fit_temperature(scores: np.ndarray, labels: np.ndarray) -> float:
 def class_shares(labels: np.ndarray, classes: int) -> list[float]:
     counts = np.bincount(labels, minlength=classes) if len(labels) else np.ones(classes)
     return (counts / counts.sum()).tolist()
+
+
+def fit_sigmoid(logits: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """Platt's temperature and offset, shared by all tags, with his one row's worth of doubt."""
+    x, true = logits.astype(np.float64).ravel(), int(labels.sum())
+    wanted = np.where(labels.ravel(), (true + 1) / (true + 2), 1 / (labels.size - true + 2))
+
+    def cost(point: np.ndarray) -> tuple[float, np.ndarray]:
+        scaled = x * np.exp(-point[0])
+        z, slope = scaled + point[1], expit(scaled + point[1]) - wanted
+        return np.sum(np.logaddexp(0, z) - wanted * z), np.array([-slope @ scaled, slope.sum()])
+
+    bounds = [LOG_TEMPERATURE_RANGE, (None, None)]
+    best = minimize(cost, np.zeros(2), jac=True, method="L-BFGS-B", bounds=bounds).x
+    return float(np.exp(best[0])), float(best[1])
+
+
+def best_threshold(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """The threshold of highest F1, halfway between two scores, and that F1."""
+    if not labels.any():
+        return 0.0, 0.0
+    order = np.argsort(-scores, kind="stable")
+    ranked = np.append(scores[order], scores.min() - 1)
+    f1 = 2 * labels[order].cumsum() / (np.arange(1, len(order) + 1) + labels.sum())
+    best = np.where(ranked[:-1] > ranked[1:], f1, -1).argmax()
+    return float(ranked[best : best + 2].mean()), float(f1[best])
+
+
+def tag_thresholds(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each tag's best, shrunk toward the best common one as if that had 20 of its examples."""
+    common, examples = best_threshold(logits.ravel(), labels.ravel())[0], labels.sum(axis=0)
+    own = np.array([best_threshold(*pair)[0] for pair in zip(logits.T, labels.T, strict=True)])
+    return (examples * own + PULL_TO_COMMON * common) / (examples + PULL_TO_COMMON)

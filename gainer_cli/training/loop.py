@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from gainer_cli.config.schema import TrainConfig
 from gainer_cli.errors import GainerError
 from gainer_cli.progress import bar
 from gainer_cli.training import checkpoint
 from gainer_cli.training.checkpoint import Progress
+from gainer_cli.training.targets import label_loss, target_of
 
 # Sorting within this many batches removes nearly all padding, and still mixes the epochs.
 BATCHES_SORTED_TOGETHER = 50
@@ -118,8 +118,8 @@ def _run_epoch(
 def _keep_if_best(
     progress: Progress, network: nn.Module, logits: Tensor, labels: Tensor, config: TrainConfig
 ) -> dict[str, float]:
-    loss = cross_entropy(logits, labels).item()
-    accuracy = (logits.argmax(1) == labels).float().mean().item()
+    loss = label_loss(logits, labels).item()
+    accuracy = target_of(labels).quality(logits.float().cpu().numpy(), labels.cpu().numpy())
     if not math.isfinite(loss):
         raise GainerError(
             f"Training diverged: the validation loss became {loss} in epoch {progress.epoch}. "

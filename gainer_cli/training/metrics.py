@@ -43,17 +43,17 @@ def per_class(
 
 
 def most_confused(
-    labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str], pairs: int = 5
+    confusion: sparse.csr_array, classes: Sequence[str], pairs: int
 ) -> list[dict[str, Any]]:
-    wrong = labels != predicted
-    counts = confusion(labels[wrong], predicted[wrong], len(classes)).tocoo()
+    counts = confusion.tocoo()
+    wrong = np.flatnonzero(counts.row != counts.col)
     return [
         {
             "label": classes[counts.row[i]],
             "predicted": classes[counts.col[i]],
             "n": int(counts.data[i]),
         }
-        for i in np.argsort(-counts.data, kind="stable")[:pairs]
+        for i in wrong[np.argsort(-counts.data[wrong], kind="stable")[:pairs]]
     ]
 
 
@@ -72,15 +72,3 @@ def macro_f1_interval(labels: np.ndarray, predicted: np.ndarray, classes: int) -
         either = np.bincount(cells.row, counts, classes) + np.bincount(cells.col, counts, classes)
         f1.append((2 * right[either > 0] / either[either > 0]).mean())
     return np.quantile(f1, [0.025, 0.975]).tolist()
-
-
-def report(labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str]) -> dict[str, Any]:
-    return scores(labels, predicted) | {
-        "accuracy_interval": interval(int((labels == predicted).sum()), len(labels)),
-        "macro_f1_interval": macro_f1_interval(labels, predicted, len(classes)),
-        "per_class": [
-            row | {"recall_interval": interval(round(row["recall"] * row["n"]), row["n"])}
-            for row in per_class(labels, predicted, classes)
-        ],
-        "confused": most_confused(labels, predicted, classes),
-    }

@@ -103,7 +103,7 @@ def test_save_destroys_nothing(quick):
         (TEXTS, LABELS[1:], "8 texts and y has 7"),
         (TEXTS, ["a"] * 8, "at least two"),
         (TEXTS, np.linspace(0, 1, 8), "continuous"),
-        (TEXTS, np.eye(8), "8 columns"),
+        (TEXTS, 2 * np.eye(8), "8 columns"),
         (np.eye(8), LABELS, "not text"),
         ([""] * 8, LABELS, "Every text in X is empty"),
     ],

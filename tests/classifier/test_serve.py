@@ -119,3 +119,12 @@ def test_a_taken_port_and_a_graph_model_are_refused(server, plus_model, command)
     assert result.status == 2 and "Address already in use" in result.err
     graph = Path(__file__).parent / "format-version-1" / "graph"
     assert "nodes of a graph" in command("serve", graph).err
+
+
+def test_tags_and_other_columns_are_served(fit):
+    rows = [(text, n, ";".join([text] + ["big"] * (n > 20))) for n in range(40) for text in "ab"]
+    fit(rows, "--tags ; --features n model=gainer-plus", header="text,n,label")
+    with serving("model") as server:
+        status, answer = ask(server, "/predict", {"texts": ["a", "b"], "features": {"n": [39, 0]}})
+        assert [set(row["predicted"]) for row in answer["predictions"]] == [{"a", "big"}, {"b"}]
+        assert status == 200 and ask(server, "/predict", {"texts": ["a"]})[0] in (400, 422)

@@ -32,8 +32,8 @@ class OnNumbers(GainerClassifier):
     def fit(self, X, y, sample_weight=None):
         return super().fit(spelt(X), y, sample_weight)
 
-    def _texts(self, X):
-        return spelt(X)
+    def _rows(self, X):
+        return spelt(X), None
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()

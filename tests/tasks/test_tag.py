@@ -9,6 +9,7 @@ from sklearn.preprocessing import normalize, scale
 
 from gainer_cli.config.compose import compose
 from gainer_cli.config.user_data import UserData
+from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup
@@ -27,7 +28,7 @@ NUMBERS = np.column_stack([1000 + 50 * LABELS + RNG.integers(20, size=SIZE), np.
 EDGES = np.array([(node, (node + 2 * RNG.integers(1, 9)) % SIZE) for node in [*range(SIZE)] * 3])
 
 WORDS, COLUMNS = {"text": ("text",)}, {"features": ("weight", "same")}
-NO_EDGES = np.empty((0, 2), int)
+NO_EDGES = Edges(np.empty((0, 2), int))
 
 
 @pytest.fixture
@@ -149,7 +150,7 @@ def test_a_late_copy_of_a_node_gets_its_features(
     task = task_of(f"encoder={tiny_encoder} {overrides}", own_graph(columns))
     parts = model_parts(task)
     neighbours = parts["graph"].get("adjacency")[[7]].indices
-    edges = np.array([(SIZE, neighbour) for neighbour in neighbours])
+    edges = Edges(np.array([(SIZE, neighbour) for neighbour in neighbours]))
     extended = extend(task.config, parts, tmp_path / "new", 1, TEXTS[7:8], NUMBERS[7:8], edges)
 
     assert list(extended) == list(parts)
@@ -169,7 +170,7 @@ def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tm
         return model.predict(Items(rows))
 
     texts = ["pear plum", "nail screw", "unheard words", ""]
-    edges = np.array([(SIZE + 2, 0), (SIZE + 2, 2), (1, SIZE + 3), (3, SIZE + 3)])
+    edges = Edges(np.array([(SIZE + 2, 0), (SIZE + 2, 2), (1, SIZE + 3), (3, SIZE + 3)]))
     linked = extend(task.config, parts, tmp_path / "linked", 4, texts, None, edges)
     assert logits(linked, SIZE + np.arange(4)).argmax(1).tolist() == [0, 1, 0, 1]
 

@@ -3,47 +3,88 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets import class_names
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
-from gainer_cli.datasets.dataset import UNLABELLED, Dataset
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.other_columns import described, require_readable
 from gainer_cli.datasets.several_files import read_merged
-from gainer_cli.datasets.tables.edges import read_edges
+from gainer_cli.datasets.tables.edges import Edges, read_edges
+from gainer_cli.datasets.tags import tags_of
 from gainer_cli.errors import InputError
+from gainer_cli.progress import note
 
 
 def read_user_data(data: UserData) -> Dataset:
     _check_options(data)
     optional = [name for name in (data.id, data.group, data.weight) if name]
-    label_names = [data.label] if data.label else []
-    merged = read_merged(data, [*data.text, *data.features, *optional], label_names)
+    merged = read_merged(data, [*data.text, *data.features, *optional], data.labels)
     cells = merged.cells
-    labels = cells.columns[data.label] if data.label else [""] * len(cells.lines)
-    if data.merge_labels:
-        labels = list(map(class_names.commonest_spellings(labels).__getitem__, labels))
-    described = {}
-    if data.classes:
-        described = class_names.read_classes(data.classes, set(labels), data.format.encoding)
     ids = cells.ids(data.id) if data.id and data.edges else None
     texts = cells.texts(data.text) if data.text else None
-    dataset = Dataset.with_names(
-        labels,
-        described,
+    other_columns = {} if data.edges else {name: cells.columns[name] for name in data.features}
+    columns = [described(name, column) for name, column in other_columns.items()]
+    require_readable(cells, columns, list(other_columns))
+    dataset = replace(
+        _labelled(cells, data),
         texts=texts,
-        features=cells.numbers(data.features) if data.features else None,
+        features=cells.numbers(data.features) if data.features and data.edges else None,
+        cells=other_columns or None,
         groups=_groups(cells, texts, data),
         ids=ids,
-        edges=read_edges(data.edges, ids, data.format) if data.edges and ids else None,
         origins=merged.origins,
     )
+    if data.edges and ids:
+        dataset = _with_edges(
+            dataset, read_edges(data.edges, ids, data.format, data.edge_weight), data
+        )
     if not data.picking:
         _check_classes(dataset.classes, data)
     if not data.edges and not any(text.strip() for text in texts or ()):
         raise InputError(f"Every text in {data.file} is empty. Check --text.")
     class_names.warn_of_similar_labels(dataset.classes)
-    return replace(dataset, weights=_weights(cells, dataset.labels, data))
+    return replace(dataset, weights=_weights(cells, dataset, data))
+
+
+def _with_edges(dataset: Dataset, edges: Edges, data: UserData) -> Dataset:
+    if not data.directed:
+        links = (np.ones(len(edges.ends), bool), tuple(edges.ends.T))
+        listed = sparse.csr_array(links, (len(dataset.labels),) * 2)
+        mutual = listed.multiply(listed.T).nnz
+        if listed.diagonal().sum() < mutual < listed.nnz:
+            note(
+                f"{listed.nnz - mutual:,} edge(s) are listed in one direction only, and others in "
+                "both. All are read as undirected, unless you add --directed."
+            )
+    directed = data.directed or None
+    return replace(dataset, edges=edges.ends, edge_weights=edges.weights, directed=directed)
+
+
+def _labelled(cells: Cells, data: UserData) -> Dataset:
+    """Lists that never hold two are plain labels, unless --tags says otherwise."""
+    tags = tags_of(cells, data.labels, data.tags)
+    tagged = tags is not None and bool(
+        data.tags or data.more_labels or any(t and t[1:] for t in tags)
+    )
+    if tags is None:
+        column = cells.columns[data.label] if data.label else [""] * len(cells.lines)
+        tags = [[cell] if cell.strip() else None for cell in column]
+    elif not tagged and (empty := tags.count([])):
+        note(f"{empty:,} empty list(s) are read as no label yet. With --tags, they mean no tag.")
+    names = [name for each in tags for name in each or ()]
+    if data.merge_labels:
+        spelt = class_names.commonest_spellings(names)
+        tags, names = [each and [spelt[n] for n in each] for each in tags], list(spelt.values())
+    descriptions = dict.fromkeys(data.labels if data.more_labels else (), "")
+    if data.classes:
+        known = {*names, *descriptions}
+        descriptions |= class_names.read_classes(data.classes, known, data.format.encoding)
+    if tagged and (names or descriptions):
+        return Dataset.with_tags(tags, descriptions)
+    return Dataset.with_names([each[0] if each else "" for each in tags], descriptions)
 
 
 def _groups(cells: Cells, texts: list[str] | None, data: UserData) -> np.ndarray | None:
@@ -52,15 +93,21 @@ def _groups(cells: Cells, texts: list[str] | None, data: UserData) -> np.ndarray
     declared = None if names is None else numbered(n or row for row, n in enumerate(names))
     if texts is None or data.edges:
         return declared
-    copies = near_copy_groups(texts)
+    others = (cells.columns[name] for name in data.features)
+    copies = numbered(zip(near_copy_groups(texts).tolist(), *others, strict=True))
     return copies if declared is None else joined_groups(copies, declared)
 
 
-def _weights(cells: Cells, labels: np.ndarray, data: UserData) -> np.ndarray | None:
+def _weights(cells: Cells, dataset: Dataset, data: UserData) -> np.ndarray | None:
     """Those of the labelled rows have a mean of 1."""
     if not (data.weight or data.balance):
         return None
-    rows, weights = np.flatnonzero(labels != UNLABELLED), np.ones(len(labels))
+    if data.balance and dataset.labels.ndim == 2:
+        raise InputError(
+            "--balance is for classes. Each tag gets its own threshold, so leave it out."
+        )
+    labels, rows = dataset.strata, np.flatnonzero(dataset.labelled)
+    weights = np.ones(len(labels))
     if not len(rows):
         raise InputError("--balance and --weight weigh labelled rows, and there are none.")
     if data.weight:
@@ -77,13 +124,15 @@ def _weights(cells: Cells, labels: np.ndarray, data: UserData) -> np.ndarray | N
 def _check_options(data: UserData) -> None:
     if data.edges and not data.id:
         raise InputError("--edges needs --id, the column that holds each node's id.")
-    if data.features and not data.edges:
-        raise InputError("--features describes the nodes of a graph. Add --edges and --id.")
+    if (data.edge_weight or data.directed) and not data.edges:
+        raise InputError("--edge-weight and --directed describe --edges. Name the file of edges.")
+    if data.tags == "":
+        raise InputError("--tags takes the separator of a cell's tags, such as --tags ';'.")
     if not data.text and not data.edges:
         raise InputError("Name the column that holds the texts with --text.")
     inputs = {name.strip().lower() for name in data.text + data.features}
-    if data.label and data.label.strip().lower() in inputs:
-        raise InputError(f"'{data.label}' cannot be both the label and an input. Change one.")
+    for label in (name for name in data.labels if name.strip().lower() in inputs):
+        raise InputError(f"'{label}' cannot be both the label and an input. Change one.")
 
 
 def _check_classes(classes: list[str], data: UserData) -> None:

@@ -1,9 +1,10 @@
 """A graph's edges, as pairs of node ids: a table, or a list as NetworkX and SNAP write it."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import replace
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,26 +17,40 @@ from gainer_cli.datasets.tables.packed import Source
 from gainer_cli.datasets.tables.reading import EXCEL, JSON, PARQUET, UNREADABLE, open_table
 from gainer_cli.datasets.tables.table import Contents, Record, folded
 from gainer_cli.errors import InputError
+from gainer_cli.progress import note
 
 ENDS = ("source", "target")
 COMMENT_MARKS = "#%"
 SPREADSHEET_ERROR = re.compile(r"\s*#(N/A|[A-Z/0]+[!?])")
 
 
-def read_edges(path: Path, ids: Sequence[str], table_format: TableFormat) -> np.ndarray:
-    """[edges, 2] of places in `ids`: the columns `source` and `target`, or else the first two."""
+@dataclass(frozen=True)
+class Edges:
+    """`ends` is [edges, 2] of places among the nodes."""
+
+    ends: np.ndarray
+    weights: np.ndarray | None = None
+
+
+def read_edges(
+    path: Path, ids: Sequence[str], table_format: TableFormat, weight: str | None = None
+) -> Edges:
+    """The ends are the columns `source` and `target`, or else the first two.
+
+    `weight` is a column's name, or its number from 1.
+    """
     index = {name: place for place, name in enumerate(ids)}
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file of edges.")
     source = Source.of(path)
     if source.suffix in (*JSON, *PARQUET, *EXCEL, *UNREADABLE):
         with open_table(path, ENDS, replace(table_format, sheet=None)) as table:
-            return _edges(path, (table.columns, table.records), index)
+            return _edges(path, (table.columns, table.records), index, weight)
     with closing(decoded_lines(source.checked().open(), table_format.encoding, str(path))) as lines:
-        return _edges(path, _listed(lines, str(path), index, table_format), index)
+        return _edges(path, _listed(lines, str(path), index, table_format), index, weight)
 
 
-def _edges(path: Path, contents: Contents, index: Mapping[str, int]) -> np.ndarray:
+def _edges(path: Path, contents: Contents, index: Mapping[str, int], weight: str | None) -> Edges:
     columns, records = contents
     names = [folded(name) for name in columns]
     named = [place for place, name in enumerate(names) if name]
@@ -45,8 +60,15 @@ def _edges(path: Path, contents: Contents, index: Mapping[str, int]) -> np.ndarr
     if any(columns[place].strip() in index for place in places) and not set(ENDS) <= set(names):
         raise InputError(f"{path} starts with an edge. Add the header line source,target.")
 
+    weights, weight_place = array("d"), _weight_place(path, names, weight)
+
     def ends() -> Iterator[int]:
-        for line, row in records:
+        for count, (line, row) in enumerate(records):
+            if weight_place is not None:
+                weights.append(_weight("".join(row[weight_place : weight_place + 1]), path, line))
+            elif not count and (place := _unused_number(row, places)) is not None:
+                name = columns[place] if place < len(columns) else place + 1
+                note(f"The edges count alike. To weigh them by a column, add --edge-weight {name}.")
             for place in places:
                 if (node := index.get(row[place].strip())) is None:
                     raise InputError(
@@ -55,7 +77,33 @@ def _edges(path: Path, contents: Contents, index: Mapping[str, int]) -> np.ndarr
                     )
                 yield node
 
-    return np.fromiter(ends(), np.int64).reshape(-1, 2)
+    pairs = np.fromiter(ends(), np.int64).reshape(-1, 2)
+    return Edges(pairs, np.array(weights) if weight else None)
+
+
+def _weight_place(path: Path, names: list[str], weight: str | None) -> int | None:
+    if weight is None or folded(weight) in names:
+        return None if weight is None else names.index(folded(weight))
+    if weight.isdecimal() and int(weight) > len(ENDS):
+        return int(weight) - 1
+    raise InputError(
+        f"{path} has no column '{weight}' for the edges' weights. Add it, or where a list has no "
+        "header, give the column's number, as in --edge-weight 3."
+    )
+
+
+def _weight(cell: str, path: Path, line: int) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(cell)) < np.inf:
+            return number
+    raise InputError(
+        f"{path}, row {line}: '{cell}' is not a weight. Write a number of 0 or more, like 2.5."
+    )
+
+
+def _unused_number(row: list[str], places: list[int]) -> int | None:
+    others = (place for place in range(max(places) + 1, len(row)))
+    return next((place for place in others if re.fullmatch(r"\s*\d*\.?\d+\s*", row[place])), None)
 
 
 def _listed(

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from gainer_cli.sparse import mapped
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import Features, SparseMatrix, as_features
+from gainer_cli.training.targets import label_loss
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class NodeNetwork(nn.Module):
         return nodes
 
     def loss(self, query: Query, labels: Tensor) -> Tensor:
-        return cross_entropy(query.pick(self(query.nodes)), labels)
+        return label_loss(query.pick(self(query.nodes)), labels)
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         return [{"params": list(self.parameters())}]

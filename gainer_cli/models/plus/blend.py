@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+
+from gainer_cli.training.targets import target_of
 
 MAX_VALUES = 5_000_000
 
@@ -24,20 +25,14 @@ def blend_weights(
     """
     step = -(-logits[0].size // MAX_VALUES)
     stacked, labels = np.stack([each[::step] for each in logits]).astype(np.float64), labels[::step]
-    rows, counts = (
-        np.arange(len(labels)),
-        np.ones(len(labels)) if counts is None else counts[::step],
-    )
+    counts = np.ones(len(labels)) if counts is None else counts[::step]
 
     def cost(shift: np.ndarray) -> tuple[float, np.ndarray]:
         weights, ratios = np.exp(shift) * prior, shift - shift.mean()
-        log_p = log_softmax(np.tensordot(weights, stacked, 1), axis=1)
-        error = np.exp(log_p)
-        error[rows, labels] -= 1
-        error *= counts[:, None]
+        losses, error = target_of(labels).loss(np.tensordot(weights, stacked, 1), labels)
         penalty = (ratios @ ratios / doubt**2 + shift.mean() ** 2 / len(shift)) / 2
-        slope = weights * np.tensordot(stacked, error) + ratios / doubt**2
-        return penalty - counts @ log_p[rows, labels], slope + shift.mean() / len(shift) ** 2
+        slope = weights * np.tensordot(stacked, counts[:, None] * error) + ratios / doubt**2
+        return penalty + counts @ losses, slope + shift.mean() / len(shift) ** 2
 
     start = np.zeros(len(prior))
     best = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * len(start))

@@ -2,11 +2,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from gainer_cli.models.layers import Dropout, Linear, mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes, Query
 from gainer_cli.radius.smoothing import read_out
+from gainer_cli.training.targets import label_loss, target_of
 
 
 class ConsistentRadius(NodeNetwork):
@@ -49,12 +49,13 @@ class ConsistentRadius(NodeNetwork):
 
     def loss(self, query: Query, labels: Tensor) -> Tensor:
         logits = self._views(query.nodes, self.views)
-        supervised = cross_entropy(
-            query.pick(logits).flatten(0, 1), labels.repeat_interleave(self.views)
+        supervised = label_loss(
+            query.pick(logits).flatten(0, 1), labels.repeat_interleave(self.views, 0)
         )
         # With nodes on the last axis, softmax runs several times faster.
-        chances = logits.permute(1, 2, 0).contiguous().softmax(1)
-        target = (chances.detach().mean(0).clamp(min=1e-12).log() / self.temperature).softmax(0)
+        kind = target_of(labels)
+        chances = kind.network_chances(logits.permute(1, 2, 0).contiguous(), 1)
+        target = kind.sharpened(chances.detach().mean(0), self.temperature)
         return supervised + self.consistency * (chances - target).square().sum(1).mean()
 
     def _views(self, nodes: Nodes, views: int) -> Tensor:

@@ -11,6 +11,7 @@ from gainer_cli.runtime.neighbours import centred
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.text_scorer import TextViewer, Views
 from gainer_cli.runtime.tokens import Tokens
+from gainer_cli.training.targets import target_of
 
 MAX_NGRAM_WEIGHTS = 6_000_000  # of each of the three kinds
 SMALLEST_CLASS = 5
@@ -52,7 +53,8 @@ class Examples:
         labelled = viewer.own(data.train.tokens, data.train.encodings)
         own = np.vstack([labelled, graph.own[standing], as_texts], dtype=np.float32)
         nodes = np.concatenate([graph.nodes_of(data.train.rows), standing, [OUTSIDE] * len(named)])
-        nodes, labels = nodes.astype(int), np.concatenate([data.labels, their_classes, named])
+        added_labels = target_of(data.labels).of_classes(np.append(their_classes, named), classes)
+        nodes, labels = nodes.astype(int), np.concatenate([data.labels, added_labels])
         weights = np.ones(len(labels), np.float32)
         weights[: len(data.labels)] = 1 if data.weights is None else data.weights
         views = viewer.among(tokens, own, graph.around(own, nodes))
@@ -61,6 +63,8 @@ class Examples:
     @property
     def lifted_weights(self) -> np.ndarray:
         """A class of one row counts as five, or the bias alone would outvote its own text."""
+        if not target_of(self.labels).exclusive:
+            return self.weights
         sizes = np.bincount(self.labels, self.weights)
         least = min(SMALLEST_CLASS, np.median(sizes[sizes > 0]))
         return self.weights * np.maximum(least / sizes.clip(min=1), 1)[self.labels]
@@ -85,9 +89,10 @@ def _stand_ins(
     A name alone loses to any real example, since texts are nearer to texts than to names. These are
     the surer half of the texts that are nearest to the name and have few labelled neighbours.
     """
-    sizes, nothing = np.bincount(data.labels, minlength=len(names.texts)), np.empty(0, int)
+    target, nothing = target_of(data.labels), np.empty(0, int)
+    sizes = target.indicator(data.labels, len(names.texts)).sum(axis=0)
     new = np.flatnonzero((sizes == 0) & names.telling)
-    if not (len(new) and sizes.any() and len(data.unlabelled)):
+    if not (target.exclusive and len(new) and sizes.any() and len(data.unlabelled)):
         return nothing, nothing
     cosines = graph.cosines(names.vectors)
     cosines += graph.walk @ cosines

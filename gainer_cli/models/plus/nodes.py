@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from scipy.special import softmax
 
 from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate, TrainConfig
@@ -20,6 +19,7 @@ from gainer_cli.radius.smoothing import smooth
 from gainer_cli.sparse import mapped
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
+from gainer_cli.training.targets import ONE_CLASS, TAGS, Target, target_of
 
 # In the order of the class docstring.
 PRIOR, DOUBT = (0.5, 0.5, 0.2, 0.2), 2.0
@@ -117,6 +117,7 @@ class NodePlus(Model):
 
     def fit(self, data: TrainingData) -> Fitted:
         self.memory |= {"in_batches": self.graph.size > MOST_NODES, "labels": len(data.labels)}
+        self.memory["exclusive"] = target_of(data.labels).exclusive
         fitted = {}
         for name, network in self.networks.items():
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
@@ -139,17 +140,21 @@ class NodePlus(Model):
             )
         return logits
 
+    @property
+    def _target(self) -> Target:
+        return ONE_CLASS if self.memory.get("exclusive", True) else TAGS
+
     def _experts(self, items: Items) -> list[np.ndarray]:
         logits, *plain = (each.predict(items) for each in self.networks.values())
         smoothed = self._smoothed_chances[items.rows]
         mapped.release()
-        return [logits, np.log(smoothed + 1e-6), *plain]
+        return [logits, self._target.logits(smoothed), *plain]
 
     @cached_property
     def _smoothed_chances(self) -> np.ndarray:
         network, chances = self.networks["graph"], mapped.empty(self.graph.size, self.setup.classes)
         for rows in network.chunks_of(np.arange(self.graph.size)):
-            chances[rows] = softmax(network.predict(Items(rows)), axis=1)
+            chances[rows] = self._target.chances(network.predict(Items(rows)))
         radius = network.sources[0].radius
         return smooth(self.graph, network.tensor(chances), radius, "mean").cpu().numpy()
 

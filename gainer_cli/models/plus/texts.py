@@ -1,26 +1,32 @@
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.linear import LinearClassifier
+from gainer_cli.models.plus import tagging
 from gainer_cli.models.plus.blend import blend_weights
+from gainer_cli.models.plus.column_expert import fit_network
 from gainer_cli.models.plus.examples import ClassNames, Examples
 from gainer_cli.models.plus.experts import Expert, discriminant, folded
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
-from gainer_cli.models.plus.prototypes import find_prototypes
+from gainer_cli.models.plus.prototypes import Prototypes, find_prototypes
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.columns import Column, ColumnNetwork
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.text_scorer import TextScorer, Weights
+from gainer_cli.training.targets import target_of
 
 DOUBT = 1.0
 SVM_C = 0.3
 # Logistic regression's C is 1 at 20 labels a class and grows with them, up to a limit.
 LABELS_AT_UNIT_C, MAX_C = 20, 10
 UNLABELLED_WEIGHT = 0.1
+COLUMNS_SHARE = 0.7
 # With few texts a class, the ten nearest are mostly of other classes, and z counts for less.
 TEXTS_A_CLASS, MIX = (10, 70), (0, 0.4)
 
@@ -48,7 +54,8 @@ class TextPlus(Model):
     discriminant    linear discriminant analysis of the examples and of those texts
 
     A class's name is also one of its examples, unless `class_names` is false. All the experts are
-    linear, so the blend is three matrices, which the runtime's `TextScorer` applies.
+    linear, so the blend is three matrices, which the runtime's `TextScorer` applies. A table's
+    other columns bring a seventh expert, which is a small network.
     """
 
     scorer: TextScorer
@@ -62,28 +69,66 @@ class TextPlus(Model):
 
     def fit(self, data: TrainingData) -> Fitted:
         examples, classes = Examples.of(data, self.graph, self.names), self.setup.classes
-        prior = prior_shares(len(data.labels) / classes)
+        target, network = target_of(data.labels), self._fit_network(data, examples)
+        if target.exclusive:
+            prior = prior_shares(len(data.labels) / classes)
+        else:
+            prior = {
+                name: share * data.labels.any() for name, share in tagging.PRIOR_SHARES.items()
+            }
         experts = self._experts(examples, [name for name in prior if prior[name]])
+        prior |= {"columns": COLUMNS_SHARE} if network else {}
         # Kept as factors of the prior, which differs once the validation rows train too.
         factors = dict(zip(prior, data.choices.get("factors", [1] * len(prior)), strict=True))
-        seen = np.flatnonzero(np.isin(data.validation_labels, data.labels))
-        if len(seen):
-            views = self.graph.views(examples.viewer, data.validation.take(seen))
-            logits, start = [each(views) for each in experts.values()], [prior[n] for n in experts]
+        seen = target.learnt(data.validation_labels, data.labels)
+        if len(seen) and experts:
+            items = data.validation.take(seen)
+            views = self.graph.views(examples.viewer, items)
+            logits = {name: expert(views) for name, expert in experts.items()}
+            logits |= {"columns": network(views.own, self._cells(items))} if network else {}
+            labels, start = data.validation_labels[seen], [prior[name] for name in logits]
             counts = None if data.validation_weights is None else data.validation_weights[seen]
-            best = blend_weights(logits, data.validation_labels[seen], start, DOUBT, counts)
-            factors |= {name: b / s for name, b, s in zip(experts, best, start, strict=True)}
-        shares = {name: prior[name] * factors[name] for name in prior}
+            best = blend_weights(list(logits.values()), labels, start, DOUBT, counts)
+            factors |= {name: b / s for name, b, s in zip(logits, best, start, strict=True)}
+
+        shares = {name: float(prior[name] * factors[name]) for name in prior}
         blend = folded([(shares[n], each) for n, each in experts.items()], examples.views, classes)
-        self.scorer = TextScorer(examples.viewer, blend, None)
+        if not target.exclusive:
+            new = np.flatnonzero(~data.labels.any(axis=0) & self.names.telling)
+            blend = tagging.with_named_tags(blend, self.graph, self.names.vectors, new)
+        if network:
+            share = shares["columns"]
+            network = replace(network, output=share * network.output, bias=share * network.bias)
+        self.scorer = TextScorer(examples.viewer, blend, None, network)
         return Fitted({"weights": list(shares.values()), "factors": list(factors.values())})
+
+    def _fit_network(self, data: TrainingData, examples: Examples) -> ColumnNetwork | None:
+        if not (self._table and len(data.labels)):
+            return None
+        columns = [Column(**each) for each in self.setup.parts["columns"].get("columns")]
+        rows = np.flatnonzero(examples.weights[: len(data.labels)])
+        cells, own = self._cells(data.train.take(rows)), examples.views.own[rows]
+        return fit_network(
+            own, columns, cells, data.labels[rows], self.setup.classes, self.setup.config.seed
+        )
+
+    @cached_property
+    def _table(self) -> list[list[str]]:
+        return self.setup.parts["columns"].get("cells") if "columns" in self.setup.parts else []
+
+    def _cells(self, items: Items) -> list[list[str]]:
+        return [[column[row] for row in items.rows] for column in self._table]
 
     def _experts(self, examples: Examples, wanted: list[str]) -> dict[str, Expert]:
         graph, views, classes = self.graph, examples.views, self.setup.classes
-        c = float(np.clip(len(examples.labels) / classes / LABELS_AT_UNIT_C, 1, MAX_C))
-        mix, labels = float(np.interp(len(graph) / classes, TEXTS_A_CLASS, MIX)), examples.labels
-        in_graph, weights = examples.by_node(len(graph)), examples.lifted_weights
-        prototypes = find_prototypes(graph, self.names.vectors, in_graph, mix)
+        labels, weights = examples.labels, examples.lifted_weights
+        c = float(np.clip(len(labels) / classes / LABELS_AT_UNIT_C, 1, MAX_C))
+        c = c if target_of(labels).exclusive else tagging.LOGISTIC_C
+        mix = float(np.interp(len(graph) / classes, TEXTS_A_CLASS, MIX))
+
+        @cache
+        def prototypes() -> Prototypes:
+            return find_prototypes(graph, self.names.vectors, examples.by_node(len(graph)), mix)
 
         def regression(x: np.ndarray, mix: float) -> Expert:
             fitted = LinearClassifier.fit(x, labels, classes, "logistic", c, weights)
@@ -100,8 +145,8 @@ class TextPlus(Model):
             )
 
         def analysis() -> Expert:
-            others = np.diff(in_graph.indptr) == 0
-            guessed = (graph.own[others], UNLABELLED_WEIGHT * prototypes.shares[others])
+            others = np.diff(examples.by_node(len(graph)).indptr) == 0
+            guessed = (graph.own[others], UNLABELLED_WEIGHT * prototypes().shares[others])
             return discriminant([(views.own, examples.by_class()), guessed], mix / 2)
 
         makers: dict[str, Callable[[], Expert]] = {
@@ -109,7 +154,7 @@ class TextPlus(Model):
             "own": lambda: regression(views.own, 0),
             "ngrams": svm,
             "names": nearest_name,
-            "prototypes": lambda: prototypes.expert,
+            "prototypes": lambda: prototypes().expert,
             "discriminant": analysis,
         }
         return {name: makers[name]() for name in wanted}
@@ -119,18 +164,21 @@ class TextPlus(Model):
 
     def score(self, items: Items, explain: bool = False) -> Scores:
         views = self.graph.views(self.scorer.view, items)
-        return self.scorer.score_viewed(items.tokens, views, explain)
+        return self.scorer.score_viewed(items.tokens, views, self._cells(items), explain)
 
     def standalone(self) -> TextScorer:
         parts, view = self.setup.parts, self.scorer.view
         neighbours = replace(view.neighbours, texts=self.graph.texts)
         encoder = OnnxEncoder.read(parts["exported"]) if "exported" in parts else None
-        return TextScorer(replace(view, neighbours=neighbours), self.scorer.weights, encoder)
+        return replace(self.scorer, view=replace(view, neighbours=neighbours), encoder=encoder)
 
     def save(self, bundle: Bundle) -> None:
         bundle.child("ngrams").put_fields(self.scorer.view.ngrams)
         bundle.child("weights").put_fields(self.scorer.weights)
+        if self.scorer.network:
+            self.scorer.network.write(bundle.child("columns"))
 
     def load(self, bundle: Bundle) -> None:
         viewer = self.graph.viewer(bundle.child("ngrams").get_fields(Ngrams))
-        self.scorer = TextScorer(viewer, bundle.child("weights").get_fields(Weights), None)
+        network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
+        self.scorer = TextScorer(viewer, bundle.child("weights").get_fields(Weights), None, network)

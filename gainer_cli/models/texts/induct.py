@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from scipy import sparse
-from torch import Tensor, nn
+from torch import Tensor
 
 from gainer_cli.graphs.document_word_graph import DocumentWordGraph
 from gainer_cli.models.base import Items, TrainingData
@@ -21,6 +21,7 @@ from gainer_cli.radius.smoothing import smooth
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
 from gainer_cli.text.tfidf import divide_rows
+from gainer_cli.training.targets import label_loss
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ class InductiveModel(NeuralModel):
         return self.tensor(np.searchsorted(self._training_rows, items.rows))
 
     def loss(self, batch: Tensor, labels: Tensor) -> Tensor:
-        return nn.functional.cross_entropy(self.network(self.corpus)[batch], labels)
+        return label_loss(self.network(self.corpus)[batch], labels)
 
     def settle(self) -> None:
         self.states = self.network.states(self.corpus)

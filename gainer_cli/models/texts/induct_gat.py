@@ -1,7 +1,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
@@ -15,6 +14,7 @@ from gainer_cli.models.texts.induct_gcn import InductGCN
 from gainer_cli.models.texts.induct_gcn import Network as Convolution
 from gainer_cli.sparse.attention import attention, dynamic_attention
 from gainer_cli.sparse.matrix import SparseMatrix
+from gainer_cli.training.targets import target_of
 
 EdgeWeights = Literal["ignored", "log", "scaled"]
 States = tuple[list[Tensor], Tensor]
@@ -111,8 +111,9 @@ class InductGAT(InductiveModel):
         first = gcn.fit(replace(data, choices=choices, checkpoint=checkpoint))
         self.convolution, start = gcn.network, {"gcn_epochs": first.choices["epochs"]}
 
-        def right(model: InductiveModel) -> int:
-            return np.sum(model.predict(data.validation).argmax(1) == data.validation_labels)
+        def right(model: InductiveModel) -> float:
+            labels = data.validation_labels
+            return target_of(labels).quality(model.predict(data.validation), labels)
 
         if data.choices.get("epochs") != 0:
             second = super().fit(data)

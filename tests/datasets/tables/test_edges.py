@@ -14,7 +14,7 @@ IDS, EDGES = ["0", "1", "2"], [[0, 1], [2, 1]]
 def read(tmp_path):
     def read(content, ids=IDS, name="edges.txt", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_edges(tmp_path / name, ids, TableFormat(**options)).tolist()
+        return read_edges(tmp_path / name, ids, TableFormat(**options)).ends.tolist()
 
     return read
 

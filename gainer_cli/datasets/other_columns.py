@@ -1,0 +1,37 @@
+"""Tells a table's columns of numbers from those of categories."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from gainer_cli.datasets.cells import Cells
+from gainer_cli.errors import InputError
+from gainer_cli.runtime.columns import Column, category_in, number_in
+
+MOSTLY = 0.8
+KNOTS = 10
+MOST_CATEGORIES = 200
+
+
+def described(name: str, cells: Sequence[str], rows: np.ndarray | slice = slice(None)) -> Column:
+    """It holds numbers if most of its filled cells do. `rows` give the knots, or the categories,
+    each of which must occur twice."""
+    values = list(map(number_in, cells))
+    numbers = np.array(values, float)
+    read = np.isfinite(numbers).sum()
+    if read and read >= MOSTLY * (read + values.count(None)):
+        known = numbers[rows][np.isfinite(numbers[rows])].tolist() or [0.0]
+        knots = np.quantile(known, np.linspace(0, 1, KNOTS), method="nearest")
+        return Column(name, knots=np.unique(knots).tolist())
+    commonest = Counter(map(category_in, np.array(cells, object)[rows])).most_common(
+        MOST_CATEGORIES
+    )
+    return Column(name, categories=[category for category, count in commonest if count > 1])
+
+
+def require_readable(cells: Cells, columns: Sequence[Column], names: Sequence[str]) -> None:
+    """`names` are the columns' in this table."""
+    for column, name in zip(columns, names, strict=True):
+        if (row := column.first_unreadable(cells.columns[name])) is not None:
+            raise InputError(f"{cells.place(row)}: {column.refusal(cells.columns[name][row])}")

@@ -1,0 +1,90 @@
+"""Reads each row's tags from a cell, or from a column for each tag.
+
+None is a row that is not labelled yet, and an empty list one that has no tag.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from gainer_cli.datasets.cells import Cells
+from gainer_cli.datasets.tables.cells import as_text
+from gainer_cli.errors import InputError
+
+Tags = list[str] | None
+
+DEFAULT_SEPARATOR = ";"
+NO_TAG = "-"
+YES, NO = {"1", "1.0", "true", "yes", "y", "x"}, {"", "0", "0.0", "false", "no", "n"}
+USUAL_SEPARATORS = (";", "|", ",", "+", "/", " ")
+
+_ITEM = r"""'[^']*'|"[^"]*"|-?\d+"""
+_PYTHON_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM})(?:\s*,\s*|\s+|(?=\])))*\]")
+
+
+def listed(cell: str) -> Tags:
+    """The items of a cell that holds a list as JSON, Python or NumPy write one."""
+    if not (cell := cell.strip()).startswith("["):
+        return None
+    with suppress(ValueError, RecursionError):
+        return _distinct(map(as_text, json.loads(cell)))
+    if _PYTHON_LIST.fullmatch(cell):
+        return _distinct(
+            item[1:-1] if item[0] in "'\"" else item for item in re.findall(_ITEM, cell)
+        )
+    return None
+
+
+def split_tags(cell: str, separator: str) -> Tags:
+    if not cell.strip():
+        return None
+    if (items := listed(cell)) is not None:
+        return items
+    return [] if cell.strip() == NO_TAG else _distinct(cell.split(separator))
+
+
+def as_cells(columns: dict[str, list[Any]], separator: str) -> dict[str, list[Any]]:
+    """For a table that cannot hold lists."""
+    return {
+        name: [separator.join(map(str, c)) if isinstance(c, list) else c for c in column]
+        for name, column in columns.items()
+    }
+
+
+def tags_of(cells: Cells, names: Sequence[str], separator: str | None) -> list[Tags] | None:
+    """Each row's tags, or None if the column holds plain labels."""
+    if names[1:]:
+        return [_marked(cells, names, row) for row in range(len(cells.lines))]
+    column = cells.columns[names[0]] if names else [""] * len(cells.lines)
+    filled = {cell for cell in column if cell.strip()}
+    if separator is None and not (filled and all(listed(cell) is not None for cell in filled)):
+        return None
+    return [split_tags(cell, separator or DEFAULT_SEPARATOR) for cell in column]
+
+
+def separator_in(classes: Sequence[str]) -> str | None:
+    """The separator, if some labels look like other labels joined by one."""
+    for separator in USUAL_SEPARATORS:
+        parts = [_distinct(name.split(separator)) for name in classes]
+        alone = {each[0] for each in parts if len(each) == 1}
+        joined = [each for each in parts if len(each) > 1]
+        known = sum(alone.issuperset(each) for each in joined)
+        if known > (separator == " ") or (separator in ";|" and joined):
+            return separator
+    return None
+
+
+def _marked(cells: Cells, names: Sequence[str], row: int) -> Tags:
+    marks = {name: cells.columns[name][row].strip().lower() for name in names}
+    for name in (name for name, mark in marks.items() if mark not in YES | NO):
+        raise InputError(
+            f"{cells.place(row)}: '{cells.columns[name][row]}' in column '{name}' is neither 0 nor "
+            "1. Several --label columns each say whether the row has that tag."
+        )
+    return [name for name in names if marks[name] in YES] if any(marks.values()) else None
+
+
+def _distinct(items: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, items))))

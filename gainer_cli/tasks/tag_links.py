@@ -1,0 +1,36 @@
+"""How a graph's edges were read, so that new ones are read alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.datasets.tables.edges import Edges
+from gainer_cli.graphs.adjacency import from_links
+from gainer_cli.runtime.bundle import Bundle
+
+
+@dataclass(frozen=True)
+class Linking:
+    """Weights are in units of their median, which is also what a node gives itself."""
+
+    directed: bool = False
+    weight_column: str | None = None
+    unit: float = 1.0
+
+    @classmethod
+    def of(cls, edges: Edges, directed: bool, weight_column: str | None) -> "Linking":
+        positive = np.empty(0) if edges.weights is None else edges.weights[edges.weights > 0]
+        return cls(directed, weight_column, float(np.median(positive)) if len(positive) else 1.0)
+
+    @classmethod
+    def read(cls, graph: Bundle) -> "Linking":
+        return graph.child("linking").get_fields(cls) if graph.has("linking") else cls()
+
+    def write(self, graph: Bundle) -> None:
+        if self != Linking():
+            graph.child("linking").put_fields(self)
+
+    def __call__(self, edges: Edges, nodes: int) -> sparse.csr_array:
+        weights = None if edges.weights is None else edges.weights / self.unit
+        return from_links(edges.ends, nodes, weights, self.directed)

@@ -1,0 +1,82 @@
+"""The files that pass between `suggest`, a person and `fit`, and the file of classes."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from gainer_cli.datasets.class_names import read_classes
+
+COLUMNS = "--text text --label label encoder=none"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "separator", "options"),
+    [
+        ("cp1252", ",", f"{COLUMNS} --encoding cp1252"),
+        ("utf-16", "|", f"{COLUMNS} --encoding utf-16 --sep |"),
+        ("utf-8", ",", "--text 1 --label 2 --no-header encoder=none"),
+    ],
+)
+def test_suggested_rows_are_read_back_with_the_same_options(command, encoding, separator, options):
+    rows = [("text", "label")] * ("header" not in options) + [("café", "a"), ("thé", "b")]
+    rows += [(f"crème {word}", "") for word in ("red", "green", "blue")]
+    Path("rows.csv").write_text("".join(f"{separator.join(row)}\n" for row in rows), encoding)
+    command("suggest", "rows.csv", *options.split(), "-n", 2, "-o", "next.csv")
+    filled = Path("next.csv").read_text(encoding).replace(separator * 2, f"{separator}a{separator}")
+    Path("next.csv").write_text(filled, encoding)
+    typed = ["rows.csv", "next.csv", *options.split(), "split=all", "-o", "model", "--json"]
+    result = json.loads(command("fit", *typed).out)
+    assert (result["labels"], result["unlabelled"]) == (["a", "b"], 1)
+
+
+def test_suggest_sees_a_column_called_label(command, write_csv):
+    file = write_csv("rows.csv", "text,label", [("red", "a"), ("car", "b"), ("red car", "")])
+    listed = command("suggest", file, "--text", "text", "encoder=none", "-n", 3).out.splitlines()
+    assert [line.split(",")[:2] for line in listed[1:]] == [["red car", ""]]
+
+
+def test_unlabelled_files_need_no_weights_or_groups(command, write_csv):
+    write_csv("a.csv", "text,label,w,g", [("red", "a", 1, "x"), ("car", "b", 2, "y")])
+    write_csv("b.csv", "text", [("red car",)])
+    typed = f"a.csv b.csv {COLUMNS} --weight w --group g split=all -o model --json"
+    assert json.loads(command("fit", *typed.split()).out)["unlabelled"] == 1
+    refused = command("eval", "--model-dir", "model", "--file", "a.csv", "--weight", "w")
+    assert refused.status == 2 and "for training" in refused.err
+
+
+def test_a_class_of_no_weight_leaves_the_others_confident(fit, predict, tickets):
+    rows = [(text, label, int(label != "billing")) for text, label in tickets]
+    fit(rows, "--weight w", header="text,label,w")
+    assert float(predict("model", stdin="I forgot my password").rows[0]["confidence"]) > 0.7
+
+
+def test_near_copies_conflict_and_empty_texts_do_not(command, write_csv, tickets):
+    text = "the parcel never came to my door"
+    more = [(text, "delivery"), (f"{text} 2", "billing"), (f"{text}. Best regards, Tom", "account")]
+    file = write_csv("rows.csv", "text,label", [*tickets, *more, ("", "billing"), ("", "account")])
+    result = json.loads(command("audit", file, *COLUMNS.split(), "-o", "out.csv", "--json").out)
+    assert [[copy["row"] for copy in each["copies"]] for each in result["conflicts"]] == [
+        [91, 92, 93]
+    ]
+
+
+def test_one_known_word_is_not_familiar(fit, predict, tickets):
+    fit(tickets, "model=gainer-plus")
+    texts = "el perro come a casa\nphotosynthesis in ferns\nI forgot my password"
+    assert predict("model", "--reject", 0.05, stdin=texts).labels == ["", "", "account"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "classes"),
+    [
+        ("c.txt", "name,description\nbill,an invoice\n", {"bill": "an invoice"}),
+        ("c.txt", "name\nhome, garden\n", {"name": "", "home, garden": ""}),
+        ("c.csv", "bill\nship: a parcel\n", {"bill": "", "ship": "a parcel"}),
+        ("c.csv", "Name\nbill\n", {"bill": ""}),
+        ("c.txt", "help:bill\nhelp:ship: a parcel\n", {"help:bill": "", "help:ship": "a parcel"}),
+    ],
+)
+def test_forms_of_the_classes_file(name, text, classes):
+    Path(name).write_text(text)
+    assert read_classes(Path(name), [], "utf-8") == classes
