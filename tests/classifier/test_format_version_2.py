@@ -1,0 +1,21 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+KEPT = Path(__file__).parent / "format-version-2"
+
+
+@pytest.mark.parametrize("name", ["encoder", "tags", "svm", "graph"])
+def test_a_kept_model_predicts_what_it_did_when_saved(predict, name):
+    file = KEPT / f"{name}-predictions.csv"
+    expected = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
+    rows = predict(KEPT / name, file, *([] if name == "graph" else ["--reject", 0.1])).rows
+    assert [row["predicted"] for row in rows] == [row["predicted"] for row in expected]
+
+    def numbers(rows, column):
+        return [float(n) for row in rows for n in row.get(column, "").split(";") if n]
+
+    # Processors round 8-bit products differently, and familiarity moves in steps of one row.
+    for column, margin in (("confidence", 5e-3), ("familiarity", 0.04)):
+        assert numbers(rows, column) == pytest.approx(numbers(expected, column), abs=margin)
