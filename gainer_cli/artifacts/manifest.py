@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gainer_cli import __version__
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.hashing import files_under, hash_path, hash_value
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.bundle import Bundle
 
 ARTIFACT_FORMAT = 1
 MODEL_FORMAT = 2

@@ -13,10 +13,10 @@ from typing import Any
 import psutil
 
 from gainer_cli.artifacts.atomic import locked, replacing, sibling
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.code import Code
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.manifest import ARTIFACT_FORMAT, MANIFEST, SealedBundle, seal
+from gainer_cli.runtime.bundle import Bundle
 
 STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
 KEY_LENGTH = 16

@@ -13,8 +13,8 @@ from scipy import sparse
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import bipartite
 from gainer_cli.graphs.word_graph import pmi_edges
-from gainer_cli.text.tfidf import divide_rows, plain_idf, weigh
-from gainer_cli.text.tokens import Tokens, Vocabulary
+from gainer_cli.runtime.tfidf import divide_rows, plain_idf, weigh
+from gainer_cli.runtime.tokens import Tokens, Vocabulary
 
 
 @dataclass(frozen=True)

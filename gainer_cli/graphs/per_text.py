@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.graphs.adjacency import from_edges, unweighted
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tokens import Tokens
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ keeps the time in proportion to the document's length.
 
 import numpy as np
 
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.nouns import Nouns
-from gainer_cli.text.tokens import Tokens
 
 # A text without punctuation is one huge sentence. Beyond this many, nouns must match exactly.
 MAX_COMPARED_NOUNS = 200

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.graphs.adjacency import bipartite
-from gainer_cli.text.tfidf import divide_rows, document_frequency, plain_idf, weigh
+from gainer_cli.runtime.tfidf import divide_rows, document_frequency, plain_idf, weigh
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.graphs.adjacency import attach
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.biterms import BitermTopics
-from gainer_cli.text.tokens import Tokens
 
 LEAST_WEIGHT = 1e-6
 

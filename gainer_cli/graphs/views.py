@@ -7,8 +7,8 @@ from scipy import sparse
 
 from gainer_cli.graphs.adjacency import strongest_in_rows, unweighted
 from gainer_cli.graphs.word_graph import pmi_edges
-from gainer_cli.text.tfidf import divide_rows, document_frequency, smooth_idf, weigh
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.vectors import at_unit_length
 
 ENTRIES_PER_BLOCK = 4_000_000

@@ -7,9 +7,9 @@ from scipy import sparse
 
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import strongest_in_rows, unweighted
+from gainer_cli.runtime.tfidf import document_frequency, smooth_idf
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.pmi import window_pmi, window_pmi_rows
-from gainer_cli.text.tfidf import document_frequency, smooth_idf
-from gainer_cli.text.tokens import Tokens
 from gainer_cli.text.vectors import WordVectors
 
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.tokens import Tokens
 

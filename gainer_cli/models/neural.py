@@ -9,8 +9,8 @@ import torch
 from safetensors.torch import load, save_file
 from torch import Tensor, nn
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.models.base import Fitted, Items, Model, TrainingData
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.training.checkpoint import copy_weights
 from gainer_cli.training.loop import Objective, train

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.radius.distances import Matrix, Yardstick, first_within, measure, rule_of
 from gainer_cli.radius.known import Known
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.sparse.graph import Graph
 
 

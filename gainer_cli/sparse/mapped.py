@@ -7,8 +7,8 @@ from weakref import WeakSet
 
 import numpy as np
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.manifest import SealedBundle
+from gainer_cli.runtime.bundle import Bundle
 
 LARGE_BYTES = 2**28
 _maps: WeakSet[mmap.mmap] = WeakSet()

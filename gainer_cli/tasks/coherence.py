@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.schema import CoherenceConfig, RunConfig
 from gainer_cli.errors import InputError
@@ -21,11 +20,12 @@ from gainer_cli.graphs.subgraphs import count_patterns
 from gainer_cli.models.base import Items
 from gainer_cli.models.documents import Documents
 from gainer_cli.progress import track, warn
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.tasks.task import Parts, Task
 from gainer_cli.text.documents import Sentences
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.nouns import content_words, spacy_revision, tagged_nouns
-from gainer_cli.text.tokenizer import Tokenizer
 
 HASHED_SIZE = 256
 MOSTLY_TOO_SHORT = 0.5

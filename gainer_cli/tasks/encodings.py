@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.text.encoder import Encoder
 
 

@@ -8,11 +8,11 @@ from gainer_cli.datasets.wikitext import paragraphs
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.word_graph import WordGraph, frequent_words
 from gainer_cli.progress import track
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks.task import Parts, Task
 from gainer_cli.tasks.word_vectors import vector_tables
 from gainer_cli.text.pmi import window_pmi
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
 from gainer_cli.text.vectors import WordVectors
 
 

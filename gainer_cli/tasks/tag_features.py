@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import FeaturesConfig
-from gainer_cli.text.tfidf import divide_rows, document_frequency, smooth_idf, weigh
-from gainer_cli.text.tokens import Tokens, Vocabulary
+from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
+from gainer_cli.runtime.tokens import Tokens, Vocabulary
 
 STRUCTURE_SIZE = 64
 

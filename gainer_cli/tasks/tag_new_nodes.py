@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, scaled_words
 from gainer_cli.tasks.tag_links import Linking
 from gainer_cli.tasks.tag_sources import PREFIX
 from gainer_cli.text.encoder import Encoder
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
 
 
 def extend(

@@ -2,6 +2,7 @@
 
 from gainer_cli.artifacts.store import Artifact, Draft
 from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks.tag_encodings import FIELDS, encoded_source
 from gainer_cli.tasks.tag_features import (
     Standardiser,
@@ -11,7 +12,6 @@ from gainer_cli.tasks.tag_features import (
     scaled_words,
 )
 from gainer_cli.tasks.task import Parts, Task
-from gainer_cli.text.tokens import Tokens
 
 PREFIX = "features_"
 

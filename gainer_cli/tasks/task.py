@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary
 from gainer_cli.config.machine import resolved_engine, resolved_precision
@@ -26,10 +25,11 @@ from gainer_cli.datasets.stop_words import read_stop_words
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Items
 from gainer_cli.progress import track
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks.encodings import encodings_builder
 from gainer_cli.text.encoder import Encoder, pinned
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
 
 Parts = dict[str, Artifact]
 

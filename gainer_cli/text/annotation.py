@@ -8,7 +8,7 @@ import numpy as np
 
 from gainer_cli.errors import InputError
 from gainer_cli.progress import track
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tokens import Tokens
 
 LEAST_MENTIONS = 2
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.progress import track
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tokens import Tokens
 
 ALPHA, BETA = 1.0, 0.1
 WINDOW = 15

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from gainer_cli.runtime.tokens import spans
 from gainer_cli.text.sentences import split_sentences
-from gainer_cli.text.tokens import spans
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.machine import resolved_precision
 from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note, warn
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.text.encoder_source import load, pinned
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ import numpy as np
 
 from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.sentences import split_sentences
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
 
 NOUN_TAGS = ("NOUN", "PROPN")
 SPACY_BATCH = 32

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from gainer_cli.limits import require_memory
 from gainer_cli.progress import track
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tokens import Tokens
 
 PAIRS_PER_BLOCK = 10_000_000
 BYTES_PER_PAIR = 32

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.tokens import Vocabulary
 from gainer_cli.text.encoder import Encoder
-from gainer_cli.text.tokens import Vocabulary
 
 SOURCE = "vectors_of_"
 

@@ -9,9 +9,9 @@ import pytest
 
 from gainer_cli.artifacts import swapping
 from gainer_cli.artifacts.atomic import is_scratch, read_steadily, replacing
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.manifest import SealedBundle, seal
 from gainer_cli.errors import GainerError, InputError
+from gainer_cli.runtime.bundle import Bundle
 
 fork = multiprocessing.get_context("fork")
 

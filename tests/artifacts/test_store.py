@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.code import Code
 from gainer_cli.artifacts.manifest import ARTIFACT_FORMAT, SealedBundle, seal
 from gainer_cli.artifacts.store import Artifact, NotBuiltError, Store
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.bundle import Bundle
 
 
 def get(store, value=1, source="a", settings=None, inputs=None, stage="train"):

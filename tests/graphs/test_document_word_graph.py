@@ -9,7 +9,7 @@ import pytest
 
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.document_word_graph import DocumentWordGraph
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tokens import Tokens
 
 TEXTS = ["bangalore is a city", "lalbagh is a garden", "lalbagh is in bangalore"]
 PAPER_WORDS = ["bangalore", "is", "a", "city", "lalbagh", "garden", "in"]

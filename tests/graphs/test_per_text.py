@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gainer_cli.graphs.per_text import WordNodes
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.tokens import Tokens
 
 words = st.lists(st.sampled_from("abcdef"), max_size=8)
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)

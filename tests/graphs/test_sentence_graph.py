@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gainer_cli.graphs.sentence_graph import sentence_graph
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.nouns import Nouns
-from gainer_cli.text.tokens import Tokens
 
 
 @pytest.mark.parametrize("with_vectors", [False, True])

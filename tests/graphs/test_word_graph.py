@@ -3,8 +3,8 @@ import pytest
 
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.word_graph import WordGraph, frequent_words, pmi_edges
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text import pmi
-from gainer_cli.text.tokens import Tokens
 from gainer_cli.text.vectors import WordVectors
 
 TEXTS = ["a b", "a b", "a c", "c rare", "d e", "d e", "d", "d"]

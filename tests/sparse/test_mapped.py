@@ -3,10 +3,10 @@ import pytest
 import torch
 from scipy import sparse
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.artifacts.manifest import DamagedError, SealedBundle, seal
 from gainer_cli.graphs.adjacency import from_edges
 from gainer_cli.radius.smoothing import smooth
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.sparse import graph as graph_module
 from gainer_cli.sparse import mapped
 from gainer_cli.sparse.backend import Backend

@@ -2,8 +2,8 @@ from itertools import combinations
 
 import numpy as np
 
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.biterms import BitermTopics, biterm_counts
-from gainer_cli.text.tokens import Tokens
 
 TOKENS = Tokens.of(text.split() for text in ["a b c a", "", "d", "c d", "b " + "e " * 14 + "d"])
 TEXTS = np.split(TOKENS.ids, TOKENS.offsets[1:-1])

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import expand
 from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.text.encoder import Encoder, pinned
 
 TEXTS = ["late parcel", "", "a", "late parcel", "b", "long " * 500]

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text import pmi
-from gainer_cli.text.tokens import Tokens
 
 corpora = st.lists(st.lists(st.sampled_from("abcdefgh"), max_size=12), min_size=1, max_size=8)
 

@@ -14,10 +14,10 @@ from gainer_cli.models.hosts.host import Host
 from gainer_cli.models.hosts.text_head import TextHead
 from gainer_cli.models.layers import Dropout
 from gainer_cli.models.nodes.network import Nodes, Query
+from gainer_cli.runtime.tfidf import divide_rows, weigh
+from gainer_cli.runtime.tokens import Vocabulary
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.tfidf import divide_rows, weigh
-from gainer_cli.text.tokens import Vocabulary
 from gainer_cli.text.vectors import WordVectors
 
 # About the length of a GloVe vector, which the paper's learning rate was chosen for.

@@ -7,7 +7,7 @@ from gainer_cli.models.linear import UNSEEN_CLASS_SCORE, LinearClassifier
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.flow import Flow
 from gainer_cli.models.plus.places import learn_places, predict_places
-from gainer_cli.text.tfidf import divide_rows
+from gainer_cli.runtime.tfidf import divide_rows
 
 # In the order of the class docstring.
 EXPERTS = ("order", "patterns", "content", "grade")

@@ -12,9 +12,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.documents import Sentences
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
 
 REACH = 12
 STEM_LETTERS = 5

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate, TrainConfig
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
@@ -16,6 +15,7 @@ from gainer_cli.models.nodes.sgr import SGR
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.consistent import ConsistentRadius
 from gainer_cli.radius.smoothing import smooth
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.sparse import mapped
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph

@@ -13,7 +13,7 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import Ridge
 
 from gainer_cli.models.plus.flow import Flow, unit_rows
-from gainer_cli.text.tfidf import divide_rows
+from gainer_cli.runtime.tfidf import divide_rows
 
 HASHED_CUES = 2**16
 PENALTY, FOLDS = 30.0, 8

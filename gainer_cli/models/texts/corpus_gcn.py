@@ -11,7 +11,7 @@ from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.models.nodes.gcn import GCN
-from gainer_cli.text.tokens import Vocabulary
+from gainer_cli.runtime.tokens import Vocabulary
 
 PATIENCE = 10
 

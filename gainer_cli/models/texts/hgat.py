@@ -12,10 +12,10 @@ from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.layers import Dropout, Linear
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.models.texts.word_counts import training_counts
+from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
+from gainer_cli.runtime.tokens import Vocabulary
 from gainer_cli.sparse.attention import attend
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.tfidf import divide_rows, document_frequency, smooth_idf, weigh
-from gainer_cli.text.tokens import Vocabulary
 from gainer_cli.text.topics import Topics
 
 ATTENDED_SHARE = 0.1

@@ -15,11 +15,11 @@ from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.layers import Dropout, Linear
 from gainer_cli.models.texts.word_counts import training_counts
 from gainer_cli.models.texts.word_model import WordModel, Words
+from gainer_cli.runtime.tfidf import divide_rows
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.sparse.attention import attend
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.tfidf import divide_rows
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
 from gainer_cli.text.topics import Topics
 
 WORDS_PER_TOPIC = 10

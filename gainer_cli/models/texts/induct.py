@@ -18,9 +18,9 @@ from gainer_cli.models.base import Items, TrainingData
 from gainer_cli.models.layers import Linear
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.radius.smoothing import smooth
+from gainer_cli.runtime.tfidf import divide_rows
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.tfidf import divide_rows
 from gainer_cli.training.targets import label_loss
 
 

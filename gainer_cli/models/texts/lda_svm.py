@@ -6,7 +6,7 @@ from gainer_cli.config.schema import Count, Grid
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.linear import LinearClassifier, fit_best
 from gainer_cli.models.texts.word_counts import training_counts
-from gainer_cli.text.tokens import Vocabulary
+from gainer_cli.runtime.tokens import Vocabulary
 from gainer_cli.text.topics import Topics
 
 

@@ -14,13 +14,13 @@ from scipy.special import softmax
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.schema import Count, Positive, Rate
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.layers import mlp
 from gainer_cli.models.texts.corpus_gcn import CorpusGCN, WordStateReader, WordStates, node_states
 from gainer_cli.models.texts.transformer import FineTunedEncoder
 from gainer_cli.progress import track
+from gainer_cli.runtime.bundle import Bundle
 
 Folds = Annotated[int, Field(ge=2, le=100)]
 

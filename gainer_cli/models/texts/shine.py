@@ -12,9 +12,9 @@ from gainer_cli.graphs.views import View, most_similar
 from gainer_cli.models.base import Items, Setup
 from gainer_cli.models.layers import Dropout, Linear, mlp
 from gainer_cli.models.neural import NeuralModel
+from gainer_cli.runtime.tfidf import divide_rows
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.tfidf import divide_rows
 
 # About the length of a GloVe vector.
 VECTOR_LENGTH = 5

@@ -6,7 +6,7 @@ import numpy as np
 from gainer_cli.config.schema import Grid
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.linear import LinearClassifier, fit_best
-from gainer_cli.text.ngrams import Ngrams
+from gainer_cli.runtime.ngrams import Ngrams
 
 
 class TfidfSVM(Model):

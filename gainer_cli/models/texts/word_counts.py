@@ -4,7 +4,7 @@ from scipy import sparse
 
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import TrainingData
-from gainer_cli.text.tokens import Vocabulary
+from gainer_cli.runtime.tokens import Vocabulary
 
 
 def training_counts(data: TrainingData) -> tuple[Vocabulary, sparse.csr_array]:

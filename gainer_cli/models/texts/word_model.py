@@ -13,10 +13,10 @@ from gainer_cli.graphs.adjacency import unweighted
 from gainer_cli.graphs.per_text import WordNodes
 from gainer_cli.models.base import Items, TrainingData
 from gainer_cli.models.neural import NeuralModel
+from gainer_cli.runtime.tfidf import divide_rows
+from gainer_cli.runtime.tokens import Tokens, Vocabulary
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import SparseMatrix
-from gainer_cli.text.tfidf import divide_rows
-from gainer_cli.text.tokens import Tokens, Vocabulary
 from gainer_cli.text.vectors import WordVectors, at_unit_length, centre_of, centred
 
 Reach = Annotated[int, Field(ge=1, le=100)]

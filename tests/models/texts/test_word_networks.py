@@ -6,13 +6,13 @@ import torch
 from sklearn.feature_extraction.text import TfidfVectorizer
 from torch.nn.functional import elu, leaky_relu, normalize
 
-from gainer_cli.artifacts.bundle import Bundle
 from gainer_cli.config.compose import compose
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup, TrainingData
-from gainer_cli.text.tokenizer import Tokenizer
-from gainer_cli.text.tokens import Tokens
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.tokenizer import Tokenizer
+from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.topics import Topics
 
 TRAIN = ["a b c a d", "b c e. f a", "g h i", "h i j g! e", "k l", "l k k m n o"]
