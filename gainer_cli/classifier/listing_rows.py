@@ -20,7 +20,7 @@ def write_rows(
     output: Path | None,
     label: str | None = None,
 ) -> None:
-    """`origins` are the rows' files and places. `label` is a column to add if it is missing.
+    """`origins` are the rows' files and places. `label` is a column to add, unless it was read.
 
     `row` counts from 1 in each file. If the rows were chosen `among` several, `file` names it.
     """
@@ -36,7 +36,7 @@ def write_rows(
                 for key, name in zip(keys, table.columns, strict=True)
                 if key not in columns
             }
-            label = None if label and table.has(label) else label
+            label = None if label and data.label and table.has(label) else label
             for place, (_, row) in enumerate(table.records):
                 if place in wanted:
                     cells[wanted[place]] = dict(zip(keys, row, strict=True))

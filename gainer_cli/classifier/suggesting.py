@@ -28,8 +28,9 @@ def suggest(
     if not data.label:
         with open_table(data.file, data.text, data.format) as table:
             if table.has("label"):
-                data = replace(data, label="label")
-                workspace = replace(workspace, user_data=data)
+                note(
+                    "Every row counts as unlabelled. To use the column 'label', add --label label."
+                )
     task = on_all_labels(composed(overrides, workspace), workspace)
     dataset = cautions.checked_data(task)
     unlabelled = ~dataset.labelled

@@ -11,6 +11,7 @@ from gainer_cli.runtime.search import Index
 UNSURE_PER_PICK, UNSURE_SHARE = 6, 0.1
 MOST_CLUSTERED = 30_000
 CLUSTERING_STEPS = 15
+FEW_TEXTS, TRIALS_IF_FEW = 200, 10
 
 
 def typical(vectors: np.ndarray, candidates: np.ndarray, count: int, seed: int) -> np.ndarray:
@@ -22,8 +23,9 @@ def typical(vectors: np.ndarray, candidates: np.ndarray, count: int, seed: int) 
     if len(candidates) <= count:
         return candidates
     x = vectors[candidates]
+    trials = TRIALS_IF_FEW if len(x) <= FEW_TEXTS else 1  # one bad start there loses a whole class
     with warnings.catch_warnings(action="ignore"):
-        centres = kmeans_plusplus(x, count, random_state=seed, n_local_trials=1)[0]
+        centres = kmeans_plusplus(x, count, random_state=seed, n_local_trials=trials)[0]
     for _ in range(CLUSTERING_STEPS):
         found = Index(centres).search(x, 1)
         clusters, cosines = found.rows[:, 0].clip(min=0), found.cosines[:, 0]

@@ -1,5 +1,6 @@
 """The files that pass between `suggest`, a person and `fit`, and the file of classes."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -30,10 +31,11 @@ def test_suggested_rows_are_read_back_with_the_same_options(command, encoding, s
     assert (result["labels"], result["unlabelled"]) == (["a", "b"], 1)
 
 
-def test_suggest_sees_a_column_called_label(command, write_csv):
-    file = write_csv("rows.csv", "text,label", [("red", "a"), ("car", "b"), ("red car", "")])
-    listed = command("suggest", file, "--text", "text", "encoder=none", "-n", 3).out.splitlines()
-    assert [line.split(",")[:2] for line in listed[1:]] == [["red car", ""]]
+def test_labels_that_were_not_read_do_not_pass_for_new_ones(command, write_csv):
+    file = write_csv("rows.csv", "text,label", [("red", "a"), ("car", "b"), ("red car", "a")])
+    result = command("suggest", file, "--text", "text", "encoder=none", "-n", 1)
+    [row] = csv.DictReader(result.out.splitlines())
+    assert row["input_label"] and not row["label"] and "--label label" in result.err
 
 
 def test_unlabelled_files_need_no_weights_or_groups(command, write_csv):

@@ -20,9 +20,12 @@ def test_a_worked_example():
     first, *_, last = per_class(LABELS, PREDICTED, CLASSES)
     assert list(first.values()) == ["a", 0.5, pytest.approx(1 / 3), 0.4, 3]
     assert list(last.values()) == ["absent", 0, 0, 0, 0]
-    pairs = [tuple(pair.values()) for pair in most_confused(LABELS, PREDICTED, CLASSES)]
+    pairs = [
+        tuple(pair.values())
+        for pair in most_confused(confusion(LABELS, PREDICTED, len(CLASSES)), CLASSES, 5)
+    ]
     assert pairs == [("a", "b", 2), ("b", "a", 1)]
-    assert most_confused(LABELS, LABELS, CLASSES) == []
+    assert most_confused(confusion(LABELS, LABELS, len(CLASSES)), CLASSES, 5) == []
 
 
 def test_the_interval_of_macro_f1_is_a_bootstrap_of_the_rows():
