@@ -63,12 +63,22 @@ def interval(right: int, rows: int) -> list[float]:
 
 
 def macro_f1_interval(labels: np.ndarray, predicted: np.ndarray, classes: int) -> list[float]:
-    """The middle 95% over resamples of the rows, drawn as counts of the confusion matrix."""
+    """From resamples of the rows, drawn as counts of the confusion matrix."""
+    if (labels == predicted).all():  # then every resample is perfect, however few the rows are
+        return interval(len(labels), len(labels))
     cells = confusion(labels, predicted, classes).tocoo()
-    rng, f1 = np.random.default_rng(0), []
-    for _ in range(RESAMPLES):
-        counts = rng.multinomial(len(labels), cells.data / len(labels))
+
+    def macro_f1(counts: np.ndarray) -> float:
         right = np.bincount(cells.row, counts * (cells.row == cells.col), classes)
         either = np.bincount(cells.row, counts, classes) + np.bincount(cells.col, counts, classes)
-        f1.append((2 * right[either > 0] / either[either > 0]).mean())
-    return np.quantile(f1, [0.025, 0.975]).tolist()
+        return (2 * right[either > 0] / either[either > 0]).mean()
+
+    rng, shares = np.random.default_rng(0), cells.data / len(labels)
+    resampled = [macro_f1(rng.multinomial(len(labels), shares)) for _ in range(RESAMPLES)]
+    return spread_around(macro_f1(cells.data), resampled)
+
+
+def spread_around(score: float, resampled: Sequence[float]) -> list[float]:
+    """Their middle 95%, moved onto the score. With few rows a class, resampling lowers F1."""
+    low, middle, high = np.quantile(resampled, [0.025, 0.5, 0.975])
+    return np.clip([score + low - middle, score + high - middle], 0, 1).tolist()

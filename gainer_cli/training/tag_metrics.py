@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gainer_cli.training.metrics import RESAMPLES, interval
+from gainer_cli.training.metrics import RESAMPLES, interval, spread_around
 
 
 def f1(hits: np.ndarray, either: np.ndarray) -> np.ndarray:
@@ -38,12 +38,13 @@ def confusion(labels: np.ndarray, given: np.ndarray) -> np.ndarray:
 
 
 def intervals(labels: np.ndarray, given: np.ndarray) -> dict[str, list[float]]:
-    """The middle 95% over resamples of the rows."""
+    """From resamples of the rows."""
     hits, either = (labels & given).astype(np.float32), labels + given.astype(np.float32)
     rng, rows = np.random.default_rng(0), len(labels)
     counts = (np.bincount(rng.integers(rows, size=rows), minlength=rows) for _ in range(RESAMPLES))
     means = [_means(each @ hits, each @ either) for each in map(np.float32, counts)]
-    micro, macro = np.quantile(means, [0.025, 0.975], axis=0).T.tolist()
+    observed = _means(hits.sum(axis=0), either.sum(axis=0))
+    micro, macro = map(spread_around, observed, zip(*means, strict=True))
     accuracy = interval(int((labels == given).all(axis=1).sum()), rows)
     return {"accuracy_interval": accuracy, "macro_f1_interval": macro, "micro_f1_interval": micro}
 

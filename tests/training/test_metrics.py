@@ -36,3 +36,15 @@ def test_the_interval_of_macro_f1_is_a_bootstrap_of_the_rows():
     f1 = [f1_score(labels[rows], predicted[rows], average="macro") for rows in draws]
     expected = np.quantile(f1, [0.025, 0.975])
     np.testing.assert_allclose(macro_f1_interval(labels, predicted, 3), expected, atol=0.02)
+
+
+def test_ten_right_answers_do_not_prove_a_perfect_f1():
+    labels = np.arange(10) % 2
+    assert macro_f1_interval(labels, labels, 2) == pytest.approx([0.7225, 1], abs=1e-3)
+
+
+def test_the_f1_interval_surrounds_the_score_with_two_rows_a_class():
+    rng, labels = np.random.default_rng(0), np.arange(300) // 2
+    predicted = np.where(rng.random(300) < 0.75, labels, rng.integers(150, size=300))
+    low, high = macro_f1_interval(labels, predicted, 150)
+    assert low + 0.03 < f1_score(labels, predicted, average="macro") < high - 0.03
