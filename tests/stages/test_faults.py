@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -63,8 +64,8 @@ def test_after_fifty_kills_at_random_points_the_result_is_the_same(run, workspac
 
     while len(hit) < KILLS:
         fresh = replace(workspace, outputs=tmp_path / f"after-{len(hit)}")
-        while True:
-            child = fork.Process(target=doomed, args=(fresh, rng.randint(1, 32)))
+        for most in count(32, 4):  # it grows, so that a stage of any number of writes gets through
+            child = fork.Process(target=doomed, args=(fresh, rng.randint(1, most)))
             child.start()
             child.join()
             if child.exitcode != -signal.SIGKILL:
