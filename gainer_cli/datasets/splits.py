@@ -50,9 +50,12 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
         unvalidated = config.name == "few-shot" and not config.validation_shots
         needed += [] if unvalidated else [split.train, split.validation]
     if config.name != "all" and not all(map(len, needed)):
+        distinct = len(np.unique(groups))
+        cause = f" Near-copies and groups stay together, and make {distinct:,} distinct rows."
         raise InputError(
             f"split={config.name} leaves {len(split.train)} rows to train, "
-            f"{len(split.validation)} to validate and {len(split.test)} to test. "
+            f"{len(split.validation)} to validate and {len(split.test)} to test."
+            f"{cause if distinct < len(groups) else ''} "
             "Each part needs some: add labelled rows, or change the split's settings."
         )
     return split

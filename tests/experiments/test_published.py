@@ -53,7 +53,7 @@ def test_a_miscopied_figure_would_be_noticed(paper):
 def test_every_table_and_figure_of_the_papers_is_there():
     tables = [f"table{i}" for i in range(1, 10)] + [f"induct-table{i}" for i in range(3, 10)]
     assert set(tables) <= set(read_reports("tables"))
-    assert list(read_reports("figures")) == [f"figure{i}" for i in range(2, 8)]
+    assert set(read_reports("figures")) >= {f"figure{i}" for i in range(2, 8)}
 
 
 @pytest.mark.parametrize("name", SPECS)

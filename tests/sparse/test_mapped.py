@@ -25,7 +25,7 @@ def everything_is_large(monkeypatch):
 
 def test_a_mapped_array_is_checked_and_survives_a_release(tmp_path):
     Bundle(tmp_path).put("x", X)
-    seal(tmp_path, "test", {})
+    seal(tmp_path, "test", {}, 1)
     x = mapped.read(SealedBundle(tmp_path, ""), "x")
     mapped.release()
     assert isinstance(x.base, np.memmap) and (x == X).all()

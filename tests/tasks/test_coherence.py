@@ -94,7 +94,7 @@ def test_a_window_smaller_than_a_subgraph_is_refused(run):
 
 def test_one_sentence_documents_train_with_a_warning(run, workspace, tmp_path, capsys):
     with (tmp_path / "short.csv").open("w", newline="") as file:
-        rows = [[f"This {word} thing is number {i}.", word] for i in range(20) for word in "xy"]
+        rows = [[f"Thing {i} is of the kind {word}.", word] for i in range(20) for word in "xy"]
         csv.writer(file).writerows([["text", "label"], *rows])
     own = replace(workspace, user_data=UserData(tmp_path / "short.csv", "label", ("text",)))
     result = run("eval", "task=coherence model=ngr encoder=none train.epochs=30", own)
