@@ -18,7 +18,8 @@ from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.classifier import ANSWERING, SCORER
 
-REQUIREMENTS = ("numpy>=2.0", "scipy>=1.15", "tokenizers>=0.21")
+# tokenizers 1.0 has no `pre_tokenize_str`, which splits the words of other scripts.
+REQUIREMENTS = ("numpy>=2.0", "scipy>=1.15", "tokenizers>=0.21,<1")
 FOR_AN_ENCODER = ("onnxruntime>=1.20",)
 TAKEN_NAMES = {"gainer", "gainer_cli", "numpy", "scipy", "tokenizers", "onnxruntime", "pip"}
 TAG = "py3-none-any"

@@ -26,13 +26,13 @@ def everything_is_large(monkeypatch):
 def test_a_mapped_array_is_checked_and_survives_a_release(tmp_path):
     Bundle(tmp_path).put("x", X)
     seal(tmp_path, "test", {}, 1)
-    x = mapped.read(SealedBundle(tmp_path, ""), "x")
+    x = mapped.read(SealedBundle(tmp_path, "", 1), "x")
     mapped.release()
     assert isinstance(x.base, np.memmap) and (x == X).all()
     del x
     Bundle(tmp_path).put("x", X + 1)
     with pytest.raises(DamagedError):
-        mapped.read(SealedBundle(tmp_path, ""), "x")
+        mapped.read(SealedBundle(tmp_path, "", 1), "x")
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
