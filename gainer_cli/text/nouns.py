@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib import metadata
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
+from gainer_cli.text import spacy_model
 from gainer_cli.text.sentences import split_sentences
 
 NOUN_TAGS = ("NOUN", "PROPN")
 SPACY_BATCH = 32
+WITHOUT_SPACY = ", or use coherence.nouns=content"
 # Function words that scikit-learn's list lacks.
 MORE_STOP_WORDS = frozenset({"did", "does", "doing", "got", "having", "just", "shall"})
 
@@ -76,13 +75,7 @@ def tagged_nouns(model: str, min_tokens: int) -> NounFinder:
 
 
 def spacy_revision(model: str) -> str:
-    """The version of an installed model, or the hash of a folder, without importing spaCy."""
-    if Path(model).is_dir():
-        return hash_path(Path(model))
-    try:
-        return metadata.version(model)
-    except (metadata.PackageNotFoundError, ValueError):
-        raise _no_model(model) from None
+    return spacy_model.revision(model, WITHOUT_SPACY)
 
 
 def _load_spacy(model: str) -> Any:
@@ -96,7 +89,7 @@ def _load_spacy(model: str) -> Any:
     try:
         pipeline = spacy.load(model, exclude=["ner"])
     except (OSError, AttributeError):
-        raise _no_model(model) from None
+        raise spacy_model.missing(model, WITHOUT_SPACY) from None
     probe = pipeline("The dog saw a house. The house was red.")
     if not probe.has_annotation("POS"):
         raise InputError(
@@ -106,13 +99,6 @@ def _load_spacy(model: str) -> Any:
     if not probe.has_annotation("SENT_START"):
         pipeline.add_pipe("sentencizer")
     return pipeline
-
-
-def _no_model(model: str) -> MissingDataError:
-    return MissingDataError(
-        f"There is no spaCy model '{model}'. Run `pip install 'spacy>=3.7'` and "
-        f"`python -m spacy download {model}`, or use coherence.nouns=content."
-    )
 
 
 def _distinct(words: Iterable[str]) -> list[str]:

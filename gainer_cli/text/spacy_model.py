@@ -10,14 +10,14 @@ from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.errors import InputError, MissingDataError
 
 
-def revision(model: str) -> str:
+def revision(model: str, otherwise: str = "") -> str:
     """The version of an installed model, or the hash of a folder, without importing spaCy."""
     if Path(model).is_dir():
         return hash_path(Path(model))
     try:
         return metadata.version(model)
     except (metadata.PackageNotFoundError, ValueError):
-        raise _missing(model) from None
+        raise missing(model, otherwise) from None
 
 
 def load(model: str) -> Any:
@@ -26,7 +26,7 @@ def load(model: str) -> Any:
 
         return spacy.load(model)
     except (ImportError, OSError, AttributeError):
-        raise _missing(model) from None
+        raise missing(model) from None
 
 
 def read_spacy_vectors(model: str) -> tuple[list[str], np.ndarray]:
@@ -44,8 +44,8 @@ def read_spacy_vectors(model: str) -> tuple[list[str], np.ndarray]:
     return list(index), vocabulary.vectors.data[list(index.values())].astype(np.float16)
 
 
-def _missing(model: str) -> MissingDataError:
+def missing(model: str, otherwise: str = "") -> MissingDataError:
     return MissingDataError(
         f"There is no spaCy model '{model}'. Run `pip install 'spacy>=3.7'` and "
-        f"`python -m spacy download {model}`."
+        f"`python -m spacy download {model}`{otherwise}."
     )
