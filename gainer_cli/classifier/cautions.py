@@ -104,13 +104,14 @@ def near_copies(dataset: Dataset) -> int:
     rows = np.flatnonzero(dataset.labelled)
     if dataset.texts is None or dataset.edges is not None or dataset.cells:
         return 0
-    count = len(rows) - len(np.unique(near_copy_groups(dataset.texts)[rows]))
+    groups = near_copy_groups(dataset.texts)
+    count = len(rows) - len(np.unique(groups[rows]))
     if count:
         note(
             f"{count:,} labelled row(s) repeat another but for case, punctuation, a last number or "
             "a signature. Such copies stay on one side of every split."
         )
-    if clashes := conflicts(dataset) if count else []:
+    if clashes := conflicts(dataset, groups) if count else []:
         labels = sorted({label_at(dataset, row) for row in clashes[0]})
         warn(
             f"{len(clashes):,} text(s) occur with different labels, such as "
@@ -120,12 +121,12 @@ def near_copies(dataset: Dataset) -> int:
     return count
 
 
-def conflicts(dataset: Dataset) -> list[list[int]]:
+def conflicts(dataset: Dataset, groups: np.ndarray | None = None) -> list[list[int]]:
     """The groups of near-copies whose labels differ. A sign such as ? or :) may be the reason."""
     if not dataset.texts or dataset.cells:
         return []
     tokenize, copies = Tokenizer("symbols"), defaultdict(list)
-    groups = near_copy_groups(dataset.texts)
+    groups = near_copy_groups(dataset.texts) if groups is None else groups
     for row in np.flatnonzero(dataset.labelled & (np.bincount(groups)[groups] > 1)).tolist():
         if tokens := tokenize(dataset.texts[row]):
             signs = frozenset(each for each in tokens if each != "!" and not each[0].isalnum())
