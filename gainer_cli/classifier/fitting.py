@@ -110,7 +110,7 @@ def fit(
 
 
 def composed(overrides: Sequence[str], workspace: Workspace) -> RunConfig:
-    config = compose([f"model={DEFAULT_MODEL}", *overrides], workspace)
+    config = compose(overrides, workspace, DEFAULT_MODEL)
     if config.model.transductive and config.task != "tag":
         raise InputError(
             f"Model '{config.model.name}' is transductive: it cannot label texts that it was not "

@@ -12,6 +12,7 @@ from gainer_cli.cli.options import Folders, Json, grouped
 class Subject(StrEnum):
     datasets = "datasets"
     models = "models"
+    presets = "presets"
     tables = "tables"
     runs = "runs"
 
@@ -23,7 +24,7 @@ def list_command(
     *,
     folders: Folders,
 ) -> None:
-    """List the data sets, models, tables and figures, or finished runs."""
+    """List the data sets, models, presets, tables and figures, or finished runs."""
     from gainer_cli.experiments import inventory
 
     entries = getattr(inventory, subject.value)(folders.workspace())

@@ -9,6 +9,7 @@ import yaml
 from gainer_cli.errors import InputError, unknown
 
 GROUPS = (
+    "preset",
     "task",
     "dataset",
     "model",

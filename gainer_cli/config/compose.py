@@ -2,7 +2,7 @@
 
 Later layers win: the group files, the model's `tuned` blocks for `all` and for the task, the
 data set's `brings`, the model's blocks for the split, `task/split`, the data set and
-`dataset/split`, and the command line.
+`dataset/split`, the preset, and the command line.
 """
 
 import copy
@@ -31,9 +31,17 @@ OWN_DATASET = "file"
 DECLARATIONS = ("name", "about", "runs", "tuned")
 
 
-def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -> RunConfig:
+def compose(
+    overrides: Sequence[str] = (), workspace: Workspace | None = None, model: str | None = None
+) -> RunConfig:
+    """`model` is used where neither the overrides nor their preset name one."""
     workspace = workspace or Workspace()
-    values = _with_defaults(parse(overrides), workspace)
+    typed = parse(overrides)
+    preset = str(typed.pop("preset", "default"))
+    settings = read_option("preset", preset, workspace.config_dir)
+    under = ({"model": model} if model else {}) | settings
+    under = {key: value for key, value in under.items() if key != "about" and key not in typed}
+    values = _with_defaults(under | typed, workspace)
     choices = {group: str(values.pop(group)) for group in GROUPS if group in values}
     encoder = choices.get("encoder")
     if encoder and encoder not in options("encoder", workspace.config_dir):
@@ -45,6 +53,7 @@ def compose(overrides: Sequence[str] = (), workspace: Workspace | None = None) -
         read_option(group, name, workspace.config_dir)
     tree = copy.deepcopy(_groups(choices, workspace.config_dir))
 
+    tree["preset"] = preset
     task = tree["task"] = choices["task"]
     declared = {key: tree["model"].pop(key, {}) for key in DECLARATIONS}
     _check_fit(declared, tree["dataset"], task)

@@ -228,3 +228,4 @@ class RunConfig(Section):
     engine: Engine
     refit: bool = False
     keep_texts: bool = True
+    preset: str = "default"

@@ -53,6 +53,13 @@ def models(workspace: Workspace) -> Entries:
     ]
 
 
+def presets(workspace: Workspace) -> Entries:
+    return [
+        {"name": name, "model": preset.get("model"), "about": preset.get("about", "")}
+        for name, preset in _files("preset", workspace).items()
+    ]
+
+
 def tables(workspace: Workspace) -> Entries:
     found = _files("table", workspace) | _files("figure", workspace)
     return [{"name": name, "title": report["title"]} for name, report in found.items()]
