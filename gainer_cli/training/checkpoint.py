@@ -13,10 +13,17 @@ from torch import Tensor, nn
 
 from gainer_cli.progress import note, warn
 
+TENSORS = ("best_weights", "batches")
+
 
 @dataclass
 class Progress:
+    """`batches` are those of an epoch under way, of which the first have their `losses`."""
+
     epoch: int = 0
+    seconds: float = 0.0
+    batches: list[Any] = field(default_factory=list)
+    losses: list[float] = field(default_factory=list)
     best_epoch: int = 0
     best_rank: list[float] | None = None
     curve: list[dict[str, float]] = field(default_factory=list)
@@ -50,10 +57,13 @@ def save(
         "weights": copy_weights(network),
         "best": progress.best_weights,
         "random": _random_states(network),
+        "batches": {
+            str(i): torch.from_numpy(rows.copy()) for i, rows in enumerate(progress.batches)
+        },
         **{f"optimizer{i}": state for i, state in optimizer.state_dict()["state"].items()},
     }
     tensors = {f"{s}/{name}": t.cpu() for s, part in sections.items() for name, t in part.items()}
-    counters = json.dumps({k: v for k, v in vars(progress).items() if k != "best_weights"})
+    counters = json.dumps({k: v for k, v in vars(progress).items() if k not in TENSORS})
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
     save_file(tensors, partial, {"progress": counters, "checksum": _checksum(tensors, counters)})
@@ -73,7 +83,7 @@ def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimiz
     if not intact:
         warn(f"The checkpoint {path} is damaged. Training starts again from the first epoch.")
         return Progress()
-    sections: dict[str, Any] = {"best": {}}
+    sections: dict[str, Any] = {"best": {}, "batches": {}}
     for key, tensor in tensors.items():
         section, name = key.split("/", 1)
         sections.setdefault(section, {})[name] = tensor.clone()
@@ -84,7 +94,10 @@ def resume(path: Path | None, network: nn.Module, optimizer: torch.optim.Optimiz
         else:
             torch.cuda.set_rng_state(random_state, device)
     progress = Progress(**json.loads(metadata["progress"]), best_weights=sections.pop("best"))
+    batches = sections.pop("batches")
+    progress.batches = [batches[str(i)].numpy() for i in range(len(batches))]
     state = {int(name.removeprefix("optimizer")): part for name, part in sections.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
-    note(f"Resuming training after epoch {progress.epoch}")
+    more = f" and {len(progress.losses)} batches" if progress.losses else ""
+    note(f"Resuming training after epoch {progress.epoch}{more}")
     return progress

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from gainer_cli.training.targets import label_loss, target_of
 
 # Sorting within this many batches removes nearly all padding, and still mixes the epochs.
 BATCHES_SORTED_TOGETHER = 50
+LEAST_SECONDS_BETWEEN_CHECKPOINTS_IN_AN_EPOCH = 90
 
 
 @dataclass(frozen=True)
@@ -42,33 +44,88 @@ def train(
     config: TrainConfig,
     checkpoint_file: Path | None = None,
     stop_after: int | None = None,
+    seconds: float = math.inf,
 ) -> Progress:
+    """If the epochs would take over `seconds`, the clock drives the learning rate and ends them."""
     network, last = objective.network, stop_after or config.epochs
-    kind = torch.optim.AdamW if config.optimizer == "adamw" else torch.optim.Adam
-    optimizer = kind(
-        objective.parameter_groups, config.lr, weight_decay=config.weight_decay, fused=True
-    )
-    progress = checkpoint.resume(checkpoint_file, network, optimizer)
-    saved = time.monotonic()
+    run = _Run(objective, config, checkpoint_file, seconds)
+    progress = run.progress
     with bar("Training", last) as advance:
         advance(progress.epoch)
-        while progress.epoch < last and not _out_of_patience(progress, config):
-            point = {"loss": _run_epoch(objective, optimizer, config, progress.epoch, advance)}
+        while progress.epoch < last and not _out_of_patience(progress, config) and run.has_time:
+            point = {"loss": run.epoch(advance)}
             progress.epoch += 1
             due = progress.epoch % config.validate_every == 0 or progress.epoch == last
-            if objective.validate and due:
+            if objective.validate and (due or not run.has_time):
                 network.eval()
                 with torch.no_grad():
                     point |= _keep_if_best(progress, network, *objective.validate(), config)
             progress.curve.append({"epoch": progress.epoch, **point})
             advance(1, f"loss {point['loss']:.3f}")
-            if checkpoint_file and time.monotonic() - saved >= config.checkpoint_seconds:
-                checkpoint.save(checkpoint_file, progress, network, optimizer)
-                saved = time.monotonic()
+            run.save_after(config.checkpoint_seconds)
     if progress.best_weights:
         network.load_state_dict(progress.best_weights)
     network.eval()
     return progress
+
+
+class _Run:
+    """The optimizer's steps, from where the checkpoint left off."""
+
+    def __init__(
+        self, objective: Objective, config: TrainConfig, file: Path | None, seconds: float
+    ) -> None:
+        self.objective, self.config, self.file = objective, config, file
+        kind = torch.optim.AdamW if config.optimizer == "adamw" else torch.optim.Adam
+        self.optimizer = kind(
+            objective.parameter_groups, config.lr, weight_decay=config.weight_decay, fused=True
+        )
+        self.progress = checkpoint.resume(file, objective.network, self.optimizer)
+        self.seconds, self.saved = seconds, time.monotonic()
+
+    @property
+    def has_time(self) -> bool:
+        return self.progress.seconds < self.seconds
+
+    def epoch(self, advance: Callable[[int, str], None]) -> float:
+        """The mean loss."""
+        self.objective.network.train()
+        progress, config = self.progress, self.config
+        batches = progress.batches = progress.batches or _batches(self.objective, config.batch_size)
+        losses, steps = progress.losses, config.epochs * len(batches)
+        while len(losses) < len(batches) and (self.has_time or not losses):
+            started, rows = time.monotonic(), batches[len(losses)]
+            step = max(
+                progress.epoch * len(batches) + len(losses), steps * progress.seconds / self.seconds
+            )
+            losses.append(self._step(rows, _rate_factor(config, step, steps)))
+            progress.seconds += time.monotonic() - started
+            if rows is not None:
+                advance(0, f"batch {len(losses)}/{len(batches)}, loss {fmean(losses[-50:]):.3f}")
+            if len(losses) < len(batches):
+                least = LEAST_SECONDS_BETWEEN_CHECKPOINTS_IN_AN_EPOCH
+                self.save_after(max(config.checkpoint_seconds, least))
+        progress.batches, progress.losses = [], []
+        return fmean(losses)
+
+    def save_after(self, seconds: float) -> None:
+        if self.file and time.monotonic() - self.saved >= seconds:
+            checkpoint.save(self.file, self.progress, self.objective.network, self.optimizer)
+            self.saved = time.monotonic()
+
+    def _step(self, rows: np.ndarray | None, rate_factor: float) -> float:
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate_factor * group.setdefault("initial_lr", group["lr"])
+        self.optimizer.zero_grad()
+        loss = self.objective.loss(rows)
+        if not math.isfinite(value := loss.item()):
+            raise GainerError(
+                f"Training diverged: the loss became {value} in epoch {self.progress.epoch + 1}. "
+                f"Lower train.lr (now {self.config.lr}), or check the features for huge values."
+            )
+        loss.backward()
+        self.optimizer.step()
+        return value
 
 
 def _batches(objective: Objective, size: int) -> list[Any]:
@@ -82,37 +139,9 @@ def _batches(objective: Objective, size: int) -> list[Any]:
     return [batches[i] for i in torch.randperm(count).tolist()]
 
 
-def _rate_factor(config: TrainConfig, step: int, steps: int) -> float:
+def _rate_factor(config: TrainConfig, step: float, steps: int) -> float:
     risen = min((step + 1) / (config.warmup * steps), 1) if config.warmup else 1
     return risen * (1 - step / steps if config.schedule == "linear" else 1)
-
-
-def _run_epoch(
-    objective: Objective,
-    optimizer: torch.optim.Optimizer,
-    config: TrainConfig,
-    epoch: int,
-    advance: Callable[[int, str], None],
-) -> float:
-    objective.network.train()
-    batches, total = _batches(objective, config.batch_size), 0.0
-    for step, rows in enumerate(batches):
-        factor = _rate_factor(config, epoch * len(batches) + step, config.epochs * len(batches))
-        for group in optimizer.param_groups:
-            group["lr"] = factor * group.setdefault("initial_lr", group["lr"])
-        optimizer.zero_grad()
-        loss = objective.loss(rows)
-        total += loss.item()
-        if not math.isfinite(total):
-            raise GainerError(
-                f"Training diverged: the loss became {total} in epoch {epoch + 1}. "
-                f"Lower train.lr (now {config.lr}), or check the features for huge values."
-            )
-        loss.backward()
-        optimizer.step()
-        if rows is not None:
-            advance(0, f"batch {step + 1}/{len(batches)}, loss {total / (step + 1):.3f}")
-    return total / len(batches)
 
 
 def _keep_if_best(

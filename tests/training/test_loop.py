@@ -1,6 +1,7 @@
 import copy
 from dataclasses import replace
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -10,6 +11,7 @@ from torch.nn.functional import cross_entropy
 from gainer_cli.config.schema import TrainConfig
 from gainer_cli.errors import GainerError
 from gainer_cli.models.layers import mlp
+from gainer_cli.training import loop
 from gainer_cli.training.loop import Objective, train
 
 CONFIG = TrainConfig(
@@ -167,3 +169,30 @@ def test_the_rate_rises_over_the_warmup(schedule, factors):
     train(Objective(network, [{"params": [network.weight]}], 2, loss, None), config)
     steps = -torch.tensor([*places, network.weight.item()]).diff()
     assert (steps / config.lr).tolist() == pytest.approx(factors, abs=1e-4)
+
+
+def test_a_run_that_is_stopped_inside_an_epoch_resumes_there(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(loop, "LEAST_SECONDS_BETWEEN_CHECKPOINTS_IN_AN_EPOCH", 0)
+    config, file = replace(CONFIG, batch_size=6, schedule="linear"), tmp_path / "checkpoint"
+    whole = objective(0.3)
+    curve = train(whole, config).curve
+    with pytest.raises(KeyboardInterrupt):
+        train(objective(0.3, interrupt_at=14), config, file)
+    resumed = objective(0.3)
+    assert train(resumed, config, file).curve == curve
+    assert "after epoch 2 and 3 batches" in capsys.readouterr().err
+    torch.testing.assert_close(resumed.network.state_dict(), whole.network.state_dict())
+
+
+def test_a_time_limit_ends_the_run_and_takes_the_rate_down_with_it(monkeypatch):
+    made, rates = objective(), []
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: len(rates)))
+
+    def loss(rows):
+        rates.append(made.parameter_groups[0]["lr"])
+        return made.loss(rows)
+
+    config = replace(CONFIG, batch_size=6, schedule="linear")
+    progress = train(replace(made, loss=loss), config, seconds=8)
+    assert rates == pytest.approx([config.lr * (1 - step / 8) for step in range(8)])
+    assert "validation_loss" in progress.curve[-1]
