@@ -25,7 +25,7 @@ def processor_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def with_cost(work: Callable[[], Result]) -> Result:
+def with_cost(work: Callable[[], Result], device: str) -> Result:
     """The cost covers the earlier stages that the run had to build."""
     with suppress(OSError):  # on Linux, this starts the process's peak memory anew
         Path("/proc/self/clear_refs").write_text("5")
@@ -36,6 +36,6 @@ def with_cost(work: Callable[[], Result]) -> Result:
         "cpu_seconds": round(processor_seconds() - processor, 2),
         "threads": threads_each(1),
         "peak_memory_bytes": peak_memory_bytes(),
-        "hardware": hardware(),
+        "hardware": hardware(device),
     }
     return result if result.get("cached") else result | {"cost": cost}

@@ -42,8 +42,9 @@ Outcome = Result | Failure
 def attempt(job: Job, workspace: Workspace) -> Outcome:
     try:
         if job.stage in MEASUREMENTS:
-            return with_cost(lambda: MEASUREMENTS[job.stage](open_task(job.config, workspace)))
-        return with_cost(lambda: run_stage(job.stage, job.config, workspace))
+            measure = MEASUREMENTS[job.stage]
+            return with_cost(lambda: measure(open_task(job.config, workspace)), job.config.device)
+        return with_cost(lambda: run_stage(job.stage, job.config, workspace), job.config.device)
     except Exception as error:  # one broken run must not end the others
         return Failure.of(error)
 

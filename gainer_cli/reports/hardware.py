@@ -7,9 +7,15 @@ from pathlib import Path
 
 import psutil
 
+WITH_GPU = "GPU with"
+
 
 @cache
-def hardware() -> str:
+def hardware(device: str = "cpu") -> str:
+    if device != "cpu":
+        import torch
+
+        return f"{torch.cuda.get_device_name(device)} {WITH_GPU} {hardware()}"
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
     processor = model[1] if model else platform.processor() or platform.machine()

@@ -69,7 +69,7 @@ class Recorder:
             found = {
                 "seconds": round(outcome["fit_seconds"], 2) if "fit_seconds" in outcome else None,
                 "peak_memory_bytes": outcome.get("peak_memory_bytes"),
-                "hardware": hardware(),
+                "hardware": hardware(job.config.device),
             }
             self.ledger.add(
                 RunRecord(
