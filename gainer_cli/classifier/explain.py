@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gainer_cli.classifier.neighbours import TrainingRows
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.datasets.tags import as_cells
 from gainer_cli.runtime.answering import Answers
 from gainer_cli.runtime.columns import DescribedTexts
 from gainer_cli.runtime.predictor import Predictor
@@ -14,6 +17,23 @@ from gainer_cli.runtime.tokenizer import Tokenizer
 WORDS_SHOWN = 3
 WORDS_TRIED = 50
 COLUMNS = ("explanation", "radius")
+BETWEEN_NEIGHBOURS = " | "
+
+
+class Explainer:
+    """The columns that `--explain` adds. Without `lists`, a cell's neighbours are joined."""
+
+    def __init__(self, saved: SavedModel, lists: bool) -> None:
+        self._training, self._lists = TrainingRows(saved), lists
+        self.names = [*COLUMNS, *self._training.columns([])]
+
+    def columns(
+        self, predictor: Predictor[Any], rows: Any, answers: Answers
+    ) -> dict[str, list[Any]]:
+        near = self._training.columns(self._training.nearest(answers.scores))
+        return explanations(predictor, rows, answers) | (
+            near if self._lists else as_cells(near, BETWEEN_NEIGHBOURS)
+        )
 
 
 def explanations(predictor: Predictor[Any], rows: Any, answers: Answers) -> dict[str, list[str]]:

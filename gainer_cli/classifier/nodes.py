@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -19,17 +20,67 @@ from gainer_cli.errors import InputError
 from gainer_cli.models.base import Items, Model
 from gainer_cli.progress import warn
 from gainer_cli.runtime.scores import Scores
+from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN
 from gainer_cli.tasks.tag_links import Linking
 from gainer_cli.tasks.tag_new_nodes import extend
+from gainer_cli.tasks.tag_sources import PREFIX
 from gainer_cli.training.targets import target_of
 
 LABELS_SHOWN = 3
+EDGES_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    """What describes the new nodes, and further edges among the old and the new."""
+
+    texts: list[str] | None
+    numbers: np.ndarray | sparse.csr_array | None
+    edges: Edges | None
+
+
+class AskedNodes(Protocol):
+    @property
+    def ids(self) -> list[str]: ...
+
+    def arrivals(self, places: list[int], ids: list[str], weight: str | None) -> Arrivals:
+        """`places` are the new nodes' among those asked for, and `ids` are those of all nodes.
+
+        `weight` is the column that weighed the model's own edges.
+        """
 
 
 @dataclass(frozen=True)
 class NodeRows:
+    """The nodes that a table asks for."""
+
     cells: Cells
     spec: InputSpec
+
+    @property
+    def ids(self) -> list[str]:
+        return self.cells.ids(self.spec.id or "", unique=False)
+
+    def arrivals(self, places: list[int], ids: list[str], weight: str | None) -> Arrivals:
+        cells, spec = self.cells.take(places), self.spec
+        needed = [*spec.text, *spec.features]
+        missing = [name for name in needed if name not in cells.columns]
+        if places and (missing or not (needed or spec.edges)):
+            remedy = f"the column '{missing[0]}'" if missing else "its edges, with --edges"
+            raise InputError(
+                f"{cells.place(0)}: node '{ids[-len(places)]}' is not in the model's "
+                f"graph. Correct the id, or give {remedy}."
+            )
+        if places and not spec.edges:
+            warn(
+                f"{len(places):,} new node(s) are predicted without neighbours. "
+                "Name them with --edges."
+            )
+        return Arrivals(
+            cells.texts(spec.text) if spec.text and places else None,
+            cells.numbers(spec.features) if spec.features and places else None,
+            read_edges(spec.edges, ids, spec.format, weight) if spec.edges else None,
+        )
 
 
 @dataclass(frozen=True)
@@ -41,56 +92,45 @@ class NodeScorer:
     classes: list[str]
     labels: np.ndarray
 
-    def score(self, nodes: NodeRows, explain: bool = False) -> Scores:
-        known = self.about.ids or []
+    def score(self, nodes: AskedNodes, explain: bool = False) -> Scores:
+        known, ids = self.about.ids or [], nodes.ids
         row_of = {name: row for row, name in enumerate(known)}
-        ids = nodes.cells.ids(nodes.spec.id or "", unique=False)
         new = [name for name in dict.fromkeys(ids) if name not in row_of]
         row_of |= {name: len(known) + i for i, name in enumerate(new)}
         items = Items(np.array([row_of[name] for name in ids], dtype=np.int64))
         first_place = {name: place for place, name in reversed(list(enumerate(ids)))}
-        arrivals = replace(nodes, cells=nodes.cells.take([first_place[name] for name in new]))
-        with self._model_with(arrivals, new) as model:
+        weight = Linking.read(self.trained.parts["graph"]).weight_column
+        arrivals = nodes.arrivals([first_place[name] for name in new], [*known, *new], weight)
+        with self._model_with(arrivals, len(new)) as model:
             scores = model.score(items, explain)
             if not explain:
                 return scores
-            adjacency = model.setup.parts["graph"].get("adjacency")
-            return replace(scores, reasons=self._labels_around(adjacency, items.rows))
+            parts = model.setup.parts
+            adjacency = parts["graph"].get("adjacency")
+            features = next(parts[n] for n in parts if n.startswith(PREFIX)).get("features")
+            labelled = self.labels.reshape(len(known), -1).min(axis=1) >= 0
+            nearest, similarities = most_alike(adjacency, features, items.rows, labelled)
+            reasons = self._labels_around(adjacency, items.rows)
+            return replace(scores, reasons=reasons, nearest=nearest, similarities=similarities)
 
     @cached_property
     def _model(self) -> Model:
         return self.trained.model()
 
     @contextmanager
-    def _model_with(self, arrivals: NodeRows, new: list[str]) -> Iterator[Model]:
-        cells, spec = arrivals.cells, arrivals.spec
-        if not new and not spec.edges:
+    def _model_with(self, arrivals: Arrivals, count: int) -> Iterator[Model]:
+        if not count and arrivals.edges is None:
             yield self._model
             return
-        needed = [*spec.text, *spec.features]
-        missing = [name for name in needed if name not in cells.columns]
-        if new and (missing or not (needed or spec.edges)):
-            remedy = f"the column '{missing[0]}'" if missing else "its edges, with --edges"
-            raise InputError(
-                f"{cells.place(0)}: node '{new[0]}' is not in the model's "
-                f"graph. Correct the id, or give {remedy}."
-            )
-        if new and not spec.edges:
-            warn(
-                f"{len(new):,} new node(s) are predicted without neighbours. "
-                "Name them with --edges."
-            )
-        ids, no_edges = [*(self.about.ids or []), *new], Edges(np.empty((0, 2), np.int64))
-        weight = Linking.read(self.trained.parts["graph"]).weight_column
         with TemporaryDirectory() as folder:
             parts = extend(
                 self.trained.config,
                 self.trained.parts,
                 Path(folder),
-                len(new),
-                cells.texts(spec.text) if spec.text and new else None,
-                cells.numbers(spec.features) if spec.features and new else None,
-                read_edges(spec.edges, ids, spec.format, weight) if spec.edges else no_edges,
+                count,
+                arrivals.texts,
+                arrivals.numbers,
+                arrivals.edges or Edges(np.empty((0, 2), np.int64)),
             )
             yield replace(self.trained, parts=parts).model()
 
@@ -104,3 +144,30 @@ class NodeScorer:
             listed = ", ".join(f"{counts[c]} {self.classes[c]}" for c in commonest)
             reasons.append(f"labelled neighbours: {listed or 'none'}")
         return reasons
+
+
+def most_alike(
+    adjacency: sparse.csr_array,
+    features: np.ndarray | sparse.csr_array,
+    rows: np.ndarray,
+    labelled: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Some neighbours of each row, padded with −1, and the cosines of their features with its own.
+
+    They are among the first nodes, of which `labelled` tells. Labelled ones come first.
+    """
+    from sklearn.preprocessing import normalize
+
+    links, unit = adjacency[rows][:, : len(labelled)].tocoo(), normalize(features)
+    blocks = np.array_split(np.arange(links.nnz), links.nnz // EDGES_AT_ONCE + 1)
+    cosines = np.concatenate(
+        [(unit[rows[links.row[b]]] * unit[links.col[b]]).sum(axis=1) for b in blocks]
+    )
+    order = np.lexsort((links.col, -cosines, ~labelled[links.col], links.row))
+    ranks = np.arange(links.nnz) - np.searchsorted(links.row[order], links.row[order])
+    kept, ranks = order[ranks < NEIGHBOURS_SHOWN], ranks[ranks < NEIGHBOURS_SHOWN]
+    nearest = np.full((len(rows), NEIGHBOURS_SHOWN), -1)
+    similarities = np.zeros(nearest.shape)
+    nearest[links.row[kept], ranks] = links.col[kept]
+    similarities[links.row[kept], ranks] = cosines[kept]
+    return nearest, similarities

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from gainer_cli.classifier import explain
+from gainer_cli.classifier.explain import Explainer
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.classifier.table_input import STANDARD_STREAM, answered, open_input
 from gainer_cli.classifier.workers import predictor_on
@@ -37,7 +37,8 @@ def predict(
         out.file, [file or STANDARD_STREAM, *filter(None, [spec.edges])], folder
     )
     saved = SavedModel.open(folder)
-    added = [*saved.answering.column_names(request), *(explain.COLUMNS if out.explain else ())]
+    explainer = Explainer(saved, holds_lists(output)) if out.explain else None
+    added = [*saved.answering.column_names(request), *(explainer.names if explainer else ())]
     source = open_input(saved, file, spec)
     with source.table, predictor_on(saved, jobs) as predictor:
         results = answered(source, predictor, request, out.explain)
@@ -48,7 +49,7 @@ def predict(
         ) as write:
             for chunk, rows, answers in chain(filter(None, first), results):
                 columns = for_file(answers.columns(saved.classes, ""), output, saved.answering)
-                columns |= explain.explanations(predictor, rows, answers) if out.explain else {}
+                columns |= explainer.columns(predictor, rows, answers) if explainer else {}
                 cells = zip(chunk.rows, *columns.values(), strict=True)
                 write([[*row, *more] for row, *more in cells])
 
@@ -57,11 +58,13 @@ def for_file(
     columns: dict[str, list[Any]], file: Path | None, answering: Answering
 ) -> dict[str, list[Any]]:
     """Tags stay lists where the format has lists."""
-    if not isinstance(answering, TagAnswering) or (
-        file and file.suffix.lower() in (*JSON, *PARQUET)
-    ):
+    if not isinstance(answering, TagAnswering) or holds_lists(file):
         return columns
     return as_cells(columns, answering.separator)
+
+
+def holds_lists(file: Path | None) -> bool:
+    return file is not None and file.suffix.lower() in (*JSON, *PARQUET)
 
 
 def renamed(columns: list[str], added: list[str]) -> list[str]:

@@ -67,6 +67,9 @@ def save_run(
         folder.put("learnt", np.unique(fingerprints(texts[row] for row in task.rows.train)))
     if ids or (scorer and task.config.keep_texts):
         folder.put("labels", labels.astype(np.int16 if labels.ndim == 1 else np.int8))
+        if data.more_files:
+            folder.put("files", [file.name for file in data.files])
+            folder.put("origins", task.dataset.get("origins").astype(np.int32))
 
 
 def _standalone(model: Model, keep_texts: bool) -> TextScorer | None:

@@ -77,7 +77,7 @@ def predict(
         float | None, Option(min=0, max=1, help="Answer only so that this share is right.")
     ] = None,
     explain: Annotated[
-        bool, Option("--explain", help="Add what lies behind each prediction, and its radius.")
+        bool, Option("--explain", help="Add each prediction's reason, radius and neighbours.")
     ] = False,
     output: Annotated[
         Path | None, Option("-o", "--output", help="Write here, in the format of its suffix.")

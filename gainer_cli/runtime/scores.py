@@ -11,7 +11,7 @@ Rows = TypeVar("Rows", contravariant=True)
 
 @dataclass(frozen=True)
 class Scores:
-    """One entry for each row. `reasons` and `radii` are given on request, by models that have them.
+    """One entry for each row. A model explains itself on request, as far as it can.
 
     logits       [rows, classes]
     recognised   whether the row holds anything that the model can go by
@@ -19,6 +19,7 @@ class Scores:
     radii        the number of hops behind them
     signs        [rows, k] of numbers that are high where a row is like the training rows. The first
                  may depend on the labels, and the others must not. Without, the top logit serves.
+    nearest      [rows, k] of the nearest training rows, padded with −1, and their `similarities`
     """
 
     logits: np.ndarray
@@ -26,6 +27,8 @@ class Scores:
     reasons: list[str] | None = None
     radii: np.ndarray | None = None
     signs: np.ndarray | None = None
+    nearest: np.ndarray | None = None
+    similarities: np.ndarray | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["Scores"]) -> "Scores":

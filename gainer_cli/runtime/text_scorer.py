@@ -144,6 +144,8 @@ class TextScorer:
             self._nearest_texts(views.found) if explain else None,
             self.view.neighbours.radii(views.found.rows) if explain else None,
             self._signs(tokens, views, logits),
+            views.found.rows[:, :NEIGHBOURS_SHOWN] if explain else None,
+            views.found.cosines[:, :NEIGHBOURS_SHOWN] if explain else None,
         )
 
     def _signs(self, tokens: Tokens, views: Views, logits: np.ndarray) -> np.ndarray:

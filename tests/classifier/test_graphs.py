@@ -40,6 +40,8 @@ def test_unlabelled_and_new_nodes_are_predicted(fit_graph, predict, write_csv, s
     assert result.labels == ["b", "a"]
     reasons = [row["explanation"] for row in result.rows]
     assert reasons == ["labelled neighbours: 2 b", "labelled neighbours: 1 a"]
+    around = [result.rows[1][f"neighbour_{name}"] for name in ("ids", "rows", "labels")]
+    assert around == ["a é01 | a é00", "17 | 19", "a | "]
     assert bool(result.rows[0]["radius"]) == (name == "gainer-plus")
     assert predict("model").rows == rows
 

@@ -1,0 +1,78 @@
+"""The training rows that a prediction is nearest to, as a person would look them up."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.datasets.dataset import names_in
+from gainer_cli.datasets.tags import NO_TAG
+from gainer_cli.runtime.answering import DECIMALS, TagAnswering
+from gainer_cli.runtime.scores import Scores
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """`position` counts the training rows from 0. `names` is None if the row had no label."""
+
+    position: int
+    names: list[str] | None
+    similarity: float
+
+
+@dataclass(frozen=True)
+class TrainingRows:
+    """What a saved model remembers of them. With keep_texts=false, that is nothing."""
+
+    saved: SavedModel
+
+    @cached_property
+    def _labels(self) -> np.ndarray | None:
+        labels: np.ndarray | None = self.saved.bundle.get("labels")
+        of_nodes = self.saved.about.node_labels
+        return np.array(of_nodes) if labels is None and of_nodes else labels
+
+    @cached_property
+    def _files(self) -> list[str]:
+        return self.saved.bundle.get("files") or []
+
+    @cached_property
+    def _origins(self) -> np.ndarray | None:
+        return self.saved.bundle.get("origins")
+
+    def nearest(self, scores: Scores) -> list[list[Neighbour]]:
+        if scores.nearest is None or scores.similarities is None or self._labels is None:
+            return [[] for _ in scores.recognised]
+        labels, classes = self._labels, self.saved.classes
+        nearest = np.where(scores.recognised[:, None], scores.nearest, -1).tolist()
+        similarities = scores.similarities.astype(np.float64).clip(-1, 1).round(DECIMALS).tolist()
+        return [
+            [
+                Neighbour(j, names_in(labels[j], classes) if labels[j].min() >= 0 else None, alike)
+                for j, alike in zip(*row, strict=True)
+                if j >= 0
+            ]
+            for row in zip(nearest, similarities, strict=True)
+        ]
+
+    def columns(self, rows: list[list[Neighbour]]) -> dict[str, list[list[Any]]]:
+        """A list in each cell, nearest first. Rows count from 1 in each file."""
+        ids, answering = self.saved.about.ids, self.saved.answering
+        separator = answering.separator if isinstance(answering, TagAnswering) else ""
+
+        def origin(each: Neighbour) -> list[int]:
+            return [0, each.position] if self._origins is None else self._origins[each.position]
+
+        fields = {
+            "labels": lambda n: "" if n.names is None else separator.join(n.names) or NO_TAG,
+            **({"ids": lambda n: ids[n.position]} if ids else {}),
+            **({"files": lambda n: self._files[origin(n)[0]]} if self._files else {}),
+            "rows": lambda n: int(origin(n)[1]) + 1,
+            "similarities": lambda n: n.similarity,
+        }
+        return {
+            f"neighbour_{name}": [list(map(field, row)) for row in rows]
+            for name, field in fields.items()
+        }
