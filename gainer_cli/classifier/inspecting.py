@@ -13,7 +13,9 @@ TEXTS = f"{SCORER}/neighbours/texts.json"
 def describe(saved: SavedModel) -> dict[str, Any]:
     about, answering, manifest = saved.about, saved.answering, saved.manifest
     counts: list[Any] = about.counts or [None] * len(saved.classes)
-    classes = zip(saved.classes, counts, answering.prior, strict=True)
+    tagged = isinstance(answering, TagAnswering)
+    shares = [n / sum(counts) for n in counts] if any(counts) and not tagged else answering.prior
+    classes = zip(saved.classes, counts, shares, strict=True)
     sizes: Counter[str] = Counter()
     for name, content in saved.files.items():
         sizes[_part_of(name)] += len(content)
@@ -22,7 +24,7 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "task": about.task,
         "model": about.model,
         "labels": saved.classes,
-        "tags": isinstance(answering, TagAnswering),
+        "tags": tagged,
         "classes": [{"label": label, "n": n, "share": share} for label, n, share in classes],
         "columns": vars(about.columns),
         "encoder": _encoder(saved),

@@ -74,8 +74,13 @@ def predictor_of(task: Task, model: Model, run: Artifact | None = None) -> Predi
 def answering_of(task: Task) -> Answering:
     from gainer_cli.training.targets import target_of
 
-    labels = task.dataset.get("labels")[task.rows.train]
-    return target_of(labels).answering(task.dataset.get("classes"), labels)
+    labels, weights = task.dataset.get("labels")[task.rows.train], task.dataset.get("weights")
+    target, classes = target_of(labels), task.dataset.get("classes")
+    answering = target.answering(classes, labels)
+    if weights is None or not target.exclusive or not weights[task.rows.train].any():
+        return answering
+    totals = np.bincount(labels, weights[task.rows.train], len(classes))
+    return replace(answering, prior=(totals / totals.sum()).round(6).tolist())
 
 
 def _class_offsets(task: Task, model: Model) -> list[float] | None:

@@ -188,3 +188,10 @@ def test_the_reports_hold_the_scores_and_keep_texts_as_text(fit, command, write_
             assert f"{100 * each['accuracy']:.1f} ({low:.1f} to {high:.1f})" in page.words
     assert command(*typed).status == 0
     assert any("cannot be trained here" in word for word in Page("eval.html").words)
+
+
+def test_an_empty_text_gets_the_balanced_prior(fit, predict, command, tickets):
+    fit(tickets[:40], "--balance split=all")
+    assert predict("model", stdin="\n").rows[0]["confidence"] == "0.5"
+    classes = json.loads(command("inspect", "model", "--json").out)["classes"]
+    assert [each["share"] for each in classes] == [0.75, 0.25]
