@@ -8,7 +8,8 @@ import numpy as np
 
 from gainer_cli.classifier.predicting import renamed
 from gainer_cli.config.user_data import TableFormat, UserData
-from gainer_cli.datasets.tables import open_table, write_table
+from gainer_cli.datasets.several_files import open_own
+from gainer_cli.datasets.tables import write_table
 from gainer_cli.datasets.tables.table import Cell, folded
 
 
@@ -29,7 +30,7 @@ def write_rows(
     cells: list[dict[tuple[str, int], str]] = [{} for _ in origins]
     for file in files:
         wanted = {place: i for i, (of, place) in enumerate(origins.tolist()) if of == file}
-        with open_table(data.files[file], [*data.text, *data.labels], data.format) as table:
+        with open_own(data.files[file], [*data.text, *data.labels], data) as table:
             keys = _keys(table.columns)
             columns |= {
                 key: name

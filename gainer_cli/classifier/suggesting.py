@@ -9,7 +9,7 @@ from gainer_cli.classifier.fitting import composed, on_all_labels
 from gainer_cli.classifier.listing_rows import write_rows
 from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.datasets.tables import open_table
+from gainer_cli.datasets.several_files import open_own
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
@@ -26,7 +26,7 @@ def suggest(
     if data.edges:
         raise InputError("Rows are suggested by their texts alone. Leave --edges out.")
     if not data.label:
-        with open_table(data.file, data.text, data.format) as table:
+        with open_own(data.file, data.text, data) as table:
             if table.has("label"):
                 note(
                     "Every row counts as unlabelled. To use the column 'label', add --label label."

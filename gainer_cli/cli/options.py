@@ -131,6 +131,11 @@ class Columns(InputColumns):
         own: tuple[str, ...] = ("tags", "group", "classes", "merge_labels", "balance", "weight")
         own += ("edge_weight", "directed")
         values = vars(self.input_spec()) | {name: getattr(self, name) for name in own}
+        if not (self.text or self.edges or self.sep) and ".txt" in files[0].name.lower():
+            from gainer_cli.datasets.tables import holds_lines
+
+            if holds_lines(files[0], self.encoding):
+                values |= {"text": ("text",), "lines": True}
         label, *more = dict.fromkeys(self.label or [""])
         return UserData(
             files[0], label or None, more_files=tuple(files[1:]), more_labels=tuple(more), **values

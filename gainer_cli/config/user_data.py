@@ -15,7 +15,10 @@ class TableFormat:
 
 @dataclass(frozen=True)
 class UserData:
-    """With `picking`, rows are being chosen for labelling, and no class need be known yet."""
+    """With `picking`, rows are being chosen for labelling, and no class need be known yet.
+
+    With `lines`, no text column was named, and so a .txt file holds one text a line.
+    """
 
     file: Path
     label: str | None
@@ -35,6 +38,7 @@ class UserData:
     more_labels: tuple[str, ...] = ()
     edge_weight: str | None = None
     directed: bool = False
+    lines: bool = False
 
     @property
     def files(self) -> tuple[Path, ...]:

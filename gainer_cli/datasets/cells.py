@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from gainer_cli.config.user_data import TableFormat
-from gainer_cli.datasets.tables import read_columns
+from gainer_cli.datasets.tables import Table
+from gainer_cli.datasets.tables.reading import columns_of
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_TEXT_CHARACTERS
 
@@ -21,10 +20,10 @@ class Cells:
     lines: list[int]
 
     @classmethod
-    def read(cls, path: Path, names: Sequence[str], table_format: TableFormat) -> "Cells":
-        found = read_columns(path, names, table_format)
+    def of(cls, table: Table, names: Sequence[str]) -> "Cells":
+        found = columns_of(table, names)
         columns = dict(zip(names, found.values, strict=True))
-        return cls([str(path)] * len(found.lines), columns, found.lines)
+        return cls([table.name] * len(found.lines), columns, found.lines)
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,8 @@ import numpy as np
 from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.copies import plain
-from gainer_cli.datasets.tables import open_table
+from gainer_cli.datasets.tables import Table, holds_lines, open_bytes, open_lines, open_table
+from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
 
 
@@ -33,7 +35,9 @@ def read_merged(data: UserData, names: Sequence[str], label_names: Sequence[str]
         absent = [
             n for n in (*label_names, *of_labelled) if unlabelled and not _has(file, [n], data)
         ]
-        part = Cells.read(file, [n for n in (*names, *label_names) if n not in absent], data.format)
+        wanted = [name for name in (*names, *label_names) if name not in absent]
+        with open_own(file, wanted, data, only_wanted=True) as table:
+            part = Cells.of(table, wanted)
         part.columns.update({name: [""] * len(part.lines) for name in absent})
         if unlabelled:
             (warn if all(lacking) else note)(
@@ -54,8 +58,28 @@ def read_merged(data: UserData, names: Sequence[str], label_names: Sequence[str]
     return Merged(cells.take(kept), origins[kept])
 
 
+def open_own(file: Path, wanted: Sequence[str], data: UserData, only_wanted: bool = False) -> Table:
+    """One of the user's files. A .txt file holds one text a line, unless it is the table that the
+    options describe."""
+    if _is_list_of_texts(file, data):
+        return open_lines(open_bytes(file), data.format.encoding, str(file))
+    return open_table(file, wanted, data.format, only_wanted)
+
+
+def _is_list_of_texts(file: Path, data: UserData) -> bool:
+    if data.text != ("text",) or data.edges or not holds_lines(file, data.format.encoding):
+        return False
+    if data.lines:
+        return True
+    if data.label and not data.more_files and not data.picking:
+        return False
+    with suppress(InputError), open_table(file, data.text, data.format) as table:
+        return not table.has("text")
+    return True
+
+
 def _has(file: Path, names: Sequence[str], data: UserData) -> bool:
-    with open_table(file, [*data.text, *names], data.format, only_wanted=True) as table:
+    with open_own(file, [*data.text, *names], data, only_wanted=True) as table:
         return all(map(table.has, names))
 
 

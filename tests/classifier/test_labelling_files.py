@@ -82,3 +82,18 @@ def test_one_known_word_is_not_familiar(fit, predict, tickets):
 def test_forms_of_the_classes_file(name, text, classes):
     Path(name).write_text(text)
     assert read_classes(Path(name), [], "utf-8") == classes
+
+
+def test_a_txt_file_of_one_text_a_line_is_labelled_in_rounds(command, tickets, write_csv):
+    texts = ['text, "and a quote', "", *(text for text, _ in tickets)]
+    Path("texts.txt").write_text("\n".join(texts))
+    first = command("suggest", "texts.txt", "-n", "200", "encoder=none")
+    picked = list(csv.DictReader(first.out.splitlines()))
+    assert texts[0] in [row["text"] for row in picked]
+    assert all(texts[int(row["row"]) - 1] == row["text"] for row in picked)
+
+    Path("texts.txt").write_text("\n".join(texts[2:]))
+    write_csv("round.csv", "text,label", tickets[::10])
+    typed = "texts.txt round.csv --text text --label label encoder=none split=all -o model --json"
+    result = json.loads(command("fit", *typed.split()).out)
+    assert (result["rows"], result["unlabelled"]) == (90, 81)

@@ -82,13 +82,17 @@ def _text_contents(
 
 
 def read_columns(path: Path, wanted: Sequence[str], fmt: TableFormat) -> Columns:
-    columns = Columns([[] for _ in wanted], [])
     with open_table(path, wanted, fmt, only_wanted=True) as table:
-        targets = list(zip(columns.values, map(table.position, wanted), strict=True))
-        for line, row in table.records:
-            columns.lines.append(line)
-            for values, position in targets:
-                values.append(row[position])
+        return columns_of(table, wanted)
+
+
+def columns_of(table: Table, wanted: Sequence[str]) -> Columns:
+    columns = Columns([[] for _ in wanted], [])
+    targets = list(zip(columns.values, map(table.position, wanted), strict=True))
+    for line, row in table.records:
+        columns.lines.append(line)
+        for values, position in targets:
+            values.append(row[position])
     return columns
 
 
