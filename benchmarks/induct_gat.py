@@ -87,7 +87,7 @@ def networks():
     task = open_task(compose(SETTINGS.split(), workspace), workspace)
     model = registry.create(setup_of(task))
     torch.manual_seed(0)
-    labels = torch.from_numpy(task.dataset.get("labels")[task.rows.train])
+    labels = torch.from_numpy(task.dataset.labels[task.rows.train])
     return model.build(), model.corpus, labels
 
 

@@ -47,7 +47,7 @@ def open_run(workspace: Workspace, dataset: str, model: str, epochs: int, hidden
 
 def fit(task: Task) -> tuple[float, float, float]:
     """Seconds before the first epoch, seconds in the epochs, and the best validation accuracy."""
-    rows, labels, items = task.rows, task.dataset.get("labels"), task.all_items
+    rows, labels, items = task.rows, task.dataset.labels, task.all_items
     parts = [(items.take(part), labels[part]) for part in (rows.train, rows.validation)]
     model = registry.create(setup_of(task))
     started = time.perf_counter()
@@ -64,11 +64,11 @@ def fit_geometric(task: Task, form: Form, epochs: int) -> tuple[float, float]:
     parts, rows = task.graph_parts(), task.rows
     x = as_tensor(parts["features_bow"].get("features"), form[0])
     edges = as_tensor(parts["graph"].get("adjacency"), form[1])
-    labels = torch.from_numpy(task.dataset.get("labels"))
+    labels = torch.from_numpy(task.dataset.labels)
 
     started = time.perf_counter()
     first = GCNConv(x.shape[1], HIDDEN, cached=True)
-    second = GCNConv(HIDDEN, task.dataset.summary["classes"], cached=True)
+    second = GCNConv(HIDDEN, task.stored.classes, cached=True)
     groups = [{"params": first.parameters(), "weight_decay": WEIGHT_DECAY}]
     optimizer = torch.optim.Adam([*groups, {"params": second.parameters()}], LR, fused=True)
 

@@ -53,7 +53,7 @@ def task_of(name):
 @cache
 def parts_of(name):
     """The published training and test rows."""
-    dataset = task_of(name).dataset.get_fields(Dataset)
+    dataset = Dataset.read(task_of(name).dataset)
     rows = Rows(dataset.texts, np.array(dataset.classes)[dataset.labels])
     return [rows.take(np.flatnonzero(dataset.published[0] == part)) for part in (TRAIN, TEST)]
 

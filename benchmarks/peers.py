@@ -19,7 +19,7 @@ SETFIT_PAIRS = 20
 
 
 def part(task, rows):
-    return task.all_items.take(rows).texts, task.dataset.get("labels")[rows]
+    return task.all_items.take(rows).texts, task.dataset.labels[rows]
 
 
 def against_setfit(scratch):
@@ -56,7 +56,7 @@ def against_fasttext(scratch):
         config = compose([f"dataset={name}", "split=standard", "model=gainer-plus", "encoder=none"])
         ours = run_stage("eval", config, workspace)["test"]["accuracy"]
         task = open_task(config, workspace)
-        rows, tokens, labels = task.rows, task.all_items.tokens, task.dataset.get("labels")
+        rows, tokens, labels = task.rows, task.all_items.tokens, task.dataset.labels
         words = np.split(np.array(tokens.words, dtype=object)[tokens.ids], tokens.offsets[1:-1])
         lines = [f"__label__{y} {' '.join(text)}\n" for y, text in zip(labels, words, strict=True)]
         files = {}

@@ -30,7 +30,7 @@ def radius(scratch):
         for block in torch.from_numpy(x).split(width, dim=1):
             h = block.contiguous()
             for _ in range(hops):
-                graph.for_gainer.looped @ h
+                graph.preferring_dgl.looped @ h
 
     def in_scipy():
         h, limit = x, np.average(x, axis=0, weights=graph.degree)

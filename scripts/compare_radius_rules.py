@@ -24,7 +24,7 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.radius.distances import first_within, measure
 from gainer_cli.radius.guided import Guide
-from gainer_cli.radius.known import Known
+from gainer_cli.radius.stored import LabelledNodes
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.stages.pipeline import open_task
@@ -61,15 +61,15 @@ class Problem:
     def __init__(self, name, workspace):
         self.name, self.workspace = name, workspace
         task = self.task(0)
-        self.labels = task.dataset.get("labels")
+        self.labels = task.dataset.labels
         if task.config.task == "tag":
             self.x = task.radius_features()
-            adjacency = task.graph_parts()["graph"].get("adjacency")
+            adjacency = task.graph.get("adjacency")
         else:
             distinct = {text: row for row, text in enumerate(task.texts())}
             rows = np.random.default_rng(0).permutation(list(distinct.values()))[:MOST_TEXTS]
             texts, self.labels = np.array(task.texts(), object)[rows].tolist(), self.labels[rows]
-            linked = TextGraph.of(task.loaded_encoder.encode(texts), NEIGHBOURS)
+            linked = TextGraph.of(task.text.loaded_encoder.encode(texts), NEIGHBOURS)
             self.x, adjacency = linked.features, linked.adjacency
         self.graph = Graph(adjacency, Backend())
         self.distances, _ = measure(self.graph, self.x, "stationary", MAX_RADIUS)
@@ -105,7 +105,7 @@ class Problem:
         return torch.stack(hops).cumsum_(0).div_(counts).numpy()
 
     def candidates(self, train):
-        guide = Guide(self.graph, self.x, Known(train, self.labels[train]), MAX_RADIUS)
+        guide = Guide(self.graph, self.x, LabelledNodes(train, self.labels[train]), MAX_RADIUS)
         # The rules that never stop at 0 spend one of their settings on leaving the graph out.
         none = [np.zeros(self.graph.size, int)]
         return {

@@ -15,9 +15,9 @@ from gainer_cli.datasets.splits import groups_of
 from gainer_cli.progress import track, warn
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.scores import Scores
-from gainer_cli.stages.evaluate import evaluate
+from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.pipeline import folds_of, open_task
-from gainer_cli.stages.train import answering_of, train
+from gainer_cli.stages.train import Validation, answering_of, train
 from gainer_cli.training.targets import target_of
 
 HOLDOUT_SHARE = 0.15
@@ -79,17 +79,18 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
     for fold in track(folds, "Assessing"):
         task = open_task(fold, workspace)
         run = train(task)
-        scored = evaluate(task, run)
-        tested.append(HeldBack(task.rows.test, scored.child("scores").get_fields(Scores)))
+        scored = Evaluation.read(evaluate(task, run))
+        tested.append(HeldBack(task.rows.test, scored.scores))
         choices.append(run.summary["choices"])
-        parts.append((scored.get("labels"), scored.get("predicted")))
-        if run.has("validation"):
-            held = HeldBack(task.rows.validation, run.child("validation").get_fields(Scores))
-            validated.append((held, run.get("validation_logits"), run.get("validation_labels")))
+        parts.append((scored.labels, scored.predicted))
+        if len(task.rows.validation):
+            checked = Validation.read(run)
+            held = HeldBack(task.rows.validation, checked.scores)
+            validated.append((held, checked.logits, checked.labels))
     labels, given = map(np.concatenate, zip(*parts, strict=True))
-    target, classes = target_of(labels), task.dataset.get("classes")
+    target, classes = target_of(labels), task.dataset.classes
     scores = target.report(labels, given, classes)
-    counts = target.indicator(task.dataset.get("labels"), len(classes)).sum(axis=0)
+    counts = target.indicator(task.dataset.labels, len(classes)).sum(axis=0)
     _warn_of_untested(
         [r["label"] for r, n in zip(scores["per_class"], counts, strict=True) if n and not r["n"]]
     )

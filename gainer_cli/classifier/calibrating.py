@@ -23,7 +23,7 @@ def calibrated(task: Task, predictor: Predictor[Items], assessment: Assessment |
     offsets = final.offsets or assessment.answering.offsets
     answering = replace(assessment.answering, prior=final.prior, offsets=offsets)
     rows, classes, confidence = answering(assessment.held_back.scores, Request()).claims()
-    labels = task.dataset.get("labels")[assessment.held_back.rows]
+    labels = task.dataset.labels[assessment.held_back.rows]
     right = target_of(labels).are_true(labels, rows, classes)
     return replace(answering, record=TrackRecord.of(confidence, right), familiarity=familiarity)
 

@@ -12,6 +12,7 @@ from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.other_columns import described
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, NO_TAG, separator_in
 from gainer_cli.errors import InputError
+from gainer_cli.models.parts import Parts
 from gainer_cli.progress import note, warn
 from gainer_cli.runtime.columns import number_in
 from gainer_cli.runtime.encoder import OnnxEncoder
@@ -44,8 +45,8 @@ LEAST_KNOWN, LEAST_COMMON = 0.5, 0.03
 
 
 def checked_data(task: Task) -> Dataset:
-    dataset = task.dataset.get_fields(Dataset)
-    if task.dataset.cached:  # or else the reader has just warned
+    dataset = task.dataset
+    if task.stored.dataset.cached:  # or else the reader has just warned
         warn_of_similar_labels(dataset.classes)
     if dataset.labels.ndim == 1 and (separator := separator_in(dataset.classes)):
         example = next(name for name in dataset.classes if separator in name)
@@ -135,8 +136,7 @@ def conflicts(dataset: Dataset, groups: np.ndarray | None = None) -> list[list[i
 
 
 def check_against_encoder(task: Task, texts: list[str]) -> None:
-    exported = task.text_tools().get("exported")
-    if encoder := OnnxEncoder.read(exported) if exported else None:
+    if encoder := Parts(task.text_tools()).exported_encoder():
         _warn_of_another_language(encoder, texts)
         note_cut_texts(encoder, encoder.count_cut(texts))
 

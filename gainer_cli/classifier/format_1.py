@@ -51,8 +51,8 @@ def _text_scorer(old: Bundle, settings: dict[str, Any]) -> TextScorer:
         a * model.get("smoothed_bias") + b * model.get("own_bias") + c * model.get("ngrams_bias"),
     )
     view = TextViewer(
-        parts.child("tokenizer").get_fields(Tokenizer),
-        model.get_fields(Ngrams),
+        Tokenizer.read(parts.child("tokenizer")),
+        Ngrams.read(model),
         _neighbours(parts.child("graph"), parts.child("radii").get("radius")),
         LSA.read(parts.child("lsa")) if parts.has("lsa") else None,
         labelled_words_only=True,

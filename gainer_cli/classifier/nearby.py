@@ -7,6 +7,7 @@ import numpy as np
 from gainer_cli.classifier.cautions import label_at
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.graphs.nearest import build_index, search_all
+from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.runtime.search import Found
 from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN, shortened
 from gainer_cli.tasks.task import Task
@@ -25,7 +26,7 @@ class Nearby:
     def of(cls, task: Task, dataset: Dataset) -> "Nearby | None":
         if task.config.model.graph != "text":
             return None
-        vectors, rows = task.graph_parts()["graph"].get("features"), len(dataset.labels)
+        vectors, rows = TextGraph.open(task.graph).features, len(dataset.labels)
         nearest, gaps = np.full((rows, NEIGHBOURS_SHOWN), -1), np.zeros(rows)
         cosines, labelled = np.zeros(nearest.shape), np.flatnonzero(dataset.labelled)
         found = _among_themselves(vectors[labelled])

@@ -23,7 +23,6 @@ from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN
 from gainer_cli.tasks.tag_links import Linking
 from gainer_cli.tasks.tag_new_nodes import extend
-from gainer_cli.tasks.tag_sources import PREFIX
 from gainer_cli.training.targets import target_of
 
 LABELS_SHOWN = 3
@@ -106,8 +105,8 @@ class NodeScorer:
             if not explain:
                 return scores
             parts = model.setup.parts
-            adjacency = parts["graph"].get("adjacency")
-            features = next(parts[n] for n in parts if n.startswith(PREFIX)).get("features")
+            adjacency = parts.adjacency()
+            features = parts.node_features()[0]
             labelled = self.labels.reshape(len(known), -1).min(axis=1) >= 0
             nearest, similarities = most_alike(adjacency, features, items.rows, labelled)
             reasons = self._labels_around(adjacency, items.rows)

@@ -25,7 +25,7 @@ def report_on_fit(
 ) -> None:
     dataset, tested, data = task.dataset, assessment.tested, task.workspace.user_data
     assert data, "a model is fitted on the user's own table"
-    answers, texts = answering(tested.scores, Request()), dataset.get("texts") or dataset.get("ids")
+    answers, texts = answering(tested.scores, Request()), dataset.texts or dataset.ids or []
     baseline: dict[str, Any] | str = "is left out, as it cannot read edges or other columns"
     if not (data.edges or data.features):
         config = composed([f"model={BASELINE}", f"seed={task.config.seed}"], task.workspace)
@@ -37,7 +37,7 @@ def report_on_fit(
         "The saved model then learnt from all the labels.",
         answering.classes,
         [texts[row] for row in tested.rows],
-        dataset.get("labels")[tested.rows],
+        dataset.labels[tested.rows],
         answers.given,
         answers.claims(),
     )

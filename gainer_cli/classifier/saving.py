@@ -18,6 +18,7 @@ from gainer_cli.runtime.classifier import ANSWERING, SCORER
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.task import Task
+from gainer_cli.text.encodings import NamedEncoder
 from gainer_cli.training.targets import target_of
 
 
@@ -42,9 +43,9 @@ def save_run(
         part.check_all()
         shutil.copytree(part.path, folder.path / "parts" / name, ignore=lambda *_: [MANIFEST])
     if "encoder" in parts:
-        task.loaded_encoder.save(folder.path / "parts" / "encoder")
+        task.text.loaded_encoder.save(folder.path / "parts" / "encoder")
 
-    labels, ids = task.dataset.get("labels"), task.dataset.get("ids")
+    labels, ids = task.dataset.labels, task.dataset.ids
     about = About(
         asdict(task.config),
         list(overrides),
@@ -57,19 +58,19 @@ def save_run(
         .sum(axis=0)
         .astype(int)
         .tolist(),
-        exported.get("precision") if exported else None,
+        NamedEncoder.read(exported).precision if exported else None,
         ids,
         Dataset(labels, answering.classes).strata.tolist() if ids else None,
     )
     folder.put("about", asdict(about))
     answering.write(folder.child(ANSWERING))
-    if (texts := task.dataset.get("texts")) and not ids:
+    if (texts := task.dataset.texts) and not ids:
         folder.put("learnt", np.unique(fingerprints(texts[row] for row in task.rows.train)))
     if ids or (scorer and task.config.keep_texts):
         folder.put("labels", labels.astype(np.int16 if labels.ndim == 1 else np.int8))
         if data.more_files:
             folder.put("files", [file.name for file in data.files])
-            folder.put("origins", task.dataset.get("origins").astype(np.int32))
+            folder.put("origins", np.asarray(task.dataset.origins, np.int32))
 
 
 def _standalone(model: Model, keep_texts: bool) -> TextScorer | None:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from threading import RLock
 from typing import Any
@@ -14,13 +14,13 @@ from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.models import registry
 from gainer_cli.models.base import Model, Setup
+from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.classifier import SCORER, columns_of
 from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.scores import Scorer, Scores
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.tasks.registry import task_type
-from gainer_cli.text.encoder import Encoder
 
 
 class _Turns:
@@ -50,7 +50,7 @@ class Trained:
 
     config: RunConfig
     classes: int
-    parts: Mapping[str, Bundle]
+    parts: Parts
     learnt: Bundle
 
     def model(self) -> Model:
@@ -82,12 +82,10 @@ class _InTurn:
 
 
 def torch_scorer(bundle: Bundle, about: About, classes: int) -> Scorer[Any]:
-    parts = {name: bundle.child(f"parts/{name}") for name in about.parts}
+    parts = Parts({name: bundle.child(f"parts/{name}") for name in about.parts})
     with one_at_a_time():
         if bundle.has(SCORER):
-            return _InTurn(
-                TextScorer.read(bundle.child(SCORER), Encoder.read(parts["encoder"], "cpu"))
-            )
+            return _InTurn(TextScorer.read(bundle.child(SCORER), parts.encoder("cpu")))
         config = replace(read_settings(about.config), device="cpu", engine="torch")
         trained = Trained(config, classes, parts, bundle.child("model"))
         if about.task != "tag":

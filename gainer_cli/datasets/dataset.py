@@ -10,6 +10,7 @@ from scipy import sparse
 
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_CLASSES, require_memory
+from gainer_cli.runtime.record import Record
 
 UNLABELLED = -1
 BYTES_PER_TAG = 16  # for each row, in the logits and slopes of training
@@ -17,7 +18,7 @@ UNUSED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
 
 
 @dataclass(frozen=True)
-class Dataset:
+class Dataset(Record):
     """One row for each text, document or node. A field that a data set lacks is None.
 
     labels        index into `classes`, or UNLABELLED; with tags, [rows, classes] of 0, 1 or that

@@ -2,16 +2,36 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.columns import Column, category_in, number_in
+from gainer_cli.runtime.record import Record
 
 MOSTLY = 0.8
 KNOTS = 10
 MOST_CATEGORIES = 200
+
+
+@dataclass(frozen=True)
+class OtherColumns(Record):
+    """The table's columns besides its texts and labels, and each one's cells for every row."""
+
+    columns: list[Column]
+    cells: list[list[str]]
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> Self:
+        return cls([Column(**each) for each in bundle.get("columns")], bundle.get("cells"))
+
+    def write(self, bundle: Bundle) -> None:
+        bundle.put("columns", [vars(column) for column in self.columns])
+        bundle.put("cells", self.cells)
 
 
 def described(name: str, cells: Sequence[str], rows: np.ndarray | slice = slice(None)) -> Column:

@@ -8,17 +8,21 @@ from gainer_cli.config.schema import SplitConfig
 from gainer_cli.datasets.copies import joined_groups, numbered, plain
 from gainer_cli.datasets.dataset import TEST, TRAIN, UNLABELLED, UNUSED, VALIDATION, Dataset
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.record import Record
 
 POOL = 3
 WITHOUT_VALIDATION = ("k-shot", "published-shots")
 
 
 @dataclass(frozen=True)
-class Split:
+class Split(Record):
     train: np.ndarray
     validation: np.ndarray
     test: np.ndarray
     unlabelled: np.ndarray
+
+    def sizes(self) -> dict[str, int]:
+        return {name: len(rows) for name, rows in vars(self).items()}
 
 
 def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:

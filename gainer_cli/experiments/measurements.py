@@ -11,6 +11,8 @@ from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary, peak_mem
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
+from gainer_cli.radius.statistics import Connectivity
+from gainer_cli.radius.stored import Radii
 from gainer_cli.stages.pipeline import Result, check, folds_of, open_task
 from gainer_cli.stages.radius import connectivity_of, radii
 from gainer_cli.stages.train import train
@@ -20,19 +22,19 @@ from gainer_cli.text.sentences import split_sentences
 
 def data_statistics(task: Task) -> Result:
     """Of `all` rows that the split uses, and of its `train` (with validation) and `test` rows."""
-    summary, rows = task.dataset.summary, task.rows
+    rows = task.rows
     training = np.concatenate([rows.train, rows.validation, rows.unlabelled])
     facts = {
-        "path": str(task.dataset.path),
-        "classes": summary["classes"],
+        "path": str(task.stored.dataset.path),
+        "classes": task.stored.classes,
         "train_rows": len(training),
         "test_rows": len(rows.test),
     }
     if task.needs.tokens:
-        tokens = task.tokens.summary
+        tokens = task.text.tokens.summary
         facts |= {"vocabulary": tokens["words"], "mean_tokens": tokens["mean_tokens"]}
     if task.config.task == "tag":
-        graph = task.graph_parts()["graph"].summary
+        graph = task.graph.summary
         return facts | {"nodes": graph["nodes"], "edges": graph["edges"]}
     texts = task.texts()
     counts = {"words": np.array([len(text.split()) for text in texts])}
@@ -49,12 +51,12 @@ def node_radii(task: Task) -> Result:
     """The radii of the nodes, paired with their degrees and with their two-hop sizes."""
     if "graph" not in task.graph_parts():
         raise InputError(f"{task.config.model.name} uses no graph, so there are no radii.")
-    artifact, connectivity = radii(task), connectivity_of(task)
-    radius = artifact.get("radius")
+    artifact, connectivity = radii(task), Connectivity.read(connectivity_of(task))
+    radius = Radii.read(artifact).values
     return artifact.summary | {
         "path": str(artifact.path),
-        "degree": (connectivity.get("degree"), radius),
-        "two_hop": (connectivity.get("two_hop"), radius[connectivity.get("sample")]),
+        "degree": (connectivity.degree, radius),
+        "two_hop": (connectivity.two_hop, radius[connectivity.sample]),
     }
 
 

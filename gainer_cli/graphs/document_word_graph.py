@@ -13,12 +13,13 @@ from scipy import sparse
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import bipartite
 from gainer_cli.graphs.word_graph import pmi_edges
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows, plain_idf, weigh
 from gainer_cli.runtime.tokens import Tokens, Vocabulary
 
 
 @dataclass(frozen=True)
-class DocumentWordGraph:
+class DocumentWordGraph(Record):
     words: list[str]
     idf: np.ndarray
     adjacency: sparse.csr_array

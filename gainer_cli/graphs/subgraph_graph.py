@@ -6,11 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.graphs.adjacency import bipartite
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows, document_frequency, plain_idf, weigh
 
 
 @dataclass(frozen=True)
-class SubgraphGraph:
+class SubgraphGraph(Record):
     """The nodes are the documents, then the `patterns` that occur in any of them.
 
     document – pattern   the pattern's share of the document's subgraphs × ln(N / df)

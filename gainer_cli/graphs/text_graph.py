@@ -8,15 +8,15 @@ from scipy import sparse
 from gainer_cli.graphs.adjacency import from_edges
 from gainer_cli.graphs.nearest import build_index, search_all
 from gainer_cli.limits import require_memory
-from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.neighbours import centred
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.search import Found, Index
 
 COPIES_OF_FEATURES = 5
 
 
 @dataclass(frozen=True)
-class TextGraph:
+class TextGraph(Record):
     """`features` are the texts' vectors, less their mean `centre`, at unit length. Adding
     `offset` turns one back, nearly, into the direction that it had.
 
@@ -46,9 +46,3 @@ class TextGraph:
         edges = np.stack([np.nonzero(linked)[0], nearest.rows[linked]], axis=1)
         spread = np.sqrt(vectors.var(axis=0).sum()).clip(min=1e-6)
         return cls(features, centre, centre / spread, index, nearest, from_edges(edges, texts))
-
-    def write(self, bundle: Bundle) -> None:
-        for name in ("features", "centre", "offset", "adjacency"):
-            bundle.put(name, getattr(self, name))
-        bundle.child("index").put_fields(self.index)
-        bundle.child("nearest").put_fields(self.nearest)

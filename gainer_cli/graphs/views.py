@@ -1,12 +1,15 @@
 """SHINE's views of a corpus: graphs of words, tags or entities, and their share in each text."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.graphs.adjacency import strongest_in_rows, unweighted
 from gainer_cli.graphs.word_graph import pmi_edges
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.vectors import at_unit_length
@@ -15,7 +18,7 @@ ENTRIES_PER_BLOCK = 4_000_000
 
 
 @dataclass(frozen=True)
-class View:
+class View(Record):
     """`pooling` [texts, nodes] has rows that sum to 1 or 0. No `features` means one-hot."""
 
     words: list[str]
@@ -37,6 +40,22 @@ class View:
         nearest = most_similar(unit, np.arange(len(unit)), 0, neighbours)
         pooling = divide_rows(unweighted(tokens.counts()))
         return cls(list(tokens.words), nearest.maximum(nearest.T), pooling, unit)
+
+
+@dataclass(frozen=True)
+class AnnotatedViews(Record):
+    """`tags`, and `entities` if they are asked for and found. Each has a folder."""
+
+    views: dict[str, View]
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> Self:
+        return cls({name: View.read(bundle.child(name)) for name in bundle.get("views")})
+
+    def write(self, bundle: Bundle) -> None:
+        bundle.put("views", list(self.views))
+        for name, view in self.views.items():
+            view.write(bundle.child(name))
 
 
 def most_similar(x: np.ndarray, rows: np.ndarray, threshold: float, keep: int) -> sparse.csr_array:

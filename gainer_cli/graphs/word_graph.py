@@ -7,6 +7,7 @@ from scipy import sparse
 
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import strongest_in_rows, unweighted
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import document_frequency, smooth_idf
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.pmi import window_pmi, window_pmi_rows
@@ -36,7 +37,7 @@ def pmi_edges(
 
 
 @dataclass(frozen=True)
-class WordGraph:
+class WordGraph(Record):
     """`features` are the word vectors, less their mean `centre`, at unit length."""
 
     words: list[str]

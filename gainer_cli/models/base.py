@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import RunConfig
+from gainer_cli.models.learnt import read_learnt, write_learnt
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.tokens import Tokens
 
 if TYPE_CHECKING:
+    from gainer_cli.models.parts import Parts
     from gainer_cli.runtime.text_scorer import TextScorer
 
 
@@ -24,7 +27,7 @@ class Setup:
 
     config: RunConfig
     classes: int
-    parts: Mapping[str, Bundle]
+    parts: "Parts"
 
 
 @dataclass(frozen=True)
@@ -85,14 +88,14 @@ class Fitted:
 class Model(ABC):
     """A model's settings are the keyword-only arguments of its constructor.
 
-    What it learns goes into `memory` (arrays, sparse matrices and JSON values), which is saved.
+    What it learns goes into attributes declared as `name: Learnt[Type]`, which are saved.
     """
 
     takes_weights = False
+    _loaded_from: Bundle | None = None
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.memory: dict[str, Any] = {}
 
     @abstractmethod
     def fit(self, data: TrainingData) -> Fitted: ...
@@ -102,11 +105,21 @@ class Model(ABC):
         """[items, classes] of scores on the scale of logits."""
 
     def save(self, bundle: Bundle) -> None:
-        for name, value in self.memory.items():
+        write_learnt(self, bundle)
+        for name, value in vars(self).get("memory", {}).items():
             bundle.put(name, value)
 
     def load(self, bundle: Bundle) -> None:
-        self.memory = {name: bundle.get(name) for name in bundle.names()}
+        read_learnt(self, bundle)
+        if "memory" in vars(self):
+            self.memory |= {name: bundle.get(name) for name in bundle.names()}
+        self._loaded_from = bundle
+
+    @cached_property
+    def memory(self) -> dict[str, Any]:
+        """What users' own models from before `Learnt` save, by name."""
+        saved = self._loaded_from
+        return {name: saved.get(name) for name in saved.names()} if saved else {}
 
     def recognises(self, items: Items) -> np.ndarray:
         """Whether each text holds anything that the model can go by."""

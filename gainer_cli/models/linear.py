@@ -11,6 +11,7 @@ from scipy import sparse
 from gainer_cli.limits import require_memory
 from gainer_cli.models.base import TrainingData
 from gainer_cli.progress import track
+from gainer_cli.runtime.record import Record
 from gainer_cli.training.targets import target_of
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
@@ -23,7 +24,7 @@ BYTES_PER_WEIGHT = 32  # liblinear's own, its copy for Python, and ours
 
 
 @dataclass(frozen=True)
-class LinearClassifier:
+class LinearClassifier(Record):
     """scores = x W + b"""
 
     weight: np.ndarray
@@ -79,6 +80,7 @@ class LinearClassifier:
 
     @classmethod
     def of(cls, memory: dict[str, Any]) -> "LinearClassifier":
+        """For users' own models that keep one in `Model.memory`."""
         return cls(memory["weight"], memory["bias"])
 
     def __call__(self, x: Matrix) -> np.ndarray:

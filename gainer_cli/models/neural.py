@@ -25,12 +25,17 @@ class NeuralModel(Model):
     network: Any
     items_per_prediction = 8192
 
+    def __init_subclass__(cls) -> None:
+        """Users' own models may define and call `precompute` by its earlier name."""
+        if method := vars(cls).get("precompute") or vars(cls).get("settle"):
+            cls.precompute = cls.settle = method  # type: ignore[method-assign]
+
     @cached_property
     def backend(self) -> Backend:
         return Backend(self.setup.config.engine, self.setup.config.device)
 
     def remember(self, data: TrainingData) -> None:
-        """Put into `memory` whatever `build` and `collate` need from the training data."""
+        """Set the `Learnt` attributes that `build` and `collate` need."""
 
     @abstractmethod
     def build(self) -> nn.Module: ...
@@ -51,8 +56,10 @@ class NeuralModel(Model):
     def loss(self, batch: Any, labels: Tensor) -> Tensor:
         return label_loss(self.logits(batch), labels)
 
-    def settle(self) -> None:
+    def precompute(self) -> None:
         """Do once, for the present weights, the work that all predictions share."""
+
+    settle = precompute
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         return [{"params": [p for p in self.network.parameters() if p.requires_grad]}]
@@ -75,7 +82,7 @@ class NeuralModel(Model):
             return self.loss(self.collate_training(data.train.take(rows)), labels[rows])
 
         def validate() -> tuple[Tensor, Tensor]:
-            self.settle()
+            self.precompute()
             logits = torch.cat([self.logits(batch) for batch in validation])
             return logits, self.tensor(data.validation_labels)
 
@@ -89,7 +96,7 @@ class NeuralModel(Model):
         )
         progress = train(objective, settings, data.checkpoint, data.choices.get("epochs"))
         with torch.no_grad():
-            self.settle()
+            self.precompute()
         return Fitted({"epochs": progress.best_epoch or progress.epoch}, progress.curve)
 
     @torch.no_grad()
@@ -108,7 +115,7 @@ class NeuralModel(Model):
         self.network.load_state_dict(load(bundle.get_bytes(WEIGHTS)))
         self.network.to(self.backend.device).eval()
         with torch.no_grad():
-            self.settle()
+            self.precompute()
 
     def _chunks(self, items: Items) -> list[Items]:
         places, size = np.arange(len(items)), self.items_per_prediction

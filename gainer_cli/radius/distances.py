@@ -8,7 +8,6 @@ distances by one factor that puts the median after three hops at 0.1, the middle
 grid. So that grid spreads the radii however wide the features are and however fast the graph mixes.
 """
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -17,6 +16,7 @@ from scipy import sparse
 
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.progress import bar
+from gainer_cli.radius.stored import DistanceScale
 from gainer_cli.sparse import mapped
 from gainer_cli.sparse.graph import Graph
 
@@ -27,24 +27,15 @@ ANCHOR_HOP, ANCHOR_DISTANCE = 3, 0.1
 COLUMN_BLOCK = 32
 
 
-@dataclass(frozen=True)
-class Yardstick:
-    """What the training graph fixes, so that nodes added later are measured the same way."""
-
-    limit: np.ndarray
-    signed: bool
-    scale: float
-
-
 def measure(
-    graph: Graph, x: Matrix, rule: Rule, hops: int, yardstick: Yardstick | None = None
-) -> tuple[np.ndarray, Yardstick]:
+    graph: Graph, x: Matrix, rule: Rule, hops: int, basis: DistanceScale | None = None
+) -> tuple[np.ndarray, DistanceScale]:
     """Distances as [hops, nodes], with row 0 for the first hop."""
     graph = graph.for_gainer
-    signed = yardstick.signed if yardstick else bool(x.min() < 0)
+    signed = basis.signed if basis else bool(x.min() < 0)
     row_scale = _unit_row_scale(x, signed)
-    if yardstick:
-        limit = yardstick.limit
+    if basis:
+        limit = basis.limit
     else:
         degree = graph.degree.cpu().numpy()
         limit = (degree * row_scale / degree.sum()) @ x
@@ -68,9 +59,9 @@ def measure(
                 squares[hop].addcmul_(gap, gap)
                 advance()
     distances = squares.sqrt_().cpu().numpy()
-    yardstick = yardstick or Yardstick(limit, signed, anchor_scale(distances) if signed else 1.0)
-    distances *= yardstick.scale
-    return distances, yardstick
+    basis = basis or DistanceScale(limit, signed, anchor_scale(distances) if signed else 1.0)
+    distances *= basis.scale
+    return distances, basis
 
 
 def first_within(distances: np.ndarray, tau: float) -> np.ndarray:

@@ -22,7 +22,7 @@ from torch import Tensor
 
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.radius.distances import Matrix, anchor_scale, first_within
-from gainer_cli.radius.known import Known
+from gainer_cli.radius.stored import LabelledNodes
 from gainer_cli.sparse.graph import Graph
 
 FOLDS = 4
@@ -31,7 +31,7 @@ SHARPNESS = 1.5
 
 
 class Guide:
-    def __init__(self, graph: Graph, x: Matrix, known: Known, max_radius: int) -> None:
+    def __init__(self, graph: Graph, x: Matrix, known: LabelledNodes, max_radius: int) -> None:
         self.graph, self.x, self.known, self.max_radius = graph, x, known, max_radius
 
     def radii(self, rule: RadiusConfig, tau: float) -> np.ndarray:

@@ -41,7 +41,7 @@ def smooth(graph: Graph, x: Features, radius: Tensor, readout: Readout) -> Tenso
     The columns are independent, so only a block of them is in memory at a time.
     """
     rows, width = x.shape
-    step, blocks = graph.for_gainer.propagate, mapped.column_blocks(rows, width, COLUMN_BLOCK)
+    step, blocks = graph.preferring_dgl.propagate, mapped.column_blocks(rows, width, COLUMN_BLOCK)
     if isinstance(x, Tensor) and (x.requires_grad or len(blocks) == 1):
         smoothed = [read_out(step, x[:, columns], radius, readout) for columns in blocks]
         return smoothed[0] if len(smoothed) == 1 else torch.cat(smoothed, dim=1)

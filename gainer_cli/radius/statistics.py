@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse, stats
 
+from gainer_cli.runtime.record import Record
+
 TWO_HOP_SAMPLE = 3000
 CROWDED_SHARE = 0.95
 
 
 @dataclass(frozen=True)
-class Connectivity:
+class Connectivity(Record):
     """Every node's degree, and the two-hop size of the nodes in `sample`."""
 
     degree: np.ndarray

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from .record import Record
 from .tfidf import divide_rows, document_frequency, smooth_idf, weigh
 from .tokens import Tokens, Vocabulary
 
@@ -16,7 +17,7 @@ START_OF_TEXT = 0
 
 
 @dataclass(frozen=True)
-class Ngrams:
+class Ngrams(Record):
     """Two blocks of columns, each at unit length: words and pairs, then pieces of words.
 
     A pair of word numbers (a, b) is stored as (a + 1) × words + b, with a = −1 for a text's start.

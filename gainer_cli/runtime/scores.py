@@ -6,11 +6,13 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from .record import Record
+
 Rows = TypeVar("Rows", contravariant=True)
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scores(Record):
     """One entry for each row. A model explains itself on request, as far as it can.
 
     logits       [rows, classes]

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from .record import Record
+
 # Unit vectors times this, rounded, have whole dot products under 2²⁴, which float32 holds exactly.
 # So the neighbours are the same in any batch, on any processor.
 GRID = 4000
@@ -19,7 +21,7 @@ def on_grid(vectors: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Found:
+class Found(Record):
     """[queries, count], nearest first. Where nothing is alike, the row is −1 and the cosine 0."""
 
     rows: np.ndarray
@@ -32,7 +34,7 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Index:
+class Index(Record):
     """`vectors` are at unit length or zero, as floats or `on_grid`.
 
     With `centroids`, `lists` names each vector's nearest one, and a query meets only the vectors

@@ -14,6 +14,7 @@ from .lsa import LSA
 from .neighbours import Neighbours, centred
 from .ngrams import Ngrams
 from .products import weighted_rows
+from .record import Record
 from .scores import Scores, top_logit
 from .search import Found
 from .tokenizer import Tokenizer
@@ -34,7 +35,7 @@ class Views:
 
 
 @dataclass(frozen=True)
-class Weights:
+class Weights(Record):
     """logits = x own + z smoothed + g ngrams + bias. Any blend of linear experts has this form."""
 
     own: np.ndarray

@@ -16,6 +16,8 @@ from functools import cache, cached_property
 from tokenizers import Regex
 from tokenizers.pre_tokenizers import Split
 
+from .record import Record
+
 _ENDING = re.compile(r"('s|'ve|n't|'re|'d|'ll)")
 _WHOLE_ENDING = re.compile(rf"{_ENDING.pattern}\b")
 _PAPER_TOKEN, _PLAIN_WORD = re.compile(r"[a-z0-9'`]+|[,!?()]"), re.compile(r"[a-z0-9]{2,}")
@@ -27,7 +29,7 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Tokenizer:
+class Tokenizer(Record):
     cleaning: str
     stop_words: list[str] = field(default_factory=list)
 

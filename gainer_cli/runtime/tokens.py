@@ -9,9 +9,11 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
+from .record import Record
+
 
 @dataclass(frozen=True)
-class Tokens:
+class Tokens(Record):
     """Text t is `words[i] for i in ids[offsets[t]:offsets[t + 1]]`."""
 
     words: Sequence[str]

@@ -62,10 +62,15 @@ class Graph:
         return sums / self.degree[:, None] if x.requires_grad else sums.div_(self.degree[:, None])
 
     @cached_property
-    def for_gainer(self) -> "Graph":
+    def preferring_dgl(self) -> "Graph":
         """This graph as GAINER's radius and propagation use it: on DGL, unless it is weighted."""
         graph = copy.copy(self)
         if self.looped.values is None:
             graph.backend = self.backend.preferring_dgl()
             graph.looped = replace(self.looped, backend=graph.backend)
         return graph
+
+    @property
+    def for_gainer(self) -> "Graph":
+        """The earlier name, which users' own networks may use."""
+        return self.preferring_dgl

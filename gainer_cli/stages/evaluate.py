@@ -1,5 +1,6 @@
 """eval, the only stage that reads the test labels."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,22 @@ from gainer_cli.datasets.dataset import names_in
 from gainer_cli.datasets.tables import write_table
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.record import Record
+from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.train import loaded_model, predictor_of
 from gainer_cli.tasks.task import Task
 
 if TYPE_CHECKING:
     from gainer_cli.training.targets import Target
+
+
+@dataclass(frozen=True)
+class Evaluation(Record):
+    """Of the test rows."""
+
+    labels: np.ndarray
+    predicted: np.ndarray
+    scores: Scores
 
 
 def evaluate(task: Task, run: Artifact) -> Artifact:
@@ -24,18 +36,12 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
         rows = task.rows.test
         if not len(rows):
             raise InputError("split=all holds no rows back to test. Use split=random.")
-        items, all_labels = task.all_items.take(rows), task.dataset.get("labels")
+        items, all_labels = task.all_items.take(rows), task.dataset.labels
         answers = predictor_of(task, loaded_model(task, run), run).answer(items)
-        labels, classes, target = (
-            all_labels[rows],
-            task.dataset.get("classes"),
-            target_of(all_labels),
-        )
+        labels, classes, target = all_labels[rows], task.dataset.classes, target_of(all_labels)
 
-        draft.put("labels", labels)
-        draft.put("predicted", answers.given)
-        draft.child("scores").put_fields(answers.scores)
-        ids = task.dataset.get("ids")
+        Evaluation(labels, answers.given, answers.scores).write(draft)
+        ids = task.dataset.ids
         columns = {
             "id": [ids[row] if ids else str(row) for row in rows],
             "text": items.texts or [""] * len(rows),
@@ -54,7 +60,7 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
 
     # The run's folder name is its key, which covers everything that the model reads.
     settings = {"run": run.path.name, "inference": task.config.inference}
-    inputs = {"run": run, "split": task.split, "dataset": task.dataset}
+    inputs = {"run": run, "split": task.stored.split, "dataset": task.stored.dataset}
     return task.artifact("eval", task.named(task.config.model.name), build, settings, inputs)
 
 

@@ -56,7 +56,7 @@ def open_task(config: RunConfig, workspace: Workspace, store: Store | None = Non
     def with_split(split: Artifact | None) -> Task:
         task = task_type(config.task)(config, workspace, store)
         if split:
-            task.split = split
+            task.stored.split = split
         return task
 
     suggested = (config.split.name, config.split.picks) == ("k-shot", "suggested")
@@ -96,7 +96,11 @@ def _mean_scores(scores: list[Result]) -> Result:
 def _preprocess(task: Task) -> Outcome:
     parts = task.item_parts()
     facts = {key: value for part in parts.values() for key, value in part.summary.items()}
-    return task.dataset, {"dataset": task.config.dataset.name, **facts, "split": task.split.summary}
+    return task.stored.dataset, {
+        "dataset": task.config.dataset.name,
+        **facts,
+        "split": task.stored.split.summary,
+    }
 
 
 def _build_graph(task: Task) -> Outcome:
@@ -104,14 +108,14 @@ def _build_graph(task: Task) -> Outcome:
     graph = task.graph_parts().get("graph")
     kind = {"graph": task.config.model.graph}
     if graph is None:
-        return task.dataset, kind | {"nodes": 0, "edges": 0}
+        return task.stored.dataset, kind | {"nodes": 0, "edges": 0}
     return graph, kind | graph.summary | task.facts()
 
 
 def _compute_radius(task: Task) -> Outcome:
     if not _build_graph(task)[1]["nodes"]:
         nothing = dict.fromkeys(("mean", "spearman_degree", "spearman_two_hop"))
-        return task.dataset, nothing | {"histogram": {}}
+        return task.stored.dataset, nothing | {"histogram": {}}
     artifact = radii(task)
     return artifact, artifact.summary
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.errors import InputError
+from gainer_cli.graphs.stored import GraphRows, Links
 from gainer_cli.progress import warn
-from gainer_cli.radius.known import Known
+from gainer_cli.radius.stored import Distances, DistanceScale, LabelledNodes, Radii
 from gainer_cli.tasks.task import Task
 
 GRAPHS_WITH_LABELS = ("node", "text")
@@ -21,21 +22,21 @@ def radii(task: Task) -> Artifact:
         inputs["distances"] = _distances(task)
 
     def build(draft: Draft) -> Summary:
-        from gainer_cli.radius.distances import Yardstick, first_within
+        from gainer_cli.radius.distances import first_within
         from gainer_cli.radius.statistics import Connectivity, is_crowded, summarise
 
-        connectivity = inputs["connectivity"].get_fields(Connectivity)
-        advice = {}
+        connectivity = Connectivity.read(inputs["connectivity"])
+        advice, scale = {}, None
         if fixed:
             radius = np.full(len(connectivity.degree), config.radius.hops)
         else:
-            distances = inputs["distances"].get("distances")
+            distances = Distances.read(inputs["distances"]).distances
             radius = first_within(distances, config.tau)
-            draft.put_fields(inputs["distances"].get_fields(Yardstick))
+            scale = DistanceScale.read(inputs["distances"])
             if is_crowded(radius) and len(radius) > 1:
                 advice = {"warning": _crowding_advice(distances, config.tau)}
                 warn(advice["warning"])
-        draft.put("radius", radius)
+        Radii(radius, scale).write(draft)
         return summarise(radius, connectivity) | advice
 
     settings = {"hops": config.radius.hops} if fixed else {"tau": config.tau}
@@ -49,7 +50,7 @@ def _guided_radii(task: Task) -> Artifact:
             f"radius={config.radius.name} needs task=tag, or gainer-plus on texts, where the "
             "nodes are the rows to classify. Use radius=stationary."
         )
-    inputs = task.radius_inputs() | {"dataset": task.dataset, "split": task.split}
+    inputs = task.radius_inputs() | {"dataset": task.stored.dataset, "split": task.stored.split}
     inputs["connectivity"] = connectivity_of(task)
 
     def build(draft: Draft) -> Summary:
@@ -58,27 +59,27 @@ def _guided_radii(task: Task) -> Artifact:
         from gainer_cli.sparse.backend import Backend
         from gainer_cli.sparse.graph import Graph
 
-        graph = Graph(inputs["graph"].get("adjacency"), Backend(config.engine, config.device))
-        train, rows = task.rows.train, inputs["graph"].get("rows")
-        nodes = train if rows is None else np.searchsorted(rows, train)
-        known = Known(nodes, task.dataset.get("labels")[train])
+        graph = Graph(Links.read(task.graph).adjacency, Backend(config.engine, config.device))
+        nodes = train = task.rows.train
+        if config.model.graph == "text":
+            nodes = np.searchsorted(GraphRows.open(task.graph).rows, train)
+        known = LabelledNodes(nodes, task.dataset.labels[train])
         guide = Guide(graph, task.radius_features(), known, config.max_radius)
         radius = guide.radii(config.radius, config.tau)
-        draft.put_fields(known)
-        draft.put("radius", radius)
-        return summarise(radius, inputs["connectivity"].get_fields(Connectivity))
+        Radii(radius, known).write(draft)
+        return summarise(radius, Connectivity.read(inputs["connectivity"]))
 
     settings = {"rule": config.radius, "tau": config.tau, "hops": config.max_radius}
     return task.artifact("compute-radius", "radii", build, settings, inputs)
 
 
 def connectivity_of(task: Task) -> Artifact:
-    graph = task.graph_parts()["graph"]
+    graph = task.graph
 
     def build(draft: Draft) -> None:
         from gainer_cli.radius.statistics import Connectivity
 
-        draft.put_fields(Connectivity.of(graph.get("adjacency")))
+        Connectivity.of(Links.read(graph).adjacency).write(draft)
 
     return task.artifact("compute-radius", "connectivity", build, inputs={"graph": graph})
 
@@ -91,11 +92,11 @@ def _distances(task: Task) -> Artifact:
         from gainer_cli.sparse.backend import Backend
         from gainer_cli.sparse.graph import Graph
 
-        graph = Graph(inputs["graph"].get("adjacency"), Backend(config.engine, config.device))
+        graph = Graph(Links.read(task.graph).adjacency, Backend(config.engine, config.device))
         rule = rule_of(config.radius)
-        distances, yardstick = measure(graph, task.radius_features(), rule, config.max_radius)
-        draft.put("distances", distances)
-        draft.put_fields(yardstick)
+        distances, scale = measure(graph, task.radius_features(), rule, config.max_radius)
+        Distances(distances).write(draft)
+        scale.write(draft)
 
     settings = {"rule": config.radius.name, "hops": config.max_radius, "engine": config.engine}
     return task.artifact("compute-radius", "distances", build, settings, inputs)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
-from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError
+from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.stages.picking import least_sure, typical
 from gainer_cli.stages.train import loaded_model, model_parts, predictor_of, train
@@ -30,8 +30,8 @@ def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False)
 
     if task.config.model.graph != "text":
         raise InputError("Rows are suggested from the graph of texts. Use model=gainer-plus.")
-    graph, seed = GraphOfTexts(model_parts(task)), task.config.seed
-    groups = groups_of(task.dataset.get_fields(Dataset))[graph.rows]
+    graph, seed = GraphOfTexts(Parts(model_parts(task))), task.config.seed
+    groups = groups_of(task.dataset)[graph.rows]
     labelled = np.isin(graph.rows, task.rows.train)
     has_words = np.array([bool(text.strip()) for text in graph.texts])
     free = np.flatnonzero(has_words & ~np.isin(groups, groups[labelled]))
@@ -41,7 +41,7 @@ def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False)
     if guessing:
         model = loaded_model(task, train(task))
         answers = predictor_of(task, model).answer(task.all_items.take(graph.rows))
-        guesses = answers.columns(task.dataset.get("classes"))["predicted"]
+        guesses = answers.columns(task.dataset.classes)["predicted"]
         if labelled.sum() >= answers.chances.shape[1] and not at_random:
             candidates = least_sure(answers.margins(), graph.walk, candidates, count)
     if at_random:
@@ -54,7 +54,7 @@ def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False)
 def labelled_in_rounds(with_split: Callable[[Artifact | None], Task]) -> Artifact:
     """The split after `split.shots` labels a class were given as suggested, a round at a time."""
     task = with_split(None)
-    config, classes, split = task.config.split, task.dataset.summary["classes"], task.split
+    config, classes, split = task.config.split, task.stored.classes, task.stored.split
     for done in range(0, config.shots, config.round_shots):
         count = min(config.round_shots, config.shots - done) * classes
         split = _next_round(with_split(split), count)
@@ -62,14 +62,19 @@ def labelled_in_rounds(with_split: Callable[[Artifact | None], Task]) -> Artifac
 
 
 def _next_round(task: Task, count: int) -> Artifact:
-    guessing = bool(task.split.summary["train"])
+    guessing = task.stored.has_training_rows
 
     def build(draft: Draft) -> Summary:
         rows, new = task.rows, suggestions(task, count, guessing).rows
         train, unlabelled = np.union1d(rows.train, new), np.setdiff1d(rows.unlabelled, new)
-        draft.put_fields(split := replace(rows, train=train, unlabelled=unlabelled))
-        return {name: len(part) for name, part in vars(split).items()}
+        split = replace(rows, train=train, unlabelled=unlabelled)
+        split.write(draft)
+        return split.sizes()
 
-    inputs = model_parts(task) | {"split": task.split} | ({"run": train(task)} if guessing else {})
+    inputs = (
+        model_parts(task)
+        | {"split": task.stored.split}
+        | ({"run": train(task)} if guessing else {})
+    )
     settings = {"count": count, "seed": task.config.seed}
     return task.artifact("preprocess", task.named("suggested-split"), build, settings, inputs)

@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,18 +15,42 @@ from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Model, Setup, TrainingData
+from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.answering import Answering, Request
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.predictor import Predictor
+from gainer_cli.runtime.record import Record
+from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
 from gainer_cli.stages.tuned_encoder import tuned_encoder_parts
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
 
 GRAPHS_OF_TRAINING_ROWS = ("document-word", "subgraph")
 CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 
-def model_parts(task: Task) -> Parts:
+@dataclass(frozen=True)
+class Validation(Record):
+    """A run's `scores` of its validation rows; `logits` and `labels` of those that calibrate."""
+
+    scores: Scores
+    logits: np.ndarray
+    labels: np.ndarray
+
+    @classmethod
+    def read(cls, run: Bundle) -> Self:
+        scores = Scores.read(run.child("validation"))
+        return cls(scores, run.get("validation_logits"), run.get("validation_labels"))
+
+    def write(self, run: Bundle) -> None:
+        self.scores.write(run.child("validation"))
+        run.put("validation_logits", self.logits)
+        run.put("validation_labels", self.labels)
+
+
+def model_parts(task: Task) -> Artifacts:
     parts = task.text_tools() | task.graph_parts()
     if task.needs.tuned_encoder:
         parts |= tuned_encoder_parts(task, train)
@@ -55,7 +79,7 @@ def setup_of(task: Task) -> Setup:
     """`inference` is in the key of `eval`, which alone hands the model another than `attach`."""
     config = replace(task.config, model=replace(task.config.model, about=""))
     readable = only(config, [*keyed_settings(task), "inference"])
-    return Setup(readable, task.dataset.summary["classes"], model_parts(task))
+    return Setup(readable, task.stored.classes, Parts(model_parts(task)))
 
 
 def loaded_model(task: Task, run: Artifact) -> Model:
@@ -74,8 +98,8 @@ def predictor_of(task: Task, model: Model, run: Artifact | None = None) -> Predi
 def answering_of(task: Task) -> Answering:
     from gainer_cli.training.targets import target_of
 
-    labels, weights = task.dataset.get("labels")[task.rows.train], task.dataset.get("weights")
-    target, classes = target_of(labels), task.dataset.get("classes")
+    labels, weights = task.dataset.labels[task.rows.train], task.dataset.weights
+    target, classes = target_of(labels), task.dataset.classes
     answering = target.answering(classes, labels)
     if weights is None or not target.exclusive or not weights[task.rows.train].any():
         return answering
@@ -85,10 +109,10 @@ def answering_of(task: Task) -> Answering:
 
 def _class_offsets(task: Task, model: Model) -> list[float] | None:
     """Weighing a class multiplies its odds, which can be done to any model's answers."""
-    weights, labels = task.dataset.get("weights"), task.dataset.get("labels")
+    weights, labels = task.dataset.weights, task.dataset.labels
     if weights is None or model.takes_weights:
         return None
-    of_class, labelled = np.ones(task.dataset.summary["classes"]), labels >= 0
+    of_class, labelled = np.ones(task.stored.classes), labels >= 0
     if labels.ndim == 1:
         of_class[labels[labelled]] = weights[labelled]
     if labels.ndim == 2 or not np.allclose(of_class[labels[labelled]], weights[labelled]):
@@ -102,7 +126,7 @@ def _class_offsets(task: Task, model: Model) -> list[float] | None:
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     """`choices` come from an earlier run, for a split that has no validation rows."""
     _require_support(task)
-    if not task.split.summary["train"]:
+    if not task.stored.has_training_rows:
         require_names_to_learn_from(task.config)
     config, parts = task.config, model_parts(task)
     if config.refit and config.model.graph in GRAPHS_OF_TRAINING_ROWS:
@@ -132,22 +156,22 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
         return summary
 
     settings = keyed_settings(task) | {"choices": choices}
-    inputs = task.item_parts() | parts | {"split": task.split}
+    inputs = task.item_parts() | parts | {"split": task.stored.split}
     name, modules = task.named(config.model.name), registry.modules_of(config.model)
     return task.artifact("train", name, build, settings, inputs, modules)
 
 
 def _require_support(task: Task) -> None:
-    model, data = task.config.model, task.dataset.summary
-    if data.get("tags") and not model.tags:
+    model, data = task.config.model, task.stored
+    if data.has_tags and not model.tags:
         raise InputError(
             f"{model.name} on task={task.config.task} learns one label a row, and these rows have "
             "tags. Use gainer-plus, sgr, ngr, induct-gcn, induct-gat, tfidf-svm, encoder-logreg or "
             "transformer, on texts or on a graph."
         )
-    if data.get("tags") and (task.config.radius.guided or task.config.features.finetune):
+    if data.has_tags and (task.config.radius.guided or task.config.features.finetune):
         raise InputError("Radius rules that read labels, and features.finetune, take no tags.")
-    if "cells" in data["has"] and model.graph != "text":
+    if data.has("cells") and model.graph != "text":
         raise InputError("Without --edges, only gainer-plus on texts reads --features. Use that.")
 
 
@@ -168,7 +192,7 @@ def require_names_to_learn_from(config: RunConfig) -> None:
 def _data(
     task: Task, train: np.ndarray, validation: np.ndarray, choices: Mapping[str, Any], folder: Path
 ) -> TrainingData:
-    labels, items, weights = task.dataset.get("labels"), task.all_items, task.dataset.get("weights")
+    labels, items, weights = task.dataset.labels, task.all_items, task.dataset.weights
     return TrainingData(
         items.take(train),
         labels[train],
@@ -194,9 +218,7 @@ def _validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> 
     if len(seen):
         answering = target.calibrated(answering, scores.logits[seen], labels[seen])
     answering.write(draft.child("answering"))
-    draft.child("validation").put_fields(scores)
-    draft.put("validation_logits", scores.logits[seen])
-    draft.put("validation_labels", labels[seen])
+    Validation(scores, scores.logits[seen], labels[seen]).write(draft)
     return {
         "validation": target.scores(labels, answering(scores, Request()).given),
         "temperature": answering.temperature,

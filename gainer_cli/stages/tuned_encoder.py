@@ -9,11 +9,13 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.models.base import Setup
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.models.parts import Parts
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
+from gainer_cli.text.stored import TextStates, TunedHead
 
 
-def tuned_encoder_parts(task: Task, train: Callable[[Task], Artifact]) -> Parts:
-    """`text_states` holds every text's encoding after a layer norm, and the trained head."""
+def tuned_encoder_parts(task: Task, train: Callable[[Task], Artifact]) -> Artifacts:
     tuning = type(task)(fine_tuning_config(task.config, task.workspace), task.workspace, task.store)
     run = {"tuned_encoder": train(tuning)} if task.config.features.finetune else {}
 
@@ -22,19 +24,18 @@ def tuned_encoder_parts(task: Task, train: Callable[[Task], Artifact]) -> Parts:
 
         from gainer_cli.models.texts.transformer import FineTunedEncoder
 
-        setup = Setup(tuning.config, task.dataset.summary["classes"], {"encoder": task.encoder})
-        model, texts = FineTunedEncoder(setup, dropout=0.0), task.texts()
-        if run:
-            model.load(run["tuned_encoder"].child("model"))
-            for name, weight in model.network.head.named_parameters():
-                draft.child("head").put(name.rpartition(".")[2], weight.detach().cpu().numpy())
+        setup = Setup(tuning.config, task.stored.classes, Parts(encoder=task.text.encoder))
+        model, texts, head = FineTunedEncoder(setup, dropout=0.0), task.texts(), None
+        if tuned := Parts(run).tuned_encoder():
+            model.load(tuned)
+            head = TunedHead(*(p.detach().cpu().numpy() for p in model.network.head.parameters()))
         encodings = torch.from_numpy(model.encoder.encode(texts))
-        draft.put("states", torch.layer_norm(encodings, encodings.shape[1:]).numpy())
-        draft.put("texts", texts)
+        states = torch.layer_norm(encodings, encodings.shape[1:]).numpy()
+        TextStates(texts, states, head).write(draft)
 
-    inputs = run | {"dataset": task.dataset, "encoder": task.encoder}
+    inputs = run | {"dataset": task.stored.dataset, "encoder": task.text.encoder}
     states = task.artifact("build-graph", task.named("text-states"), build, inputs=inputs)
-    return run | {"encoder": task.encoder, "text_states": states}
+    return run | {"encoder": task.text.encoder, "text_states": states}
 
 
 def fine_tuning_config(config: RunConfig, workspace: Workspace) -> RunConfig:

@@ -3,9 +3,10 @@
 All folds share the pattern counts and the encodings. Each has its own graph.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
@@ -15,17 +16,21 @@ from gainer_cli.config.schema import CoherenceConfig, RunConfig
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.sentence_graph import sentence_graph
+from gainer_cli.graphs.stored import GraphRows, PatternCounts
 from gainer_cli.graphs.subgraph_graph import SubgraphGraph
 from gainer_cli.graphs.subgraphs import count_patterns
 from gainer_cli.models.base import Items
 from gainer_cli.models.documents import Documents
 from gainer_cli.progress import track, warn
-from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.tokenizer import Tokenizer
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
 from gainer_cli.text.documents import Sentences
-from gainer_cli.text.encoder import Encoder
+from gainer_cli.text.encodings import Encodings
 from gainer_cli.text.nouns import content_words, spacy_revision, tagged_nouns
+
+if TYPE_CHECKING:
+    from gainer_cli.models.parts import Parts
 
 HASHED_SIZE = 256
 MOSTLY_TOO_SHORT = 0.5
@@ -73,7 +78,7 @@ def document_features(config: RunConfig) -> str:
 
 
 class CoherenceTask(Task):
-    def item_parts(self) -> Parts:
+    def item_parts(self) -> Artifacts:
         patterns = {"patterns": self.patterns} if _reads_patterns(self.config) else {}
         sentences = {"sentences": self.sentences} if self.needs.sentences else {}
         return super().item_parts() | patterns | sentences
@@ -81,19 +86,23 @@ class CoherenceTask(Task):
     @cached_property
     def all_items(self) -> Items:
         items = super().all_items
+        if _reads_patterns(self.config):
+            items = replace(items, patterns=PatternCounts.read(self.patterns).patterns)
         if not self.needs.sentences:
             return items
-        return Documents.of(items, self.sentences.get_fields(Sentences))
+        return Documents.of(items, Sentences.read(self.sentences))
 
-    def graph_parts(self) -> Parts:
-        return {"graph": self.graph} if _has_graph(self.config) else {}
+    def graph_parts(self) -> Artifacts:
+        return {"graph": self._graph} if _has_graph(self.config) else {}
 
     def radius_features(self) -> np.ndarray:
-        return self.graph.get("features")
+        return SubgraphGraph.open(self.graph).features
 
-    def text_tools(self) -> Parts:
+    def text_tools(self) -> Artifacts:
         return (
-            {} if document_features(self.config) in WITHOUT_ENCODER else {"encoder": self.encoder}
+            {}
+            if document_features(self.config) in WITHOUT_ENCODER
+            else {"encoder": self.text.encoder}
         )
 
     def facts(self) -> dict[str, Any]:
@@ -102,18 +111,16 @@ class CoherenceTask(Task):
     def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
         from gainer_cli.training.ranking import pair_ranking, rank_correlation
 
-        labels, groups = self.dataset.get("labels")[rows], self.dataset.get("groups")
-        scores = {"spearman": rank_correlation(labels, chances, self.dataset.get("classes"))}
+        labels, groups = self.dataset.labels[rows], self.dataset.groups
+        scores = {"spearman": rank_correlation(labels, chances, self.dataset.classes)}
         if groups is not None:
             scores["pair_ranking"] = pair_ranking(labels, chances, groups[rows])
         return {name: score for name, score in scores.items() if score is not None}
 
     @classmethod
-    def new_items(
-        cls, config: RunConfig, tools: Mapping[str, Bundle]
-    ) -> Callable[[list[str]], Items]:
+    def new_items(cls, config: RunConfig, tools: "Parts") -> Callable[[list[str]], Items]:
         encode = WITHOUT_ENCODER.get(document_features(config))
-        encode = encode or Encoder.read(tools["encoder"], config.device).encode
+        encode = encode or tools.encoder(config.device).encode
         count = pattern_counter(config.coherence) if _reads_patterns(config) else None
         needs = config.model.needs
 
@@ -133,24 +140,24 @@ class CoherenceTask(Task):
         kind = document_features(self.config)
 
         def build(draft: Draft) -> Summary:
-            encode = WITHOUT_ENCODER.get(kind) or self.loaded_encoder.encode
+            encode = WITHOUT_ENCODER.get(kind) or self.text.loaded_encoder.encode
             sentences = Sentences.of(self.texts(), encode)
-            draft.put_fields(sentences)
+            sentences.write(draft)
             return {"mean_sentences": float(sentences.lengths.mean())}
 
-        inputs = {"dataset": self.dataset} | self.text_tools()
+        inputs = {"dataset": self.stored.dataset} | self.text_tools()
         return self.artifact("preprocess", self.named("sentences"), build, {"kind": kind}, inputs)
 
     @cached_property
     def encodings(self) -> Artifact:
         kind = document_features(self.config)
         if kind not in WITHOUT_ENCODER:
-            return self.encoded("texts")
+            return self.text.encoded()
 
         def build(draft: Draft) -> None:
-            draft.put("encodings", WITHOUT_ENCODER[kind](self.texts()))
+            Encodings(WITHOUT_ENCODER[kind](self.texts())).write(draft)
 
-        inputs = {"dataset": self.dataset}
+        inputs = {"dataset": self.stored.dataset}
         return self.artifact("preprocess", self.named(kind), build, {"kind": kind}, inputs)
 
     @cached_property
@@ -159,7 +166,7 @@ class CoherenceTask(Task):
 
         def build(draft: Draft) -> Summary:
             counts = pattern_counter(config)(track(self.texts(), "Counting subgraphs"))
-            draft.put("patterns", counts)
+            PatternCounts(counts).write(draft)
             too_short = counts[:, [-1]].nnz
             if too_short > MOSTLY_TOO_SHORT * counts.shape[0]:
                 warn(
@@ -174,25 +181,30 @@ class CoherenceTask(Task):
         if config.nouns == "spacy":
             model = [config.spacy_model, spacy_revision(config.spacy_model)]
             settings |= {"spacy_model": model, "similarity": config.similarity}
-        inputs = {"dataset": self.dataset}
+        inputs = {"dataset": self.stored.dataset}
         return self.artifact("preprocess", self.named("patterns"), build, settings, inputs)
 
     @cached_property
-    def graph(self) -> Artifact:
+    def _graph(self) -> Artifact:
         config = self.config.coherence
         # With equal documents and zero patterns, no feature would tell one pattern from another.
         one_hot = config.one_hot_patterns or config.features == "constant"
 
         def build(draft: Draft) -> Summary:
             rows = self.rows.train
-            counts, encodings = self.patterns.get("patterns"), self.encodings.get("encodings")
+            counts = PatternCounts.read(self.patterns).patterns
+            encodings = Encodings.read(self.encodings).encodings
             graph = SubgraphGraph.of(counts[rows], encodings[rows], config.pattern_edges, one_hot)
-            draft.put_fields(graph)
-            draft.put("rows", rows)
+            graph.write(draft)
+            GraphRows(rows).write(draft)
             return size_of(graph.adjacency) | {"patterns": len(graph.patterns)}
 
         settings = {"pattern_edges": config.pattern_edges, "one_hot": one_hot}
-        inputs = {"patterns": self.patterns, "encodings": self.encodings, "split": self.split}
+        inputs = {
+            "patterns": self.patterns,
+            "encodings": self.encodings,
+            "split": self.stored.split,
+        }
         return self.artifact("build-graph", self.named("subgraph-graph"), build, settings, inputs)
 
 

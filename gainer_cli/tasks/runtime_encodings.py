@@ -18,6 +18,7 @@ from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.encoder_export import export
+from gainer_cli.text.encodings import Encodings, NamedEncoder
 
 Builder = Callable[[Draft], Summary]
 
@@ -25,11 +26,11 @@ Builder = Callable[[Draft], Summary]
 def export_builder(named: Bundle, in_8_bits: bool, pieces: int) -> Builder:
     def build(draft: Draft) -> Summary:
         exported = export(Encoder.read(named, "cpu"), in_8_bits)
-        # Stays even if nothing is exported, so that what is encoded is keyed by the encoder.
-        draft.put("config", named.get("config"))
         if exported:
             replace(exported.encoder, pieces=pieces).write(draft)
-        draft.put("precision", exported and exported.precision)
+        # Stays even if nothing is exported, so that what is encoded is keyed by the encoder.
+        precision = exported.precision if exported else None
+        replace(NamedEncoder.read(named), precision=precision).write(draft)
         return {}
 
     return build
@@ -64,18 +65,18 @@ def vectors_builder(
         missing, places, blocks = np.arange(len(wanted)), [], []
         for folder in sorted(earlier, key=lambda path: -path.stat().st_mtime):
             with suppress(InputError, OSError):  # damaged, or just being removed
-                artifact = Artifact(folder)
-                rows = _rows_of(hashes[missing], artifact.get("hashes"))
+                held = Encodings.open(Artifact(folder))
+                rows = _rows_of(hashes[missing], np.asarray(held.hashes))
                 if (rows >= 0).any():
-                    blocks.append(artifact.get("encodings")[rows[rows >= 0]])
+                    blocks.append(held.encodings[rows[rows >= 0]])
                     places.append(missing[rows >= 0])
                     missing = missing[rows < 0]
             if not len(missing):
                 break
         if len(missing):
             blocks.append(encode(exported, device, [wanted[i] for i in missing]))
-        draft.put("encodings", np.concatenate(blocks)[np.concatenate([*places, missing]).argsort()])
-        draft.put("hashes", hashes)
+        order = np.concatenate([*places, missing]).argsort()
+        Encodings(np.concatenate(blocks)[order], hashes).write(draft)
         return {"encoded": len(missing)}
 
     return build

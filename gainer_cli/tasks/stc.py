@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact
+from gainer_cli.graphs.stored import NodeFeatures
+from gainer_cli.models.parts import Parts
+from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
 from gainer_cli.tasks.stc_text_graph import exported_encoder, text_graph_parts, text_vectors
 from gainer_cli.tasks.stc_views import view_parts
 from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.task import Task
 
 GRAPHS = {
     "word": word_graph_parts,
@@ -23,37 +26,37 @@ GRAPHS = {
 
 class ShortTextTask(Task):
     @cached_property
-    def _parts(self) -> Parts:
+    def _parts(self) -> Artifacts:
         if self.config.model.graph == "none":
             return vector_parts(self) if self.needs.vectors else {}
         return GRAPHS[self.config.model.graph](self)
 
-    def graph_parts(self) -> Parts:
+    def graph_parts(self) -> Artifacts:
         return self._parts
 
     @cached_property
-    def _exported(self) -> Parts:
+    def _exported(self) -> Artifacts:
         """The text graph's model learns from the very encoder that it will predict with."""
         wanted = self.config.model.graph == "text" and self.needs.encodings
         return {"exported": exported_encoder(self)} if wanted else {}
 
-    def text_tools(self) -> Parts:
+    def text_tools(self) -> Artifacts:
         return super().text_tools() | self._exported
 
     @cached_property
     def encodings(self) -> Artifact:
         if self._exported:
             return text_vectors(self, self._exported["exported"])
-        return self.encoded("texts")
+        return self.text.encoded()
 
-    def radius_inputs(self) -> Parts:
+    def radius_inputs(self) -> Artifacts:
         return {
             name: part for name, part in self._parts.items() if name in ("graph", "word_features")
         }
 
     def radius_features(self) -> np.ndarray:
-        features = self._parts["graph"].get("features")
-        return node_features(self._parts) if features is None else features
+        features = NodeFeatures.read(self.graph).features
+        return node_features(Parts(self._parts)) if features is None else features
 
     def model_settings(self) -> dict[str, Any]:
         return {"text_head": self.config.text_head} if self.config.model.graph == "word" else {}

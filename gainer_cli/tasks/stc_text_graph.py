@@ -11,16 +11,19 @@ from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.class_names import meaning
-from gainer_cli.datasets.other_columns import described
+from gainer_cli.datasets.other_columns import OtherColumns, described
 from gainer_cli.graphs.adjacency import size_of
+from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.runtime.lsa import LSA
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks import runtime_encodings
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
 from gainer_cli.text.lsa import fit_lsa
+from gainer_cli.text.stored import ClassNames
 
 IN_A_SENTENCE = "This is about {}."
 
@@ -28,8 +31,8 @@ IN_A_SENTENCE = "This is about {}."
 def exported_encoder(task: Task) -> Artifact:
     in_8_bits = (task.config.encoder.precision, task.config.device) == ("auto", "cpu")
     pieces = task.config.encoder.pieces
-    build = runtime_encodings.export_builder(task.encoder, in_8_bits, pieces)
-    settings, inputs = {"in_8_bits": in_8_bits, "pieces": pieces}, {"encoder": task.encoder}
+    build = runtime_encodings.export_builder(task.text.encoder, in_8_bits, pieces)
+    settings, inputs = {"in_8_bits": in_8_bits, "pieces": pieces}, {"encoder": task.text.encoder}
     return task.artifact("preprocess", "exported-encoder", build, settings, inputs)
 
 
@@ -42,7 +45,7 @@ def text_vectors(task: Task, exported: Artifact) -> Artifact:
     return task.artifact("preprocess", name, build, _texts(task), {"encoder": exported})
 
 
-def text_graph_parts(task: Task) -> Parts:
+def text_graph_parts(task: Task) -> Artifacts:
     """Validation and test texts never enter the graph."""
     rows = np.sort(np.append(task.rows.train, task.rows.unlabelled))
     content = _texts(task) | {"rows": hashlib.sha256(rows.data).hexdigest()}
@@ -54,14 +57,13 @@ def text_graph_parts(task: Task) -> Parts:
         vectors = LSA.read(lsa["lsa"])(items.tokens) if items.encodings is None else items.encodings
         graph = TextGraph.of(vectors, neighbours)
         graph.write(draft)
-        draft.put("rows", rows)
-        draft.put("texts", items.texts)
+        GraphRows(rows, items.texts).write(draft)
         return size_of(graph.adjacency)
 
-    inputs = (lsa | {"tokens": task.tokens}) if lsa else {"encodings": task.encodings}
+    inputs = (lsa | {"tokens": task.text.tokens}) if lsa else {"encodings": task.encodings}
     settings = content | {"neighbours": neighbours}
     graph = task.artifact("build-graph", task.named("text-graph"), build, settings, inputs)
-    columns = {"columns": _columns(task, rows)} if "cells" in task.dataset.summary["has"] else {}
+    columns = {"columns": _columns(task, rows)} if task.stored.has("cells") else {}
     return {"graph": graph, "class_names": _class_names(task, lsa)} | lsa | columns
 
 
@@ -70,43 +72,42 @@ def _columns(task: Task, rows: np.ndarray) -> Artifact:
     and the graph's rows alone give its knots or categories."""
 
     def build(draft: Draft) -> None:
-        cells = task.dataset.get("cells")
-        draft.put("cells", list(cells.values()))
-        draft.put("columns", [vars(described(name, each, rows)) for name, each in cells.items()])
+        cells = task.dataset.cells or {}
+        columns = [described(name, each, rows) for name, each in cells.items()]
+        OtherColumns(columns, list(cells.values())).write(draft)
 
-    inputs = {"dataset": task.dataset, "split": task.split}
+    inputs = {"dataset": task.stored.dataset, "split": task.stored.split}
     return task.artifact("build-graph", task.named("columns"), build, inputs=inputs)
 
 
 def _texts(task: Task) -> dict[str, object]:
-    return {"texts": task.dataset.manifest["files"].get("texts.json")}
+    return {"texts": task.stored.checksum("texts.json")}
 
 
 def _lsa(task: Task, rows: np.ndarray, content: dict[str, object]) -> Artifact:
     def build(draft: Draft) -> None:
         fit_lsa(task.all_items.tokens.take(rows)).write(draft)
 
-    return task.artifact("build-graph", task.named("lsa"), build, content, {"tokens": task.tokens})
+    return task.artifact(
+        "build-graph", task.named("lsa"), build, content, {"tokens": task.text.tokens}
+    )
 
 
-def _class_names(task: Task, lsa: Parts) -> Artifact:
-    """What each class's name and description say, as `texts` and as unit `vectors`.
-
-    An encoder also reads them inside a sentence, which is nearer to how the texts read.
-    """
-    classes, tools = task.dataset.get("classes"), task.text_tools()
-    texts = list(map(meaning, classes, task.dataset.get("descriptions") or [""] * len(classes)))
+def _class_names(task: Task, lsa: Artifacts) -> Artifact:
+    """An encoder also reads them inside a sentence, which is nearer to how the texts read."""
+    classes, tools = task.dataset.classes, task.text_tools()
+    texts = list(map(meaning, classes, task.dataset.descriptions or [""] * len(classes)))
 
     def build(draft: Draft) -> None:
         if lsa:
-            tokens = Tokens.of(map(task.tokenizer.get_fields(Tokenizer), texts))
+            tokens = Tokens.of(map(Tokenizer.read(task.text.tokenizer), texts))
             vectors = LSA.read(lsa["lsa"])(tokens)
         else:
             both = [*texts, *map(IN_A_SENTENCE.format, texts)]
             encoded = runtime_encodings.encode(tools["exported"], task.config.device, both)
             vectors = np.add(*np.split(unit_rows(encoded), 2))
-        draft.put("texts", texts)
-        draft.put("vectors", unit_rows(vectors) * np.array(list(map(bool, texts)), bool)[:, None])
+        telling = np.array(list(map(bool, texts)), bool)
+        ClassNames(texts, unit_rows(vectors) * telling[:, None]).write(draft)
 
     name = task.named("class-names")
     return task.artifact("build-graph", name, build, {"texts": texts}, tools | lsa)

@@ -5,15 +5,17 @@ from pathlib import Path
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import size_of
-from gainer_cli.graphs.views import View
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.graphs.stored import Links, NodeFeatures
+from gainer_cli.graphs.views import AnnotatedViews, View
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
 from gainer_cli.tasks.word_vectors import vectors_for
 from gainer_cli.text import spacy_model
 from gainer_cli.text.annotation import annotate
-from gainer_cli.text.vectors import WordVectors, at_unit_length, centre_of, centred
+from gainer_cli.text.vectors import WordList, WordVectors, at_unit_length, centre_of, centred
 
 
-def view_parts(task: Task) -> Parts:
+def view_parts(task: Task) -> Artifacts:
     words, tagger = _words(task), task.config.graph.tagger
     parts = {"graph": words, "word_features": _word_features(task, words)}
     return parts | {"annotated": _annotated(task, tagger)} if tagger else parts
@@ -31,27 +33,26 @@ def _words(task: Task) -> Artifact:
                 "Check the text column, or set graph.min_count=1."
             )
         view = View.of_sequences(tokens.within(vocabulary), settings.window, settings.word_edges)
-        draft.put_fields(view)
+        view.write(draft)
         return size_of(view.adjacency)
 
     used = {key: getattr(settings, key) for key in ("min_count", "window", "word_edges")}
-    inputs = {"tokens": task.tokens}
+    inputs = {"tokens": task.text.tokens}
     return task.artifact("build-graph", task.named("word-view"), build, used, inputs)
 
 
 def _word_features(task: Task, words: Artifact) -> Artifact:
-    vectors = vectors_for(task, words, lambda: words.get("adjacency"))
+    vectors = vectors_for(task, words, lambda: Links.read(words).adjacency)
 
     def build(draft: Draft) -> None:
-        table = at_unit_length(WordVectors([vectors]).look_up(words.get("words")))
-        draft.put("features", centred(table, centre_of(table)))
+        table = at_unit_length(WordVectors([vectors]).look_up(WordList.read(words).words))
+        NodeFeatures(centred(table, centre_of(table))).write(draft)
 
     inputs = {"words": words, "vectors": vectors}
     return task.artifact("build-graph", task.named("word-features"), build, inputs=inputs)
 
 
 def _annotated(task: Task, tagger: str) -> Artifact:
-    """Holds a folder for each view: `tags`, and `entities` if they are asked for and found."""
     graph = task.config.graph
 
     def build(draft: Draft) -> Summary:
@@ -59,14 +60,12 @@ def _annotated(task: Task, tagger: str) -> Artifact:
         views = {"tags": View.of_sequences(found.tags, graph.window, word_edges=0)}
         if found.entities.words:
             views["entities"] = View.of_entities(found.entities, found.vectors, graph.neighbours)
-        for name, view in views.items():
-            draft.child(name).put_fields(view)
-        draft.put("views", list(views))
+        AnnotatedViews(views).write(draft)
         return {name: len(view.words) for name, view in views.items()}
 
     settings = {
         "tagger": [Path(tagger).name, spacy_model.revision(tagger)],
         **{key: getattr(graph, key) for key in ("window", "entities", "neighbours")},
     }
-    inputs = {"dataset": task.dataset}
+    inputs = {"dataset": task.stored.dataset}
     return task.artifact("build-graph", task.named("annotated-views"), build, settings, inputs)

@@ -10,20 +10,21 @@ from gainer_cli.graphs.word_graph import WordGraph, frequent_words
 from gainer_cli.progress import track
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
 from gainer_cli.tasks.word_vectors import vector_tables
 from gainer_cli.text.pmi import window_pmi
 from gainer_cli.text.vectors import WordVectors
 
 
-def word_graph_parts(task: Task) -> Parts:
+def word_graph_parts(task: Task) -> Artifacts:
     settings, corpus, parts = task.config.graph, _corpus(task), vector_parts(task)
     vectors = parts["vectors"]
     used = {key: getattr(settings, key) for key in ("window", "word_edges", "weighted")}
 
     def build(draft: Draft) -> Summary:
-        graph = WordGraph.of(corpus.get_fields(Tokens), WordVectors([vectors]), **used)
-        draft.put_fields(graph)
+        graph = WordGraph.of(Tokens.read(corpus), WordVectors([vectors]), **used)
+        graph.write(draft)
         return size_of(graph.adjacency)
 
     inputs = {"corpus": corpus, "vectors": vectors}
@@ -31,9 +32,9 @@ def word_graph_parts(task: Task) -> Parts:
     return {"graph": task.artifact("build-graph", name, build, used, inputs)} | parts
 
 
-def vector_parts(task: Task) -> Parts:
+def vector_parts(task: Task) -> Artifacts:
     corpus, window = _corpus(task), task.config.graph.window
-    return vector_tables(task, corpus, lambda: window_pmi(corpus.get_fields(Tokens), window))
+    return vector_tables(task, corpus, lambda: window_pmi(Tokens.read(corpus), window))
 
 
 def _corpus(task: Task) -> Artifact:
@@ -45,15 +46,15 @@ def _corpus(task: Task) -> Artifact:
         if path is None:
             return task.all_items.tokens.take(np.append(task.rows.train, task.rows.unlabelled))
         texts = track(paragraphs(path, corpus.lead_sections), "Tokenising the corpus")
-        return Tokens.of(map(task.tokenizer.get_fields(Tokenizer), texts))
+        return Tokens.of(map(Tokenizer.read(task.text.tokenizer), texts))
 
     def build(draft: Draft) -> None:
-        draft.put_fields(frequent_words(read_tokens(), corpus.min_count))
+        frequent_words(read_tokens(), corpus.min_count).write(draft)
 
     name = f"{corpus.name}-corpus"
     if corpus.file is None:
-        inputs = {"tokens": task.tokens, "split": task.split}
+        inputs = {"tokens": task.text.tokens, "split": task.stored.split}
         return task.artifact("build-graph", name, build, settings, inputs)
     file = {"file": fingerprint(corpus.file, workspace, corpus.how_to_get)}
-    inputs = {"by": task.tokenizer}
+    inputs = {"by": task.text.tokenizer}
     return task.artifact("build-graph", name, build, settings | file, inputs)

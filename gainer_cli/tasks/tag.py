@@ -10,10 +10,12 @@ from gainer_cli.artifacts.store import Draft, Summary
 from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import size_of
-from gainer_cli.sparse import mapped
+from gainer_cli.graphs.stored import Links, NodeFeatures
+from gainer_cli.models.parts import FEATURES
+from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.tag_links import Linking
-from gainer_cli.tasks.tag_sources import PREFIX, chosen_sources, source_artifact, tools_of
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.tag_sources import chosen_sources, source_artifact, tools_of
+from gainer_cli.tasks.task import Task
 
 
 class AttributedGraphTask(Task):
@@ -22,33 +24,33 @@ class AttributedGraphTask(Task):
         return chosen_sources(self)
 
     @cached_property
-    def _parts(self) -> Parts:
+    def _parts(self) -> Artifacts:
         def build(draft: Draft) -> Summary:
-            ends, data = self.dataset.get("edges"), self.workspace.user_data
-            if ends is None:
+            dataset, data = self.stored.open(), self.workspace.user_data
+            if dataset.edges is None:
                 raise InputError("task=tag needs a graph. Name its edges with --edges and --id.")
-            edges = Edges(ends, self.dataset.get("edge_weights"))
+            edges = Edges(dataset.edges, dataset.edge_weights)
             linking = Linking.of(edges, data.directed, data.edge_weight) if data else Linking()
-            adjacency = linking(edges, self.dataset.summary["rows"])
-            draft.put("adjacency", adjacency)
+            adjacency = linking(edges, self.stored.size)
+            Links(adjacency).write(draft)
             linking.write(draft)
             return size_of(adjacency) | ({"edges": adjacency.nnz} if linking.directed else {})
 
-        inputs = {"dataset": self.dataset}
+        inputs = {"dataset": self.stored.dataset}
         graph = self.artifact("build-graph", self.named("graph"), build, inputs=inputs)
-        features = {PREFIX + name: source_artifact(self, name, graph) for name in self.sources}
+        features = {FEATURES + name: source_artifact(self, name, graph) for name in self.sources}
         return {"graph": graph} | features
 
-    def graph_parts(self) -> Parts:
+    def graph_parts(self) -> Artifacts:
         return self._parts
 
-    def radius_inputs(self) -> Parts:
-        return {"graph": self._parts["graph"], "features": self._parts[PREFIX + self.sources[0]]}
+    def radius_inputs(self) -> Artifacts:
+        return {"graph": self.graph, "features": self._parts[FEATURES + self.sources[0]]}
 
     def radius_features(self) -> np.ndarray | sparse.csr_array:
-        return mapped.read(self.radius_inputs()["features"], "features")
+        return NodeFeatures.read(self.radius_inputs()["features"]).features
 
-    def text_tools(self) -> Parts:
+    def text_tools(self) -> Artifacts:
         return super().text_tools() | tools_of(self, self.sources)
 
     def model_settings(self) -> dict[str, Any]:
@@ -58,7 +60,7 @@ class AttributedGraphTask(Task):
     def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
         from sklearn.metrics import roc_auc_score
 
-        labels = self.dataset.get("labels")[rows]
+        labels = self.dataset.labels[rows]
         if chances.shape[1] != 2 or not np.ptp(labels):
             return {}
         return {"roc_auc": float(roc_auc_score(labels, chances[:, 1]))}

@@ -8,8 +8,10 @@ from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.readers.tape import SPLITS
 from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.graphs.stored import NodeFeatures
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import Encoder
+from gainer_cli.text.encodings import Encodings, NamedEncoder
 
 FIELDS = {"text": "texts", "explanations": "explanations"}
 
@@ -26,10 +28,10 @@ def encoded_source(task: Task, source: str) -> Artifact:
         return _published(task, source)
     if task.config.features.finetune:
         return _fine_tuned(task, source)
-    encodings = task.encoded(FIELDS[source])
+    encodings = task.text.encoded(FIELDS[source])
 
     def build(draft: Draft) -> None:
-        draft.put("features", encodings.get("encodings"))
+        NodeFeatures(Encodings.read(encodings).encodings).write(draft)
 
     return task.artifact("preprocess", task.named(source), build, inputs={"encodings": encodings})
 
@@ -39,10 +41,10 @@ def _fine_tuned(task: Task, source: str) -> Artifact:
     config = task.config
 
     def build(draft: Draft) -> Summary:
-        encoder, texts = Encoder.read(task.encoder, config.device), task.texts(FIELDS[source])
+        encoder, texts = Encoder.read(task.text.encoder, config.device), task.texts(FIELDS[source])
         epochs = _fine_tune(task, encoder, texts, draft)
-        draft.put("features", encoder.encode(texts))
-        draft.put("config", asdict(encoder.config))
+        NodeFeatures(encoder.encode(texts)).write(draft)
+        NamedEncoder(asdict(encoder.config)).write(draft)
         encoder.save(draft.path)
         return {"epochs": epochs}
 
@@ -52,7 +54,11 @@ def _fine_tuned(task: Task, source: str) -> Artifact:
         "seed": config.seed,
         "device": config.device,
     }
-    inputs = {"dataset": task.dataset, "split": task.split, "encoder": task.encoder}
+    inputs = {
+        "dataset": task.stored.dataset,
+        "split": task.stored.split,
+        "encoder": task.text.encoder,
+    }
     return task.artifact("build-graph", task.named(f"tuned-{source}"), build, settings, inputs)
 
 
@@ -65,10 +71,10 @@ def _fine_tune(task: Task, encoder: Encoder, texts: list[str], draft: Draft) -> 
     from gainer_cli.training.loop import Objective, train
 
     config, rows = task.config, task.rows
-    labels = torch.from_numpy(task.dataset.get("labels")).to(config.device)
+    labels = torch.from_numpy(task.dataset.labels).to(config.device)
     torch.manual_seed(config.seed)
     # Sentence encoders give unit vectors, too short for a new head to learn from in a few epochs.
-    size, classes = encoder.size, task.dataset.summary["classes"]
+    size, classes = encoder.size, task.stored.classes
     head = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, classes)).to(config.device)
 
     def loss(batch: np.ndarray | None) -> Tensor:
@@ -104,7 +110,7 @@ def _fine_tune(task: Task, encoder: Encoder, texts: list[str], draft: Draft) -> 
 
 
 def _published(task: Task, source: str) -> Artifact:
-    config, nodes = task.config, task.dataset.summary["rows"]
+    config, nodes = task.config, task.stored.size
     if not config.dataset.reader.startswith("tape:"):
         raise InputError("TAPE's embeddings go with dataset=cora-tape or dataset=pubmed-tape.")
     if config.split.name != "standard" or config.split.label_share < 1:
@@ -124,6 +130,6 @@ def _published(task: Task, source: str) -> Artifact:
         raise InputError(f"{path} is not {nodes:,} × {TAPE_WIDTH} float16 numbers. Fetch it again.")
 
     def build(draft: Draft) -> None:
-        draft.put("features", np.fromfile(path, "<f2").reshape(nodes, -1).astype(np.float32))
+        NodeFeatures(np.fromfile(path, "<f2").reshape(nodes, -1).astype(np.float32)).write(draft)
 
     return task.artifact("preprocess", task.named(source), build, {"file": hash_path(path)})

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import FeaturesConfig
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
 from gainer_cli.runtime.tokens import Tokens, Vocabulary
 
@@ -17,7 +18,7 @@ def scaled_words(weights: sparse.csr_array, config: FeaturesConfig) -> sparse.cs
 
 
 @dataclass(frozen=True)
-class WordWeights:
+class WordWeights(Record):
     """TF-IDF over the commonest words."""
 
     words: list[str]
@@ -34,7 +35,7 @@ class WordWeights:
 
 
 @dataclass(frozen=True)
-class Standardiser:
+class Standardiser(Record):
     mean: np.ndarray
     deviation: np.ndarray
 
@@ -49,7 +50,7 @@ class Standardiser:
 
 
 @dataclass(frozen=True)
-class Structure:
+class Structure(Record):
     """A node's log degree, and the mean of its neighbours' rows in the leading eigenvectors of Â.
 
     Only its neighbours' rows enter, so a node that arrives later is described in the same way.

@@ -8,10 +8,11 @@ from scipy import sparse
 from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.graphs.adjacency import from_links
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.record import Record
 
 
 @dataclass(frozen=True)
-class Linking:
+class Linking(Record):
     """Weights are in units of their median, which is also what a node gives itself."""
 
     directed: bool = False
@@ -25,11 +26,11 @@ class Linking:
 
     @classmethod
     def read(cls, graph: Bundle) -> "Linking":
-        return graph.child("linking").get_fields(cls) if graph.has("linking") else cls()
+        return super().read(graph.child("linking")) if graph.has("linking") else cls()
 
     def write(self, graph: Bundle) -> None:
         if self != Linking():
-            graph.child("linking").put_fields(self)
+            super().write(graph.child("linking"))
 
     def __call__(self, edges: Edges, nodes: int) -> sparse.csr_array:
         weights = None if edges.weights is None else edges.weights / self.unit

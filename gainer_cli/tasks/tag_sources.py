@@ -1,8 +1,12 @@
 """Which sources of node features a run uses, and the artifact of each."""
 
+import numpy as np
+
 from gainer_cli.artifacts.store import Artifact, Draft
 from gainer_cli.errors import InputError, MissingDataError
+from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.runtime.tokens import Tokens
+from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.tag_encodings import FIELDS, encoded_source
 from gainer_cli.tasks.tag_features import (
     Standardiser,
@@ -11,16 +15,14 @@ from gainer_cli.tasks.tag_features import (
     ranked_one_hot,
     scaled_words,
 )
-from gainer_cli.tasks.task import Parts, Task
-
-PREFIX = "features_"
+from gainer_cli.tasks.task import Task
 
 
 def chosen_sources(task: Task) -> list[str]:
     """In the order asked for. `bow` stands for whatever the table itself offers."""
-    config, has = task.config.features, task.dataset.summary["has"]
+    config, has = task.config.features, task.stored.has
     fields = {"predictions": "predictions"} | ({} if config.published_embeddings else FIELDS)
-    absent = [name for name in config.sources if name in fields and fields[name] not in has]
+    absent = [name for name in config.sources if name in fields and not has(fields[name])]
     asked = [name for name in dict.fromkeys(config.sources) if name not in absent]
     if absent and not (config.if_present and asked):
         dataset = task.config.dataset
@@ -38,23 +40,23 @@ def chosen_sources(task: Task) -> list[str]:
 
 
 def _plain_sources(task: Task) -> list[str]:
-    words = _has_word_counts(task) or "texts" in task.dataset.summary["has"]
-    numbers = "features.npy" in task.dataset.manifest["files"]
+    words = _has_word_counts(task) or task.stored.has("texts")
+    numbers = bool(task.stored.checksum("features.npy"))
     return [name for name, present in {"bow": words, "numbers": numbers}.items() if present]
 
 
 def _has_word_counts(task: Task) -> bool:
     """A published bag of words is sparse, and a table's numeric columns are dense."""
-    return "features.npz" in task.dataset.manifest["files"]
+    return bool(task.stored.checksum("features.npz"))
 
 
-def tools_of(task: Task, sources: list[str]) -> Parts:
+def tools_of(task: Task, sources: list[str]) -> Artifacts:
     """What a saved model needs to give a new node's text its features."""
     tools, config = {}, task.config.features
     if "bow" in sources and not _has_word_counts(task):
-        tools["tokenizer"] = task.tokenizer
+        tools["tokenizer"] = task.text.tokenizer
     if "text" in sources and not (config.finetune or config.published_embeddings):
-        tools["encoder"] = task.encoder
+        tools["encoder"] = task.text.encoder
     return tools
 
 
@@ -69,25 +71,25 @@ def source_artifact(task: Task, name: str, graph: Artifact) -> Artifact:
 
 
 def _from_dataset(task: Task, name: str) -> Artifact:
-    dataset = task.dataset
-
     def build(draft: Draft) -> None:
+        dataset = task.stored.open()
         if name == "predictions":
-            features = ranked_one_hot(dataset.get("predictions"), dataset.summary["classes"])
+            features = ranked_one_hot(np.asarray(dataset.predictions), task.stored.classes)
         else:
-            standardise = Standardiser.fit(numbers := dataset.get("features"))
-            draft.put_fields(standardise)
+            standardise = Standardiser.fit(numbers := np.asarray(dataset.features))
+            standardise.write(draft)
             features = standardise(numbers)
-        draft.put("features", features)
+        NodeFeatures(features).write(draft)
 
-    return task.artifact("preprocess", task.named(name), build, inputs={"dataset": dataset})
+    inputs = {"dataset": task.stored.dataset}
+    return task.artifact("preprocess", task.named(name), build, inputs=inputs)
 
 
 def _published_words(task: Task) -> Artifact:
-    dataset, config = task.dataset, task.config.features
+    dataset, config = task.stored.dataset, task.config.features
 
     def build(draft: Draft) -> None:
-        draft.put("features", scaled_words(dataset.get("features"), config))
+        NodeFeatures(scaled_words(task.stored.open().features, config)).write(draft)
 
     settings = {"power": config.power, "row_sum": config.row_sum}
     return task.artifact("preprocess", task.named("bow"), build, settings, {"dataset": dataset})
@@ -97,19 +99,21 @@ def _counted_words(task: Task) -> Artifact:
     config = task.config.features
 
     def build(draft: Draft) -> None:
-        tokens = task.tokens.get_fields(Tokens)
+        tokens = Tokens.read(task.text.tokens)
         weigh = WordWeights.fit(tokens, config.max_words)
-        draft.put_fields(weigh)
-        draft.put("features", scaled_words(weigh(tokens), config))
+        weigh.write(draft)
+        NodeFeatures(scaled_words(weigh(tokens), config)).write(draft)
 
     settings = {"max_words": config.max_words, "power": config.power, "row_sum": config.row_sum}
-    return task.artifact("preprocess", task.named("bow"), build, settings, {"tokens": task.tokens})
+    return task.artifact(
+        "preprocess", task.named("bow"), build, settings, {"tokens": task.text.tokens}
+    )
 
 
 def _structure(task: Task, graph: Artifact) -> Artifact:
     def build(draft: Draft) -> None:
-        describe = Structure.fit(adjacency := graph.get("adjacency"))
-        draft.put_fields(describe)
-        draft.put("features", describe(adjacency))
+        describe = Structure.fit(adjacency := Links.read(graph).adjacency)
+        describe.write(draft)
+        NodeFeatures(describe(adjacency)).write(draft)
 
     return task.artifact("build-graph", task.named("structure"), build, inputs={"graph": graph})

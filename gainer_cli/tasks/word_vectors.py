@@ -3,28 +3,28 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 from scipy import sparse
 
 from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.artifacts.store import Artifact, Draft
 from gainer_cli.errors import MissingDataError
-from gainer_cli.tasks.task import Parts, Task
+from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.task import Task
 from gainer_cli.text import spacy_model
 from gainer_cli.text.vector_file import read_vectors
-from gainer_cli.text.vectors import SOURCE, Join, WordVectors, svd_vectors
+from gainer_cli.text.vectors import SOURCE, Join, VectorTable, WordList, WordVectors, svd_vectors
 
 Pmi = Callable[[], sparse.csr_array]
 
 
-def vector_tables(task: Task, corpus: Artifact, pmi: Pmi) -> Parts:
+def vector_tables(task: Task, corpus: Artifact, pmi: Pmi) -> Artifacts:
     """What `WordVectors.read` takes: vectors for the `words` of `corpus`, and for any others."""
     names = task.config.vectors.sources
     tables = {name: _table(task, name, corpus, pmi) for name in names}
     encoded = {}
     if "encoder" in names:
-        more = encoded_words(task, task.tokens, skip=tables["encoder"])
-        encoded = {"more_vectors": more, "encoder": task.encoder}
+        more = encoded_words(task, task.text.tokens, skip=tables["encoder"])
+        encoded = {"more_vectors": more, "encoder": task.text.encoder}
     if len(names) == 1:
         return {"vectors": tables[names[0]]} | encoded
     sources = {SOURCE + name: table for name, table in tables.items()}
@@ -37,7 +37,7 @@ def vectors_for(task: Task, graph: Artifact, pmi: Pmi) -> Artifact:
     """A table that covers the `words` of a graph of the texts as far as it can."""
     # An encoder's vectors do not depend on the split, so all seeds share those of all the words.
     tables = {
-        name: _table(task, name, graph if name == "svd" else task.tokens, pmi)
+        name: _table(task, name, graph if name == "svd" else task.text.tokens, pmi)
         for name in task.config.vectors.sources
     }
     return _joined(task, graph, tables) if len(tables) > 1 else tables[task.config.vectors.name]
@@ -53,38 +53,41 @@ def _table(task: Task, name: str, source: Artifact, pmi: Pmi) -> Artifact:
         return _spacy_vectors(task)
 
     def build(draft: Draft) -> None:
-        _put(draft, source.get("words"), svd_vectors(pmi(), config.size))
+        VectorTable(_words(source), svd_vectors(pmi(), config.size)).write(draft)
 
     settings = {"size": config.size, "window": task.config.graph.window}
     return task.artifact("build-graph", "svd-vectors", build, settings, {"of": source})
 
 
-def _joined(task: Task, source: Artifact, tables: Parts) -> Artifact:
+def _joined(task: Task, source: Artifact, tables: Artifacts) -> Artifact:
     def build(draft: Draft) -> None:
-        words = source.get("words")
+        words = _words(source)
         join = Join.centred_on([WordVectors([table]) for table in tables.values()], words)
         words = list(filter(join.has, words))
-        _put(draft, words, join.look_up(words))
-        draft.put("centres", dict(zip(tables, join.centres, strict=True)))
+        centres = dict(zip(tables, join.centres, strict=True))
+        VectorTable(words, join.look_up(words), centres).write(draft)
 
     settings, inputs = {"order": list(tables)}, tables | {"words": source}
     return task.artifact("build-graph", "joined-vectors", build, settings, inputs)
 
 
 def _joined_for_the_texts(
-    task: Task, joined: Artifact, tables: Parts, encoded: Artifact | None
+    task: Task, joined: Artifact, tables: Artifacts, encoded: Artifact | None
 ) -> Artifact:
     def build(draft: Draft) -> None:
         sources = [
             WordVectors([table, encoded] if name == "encoder" and encoded else [table])
             for name, table in tables.items()
         ]
-        join, done = Join(sources, list(joined.get("centres").values())), set(joined.get("words"))
-        words = [word for word in task.tokens.get("words") if word not in done and join.has(word)]
-        _put(draft, words, join.look_up(words))
+        centres = VectorTable.open(joined).centres or {}
+        join, done = Join(sources, list(centres.values())), set(_words(joined))
+        words = [word for word in _words(task.text.tokens) if word not in done and join.has(word)]
+        VectorTable(words, join.look_up(words)).write(draft)
 
     inputs = (
-        tables | {"joined": joined, "words": task.tokens} | ({"more": encoded} if encoded else {})
+        tables
+        | {"joined": joined, "words": task.text.tokens}
+        | ({"more": encoded} if encoded else {})
     )
     return task.artifact("build-graph", "joined-vectors", build, inputs=inputs)
 
@@ -93,7 +96,7 @@ def _spacy_vectors(task: Task) -> Artifact:
     model = task.config.vectors.spacy_model
 
     def build(draft: Draft) -> None:
-        _put(draft, *spacy_model.read_spacy_vectors(model))
+        VectorTable(*spacy_model.read_spacy_vectors(model)).write(draft)
 
     settings = {"model": Path(model).name, "revision": spacy_model.revision(model)}
     return task.artifact("build-graph", "spacy-vectors", build, settings)
@@ -101,11 +104,11 @@ def _spacy_vectors(task: Task) -> Artifact:
 
 def encoded_words(task: Task, source: Artifact, skip: Artifact | None = None) -> Artifact:
     def build(draft: Draft) -> None:
-        done = set(skip.get("words") if skip else ())
-        words = [word for word in source.get("words") if word not in done]
-        _put(draft, words, task.loaded_encoder.encode(words))
+        done = set(_words(skip) if skip else ())
+        words = [word for word in _words(source) if word not in done]
+        VectorTable(words, task.text.loaded_encoder.encode(words)).write(draft)
 
-    inputs = {"words": source, "encoder": task.encoder} | ({"skip": skip} if skip else {})
+    inputs = {"words": source, "encoder": task.text.encoder} | ({"skip": skip} if skip else {})
     return task.artifact("build-graph", "encoder-vectors", build, inputs=inputs)
 
 
@@ -114,12 +117,12 @@ def _file_vectors(task: Task) -> Artifact:
     if path is None or not path.is_file():
         problem = f"There is no file {path}." if path else "vectors=glove needs a file."
         raise MissingDataError(f"{problem} Name a GloVe or word2vec text file with --vectors.")
-    settings = {"file": hash_path(path)}
-    return task.artifact(
-        "build-graph", "file-vectors", lambda d: _put(d, *read_vectors(path)), settings
-    )
+
+    def build(draft: Draft) -> None:
+        VectorTable(*read_vectors(path)).write(draft)
+
+    return task.artifact("build-graph", "file-vectors", build, {"file": hash_path(path)})
 
 
-def _put(draft: Draft, words: list[str], vectors: np.ndarray) -> None:
-    draft.put("words", words)
-    draft.put("vectors", vectors)
+def _words(source: Artifact) -> list[str]:
+    return WordList.read(source).words

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokens import spans
 from gainer_cli.text.sentences import split_sentences
 
 
 @dataclass(frozen=True)
-class Sentences:
+class Sentences(Record):
     """Document d is `texts[offsets[d]:offsets[d + 1]]`. Each sentence has a row of `vectors`."""
 
     texts: list[str]

@@ -8,18 +8,35 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokens import Vocabulary
 from gainer_cli.text.encoder import Encoder
 
 SOURCE = "vectors_of_"
 
 
+@dataclass(frozen=True)
+class WordList(Record):
+    """The words of any artifact that has some: tokens, a graph of words, or a table of vectors."""
+
+    words: list[str]
+
+
+@dataclass(frozen=True)
+class VectorTable(WordList):
+    """`centres` are those of a `Join`, by the names of its sources."""
+
+    vectors: np.ndarray
+    centres: dict[str, Sequence[float]] | None = None
+
+
 class WordVectors:
     """With an encoder, the table is only a cache, and every word has a vector."""
 
     def __init__(self, tables: Sequence[Bundle], encoder: Encoder | None = None) -> None:
-        self.vocabulary = Vocabulary([word for table in tables for word in table.get("words")])
-        self.table = np.concatenate([table.get("vectors") for table in tables])
+        read = [VectorTable.read(table) for table in tables]
+        self.vocabulary = Vocabulary([word for table in read for word in table.words])
+        self.table = np.concatenate([table.vectors for table in read])
         self.encoder = encoder
 
     @classmethod
@@ -75,7 +92,7 @@ class JoinedVectors(WordVectors):
 
     @cached_property
     def join(self) -> Join:
-        centres = self.parts["vectors"].get("centres")
+        centres = VectorTable.open(self.parts["vectors"]).centres or {}
         return Join([self._source(name) for name in centres], list(centres.values()))
 
     def has(self, word: str) -> bool:

@@ -123,7 +123,7 @@ def test_no_test_label_reaches_training(task_on, name, task_name, more):
     task = task_on(*settings)
     expected, rows = learnt(task), task.rows
     relabelled = task_on(*settings, mislabel=rows.test)
-    changed = relabelled.dataset.get("labels") != task.dataset.get("labels")
+    changed = relabelled.dataset.labels != task.dataset.labels
     assert np.flatnonzero(changed).tolist() == rows.test.tolist() == relabelled.rows.test.tolist()
     assert learnt(relabelled) == expected
 

@@ -9,8 +9,8 @@ from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import from_edges
 from gainer_cli.radius.guided import SHARPNESS, Guide
-from gainer_cli.radius.known import Known
 from gainer_cli.radius.rules import Radii
+from gainer_cli.radius.stored import LabelledNodes
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.stages.pipeline import open_task
@@ -22,7 +22,7 @@ RULES = ["confident", "stable", "label", "gate"]
 def random_guide(seed, known=8, form=np.array):
     rng = np.random.default_rng(seed)
     graph = Graph(from_edges(rng.integers(40, size=(36, 2)), 40), Backend())
-    labelled = Known(rng.permutation(40)[:known], np.arange(known) % 3)
+    labelled = LabelledNodes(rng.permutation(40)[:known], np.arange(known) % 3)
     return Guide(graph, form(rng.random((40, 6), np.float32)), labelled, 6)
 
 
@@ -51,7 +51,7 @@ def test_confident_and_stable_stop_where_dense_powers_say():
 
 def test_a_training_nodes_score_does_not_come_from_its_own_label():
     graph, labels = Graph(from_edges(np.zeros((0, 2)), 40), Backend()), np.arange(40) % 2
-    scores = Guide(graph, np.eye(40), Known(np.arange(40), labels), 2).scores
+    scores = Guide(graph, np.eye(40), LabelledNodes(np.arange(40), labels), 2).scores
     assert np.ptp(scores.numpy()[:, 0]) < 0.1
 
 
@@ -66,7 +66,7 @@ def test_the_gate_smooths_only_the_part_of_a_graph_where_that_helps():
         Graph(from_edges(np.vstack([*alike, unlike]), 600), Backend()),
         np.arange(0, 600, 3),
     )
-    radius = Guide(graph, x, Known(train, labels[train]), 4).radii(
+    radius = Guide(graph, x, LabelledNodes(train, labels[train]), 4).radii(
         RadiusConfig("gate", penalty=0.01), 1
     )
     assert np.mean(radius[:300] >= 2) > 0.8 and np.mean(radius[300:] == 0) > 0.8
@@ -84,14 +84,14 @@ def test_the_stage_keeps_training_labels_only_and_can_measure_again(workspace, r
     task = open_task(compose(["task=tag", f"radius={rule}"], workspace), workspace)
     found = Radii.read(radii(task), task.config)
     np.testing.assert_array_equal(found.basis.nodes, task.rows.train)
-    graph = Graph(task.graph_parts()["graph"].get("adjacency"), Backend())
+    graph = Graph(task.graph.get("adjacency"), Backend())
     np.testing.assert_array_equal(found.on(graph, task.radius_features()), found.values)
 
 
 def test_gainer_plus_on_texts_takes_a_guided_rule_and_a_word_graph_refuses_it(run, workspace):
     settings = ["model=gainer-plus", "encoder=none", "radius=gate"]
     task = open_task(compose(settings, workspace), workspace)
-    rows = task.graph_parts()["graph"].get("rows")
+    rows = task.graph.get("rows")
     np.testing.assert_array_equal(rows[radii(task).get("nodes")], task.rows.train)
     with pytest.raises(InputError, match="radius=gate needs task=tag"):
         run("compute-radius", "model=sgr radius=gate")

@@ -107,9 +107,9 @@ def test_a_matrix_converts_back(backend):
 )
 def test_auto_takes_dgl_for_gainer_on_unweighted_graphs(engine, kind, used):
     graph = Graph(sparse.csr_array(adjacency(kind)), Backend(engine))
-    assert graph.for_gainer.looped.backend.engine == used
+    assert graph.preferring_dgl.looped.backend.engine == used
     x = torch.eye(12)
-    torch.testing.assert_close(graph.for_gainer.propagate(x), graph.propagate(x))
+    torch.testing.assert_close(graph.preferring_dgl.propagate(x), graph.propagate(x))
     assert graph.backend.engine == engine
 
 

@@ -47,7 +47,7 @@ def test_joined_sources_are_each_source_centred_on_the_corpus(task_with, other):
     task = task_with(f"vectors=spacy+{other}")
     parts = task.graph_parts()
     corpus = parts["vectors"].get("words")
-    words = [*task.tokens.get("words"), "quokka", "zzz"]
+    words = [*task.text.tokens.get("words"), "quokka", "zzz"]
     expected = []
     for name in ("spacy", other):
         alone = WordVectors.read(task_with(f"vectors={name}").graph_parts(), "cpu")

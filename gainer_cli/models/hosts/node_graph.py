@@ -10,9 +10,6 @@ from torch import Tensor, nn
 from gainer_cli.models.base import Items
 from gainer_cli.models.hosts.host import Host
 from gainer_cli.models.nodes.network import Nodes, Query
-from gainer_cli.sparse import mapped
-
-FEATURES = "features_"
 
 
 class NodeClassifier(Host):
@@ -26,8 +23,7 @@ class NodeClassifier(Host):
     @cached_property
     def sources(self) -> list[Nodes]:
         radius = self.node_radii.values if self.node_radii else None
-        parts = [part for name, part in self.setup.parts.items() if name.startswith(FEATURES)]
-        return [Nodes.of(self.graph, mapped.read(part, "features"), radius) for part in parts]
+        return [Nodes.of(self.graph, x, radius) for x in self.setup.parts.node_features()]
 
     def chunks_of(self, rows: np.ndarray) -> list[np.ndarray]:
         size = self.items_per_prediction

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from gainer_cli.graphs.adjacency import attach
+from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.graphs.subgraph_graph import SubgraphGraph
 from gainer_cli.models.base import Items
 from gainer_cli.models.hosts.host import Host
@@ -27,11 +28,11 @@ class DocumentClassifier(Host):
 
     @cached_property
     def corpus(self) -> SubgraphGraph:
-        return self.setup.parts["graph"].get_fields(SubgraphGraph)
+        return self.setup.parts.graph(SubgraphGraph)
 
     @cached_property
     def training_rows(self) -> np.ndarray:
-        return self.setup.parts["graph"].get("rows")
+        return self.setup.parts.graph(GraphRows).rows
 
     @cached_property
     def nodes(self) -> Nodes:
@@ -71,7 +72,7 @@ class DocumentClassifier(Host):
         assert items.patterns is not None and items.encodings is not None
         edges, x = self.corpus.edges_of(items.patterns), self.corpus.features_with(items.encodings)
         graph = Graph(attach(self.corpus.adjacency, edges, mutual), self.backend)
-        return Nodes.of(graph, x, self.node_radii.on(graph, x) if self.node_radii else None)
+        return Nodes.of(graph, x, self.radii_on(graph, x))
 
     def _ask_for_new(self, nodes: Nodes) -> Query:
         new = np.arange(self.graph.size, nodes.graph.size)

@@ -13,6 +13,7 @@ from gainer_cli.models.base import Items, TrainingData
 from gainer_cli.models.hosts.host import Host
 from gainer_cli.models.hosts.text_head import TextHead
 from gainer_cli.models.layers import Dropout
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.nodes.network import Nodes, Query
 from gainer_cli.runtime.tfidf import divide_rows, weigh
 from gainer_cli.runtime.tokens import Vocabulary
@@ -41,13 +42,14 @@ class WordGraphClassifier(Host):
     A word that has a vector but is not in the corpus is a node without neighbours.
     """
 
+    linked_texts: Learnt[int]
     _labelled_items: Items | None = None
     _labelled: Batch | None = None
     _states: Tensor | None = None
 
     @cached_property
     def words(self) -> WordGraph:
-        return self.setup.parts["graph"].get_fields(WordGraph)
+        return self.setup.parts.graph(WordGraph)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -55,7 +57,7 @@ class WordGraphClassifier(Host):
 
     @cached_property
     def vectors(self) -> WordVectors:
-        return WordVectors.read(self.setup.parts, self.backend.device)
+        return self.setup.parts.word_vectors(self.backend.device)
 
     @cached_property
     def nodes(self) -> Nodes:
@@ -66,19 +68,18 @@ class WordGraphClassifier(Host):
 
     def remember(self, data: TrainingData) -> None:
         linked = len(data.train) <= self.setup.config.text_head.max_texts
-        self.memory["linked_texts"] = len(data.train) if linked else 0
+        self.linked_texts = len(data.train) if linked else 0
         self._labelled_items = data.train if linked else None
 
     def build(self) -> nn.Module:
         head, (words, size) = self.setup.config.text_head, self.words.features.shape
-        linked = self.memory["linked_texts"]
         return nn.ModuleDict(
             {
                 "words": self.new_network(
                     words if self.network_type.one_hot else size, head.hidden
                 ),
                 "dropout": Dropout(head.dropout),
-                "head": TextHead(head.hidden + size, self.setup.classes, linked, head),
+                "head": TextHead(head.hidden + size, self.setup.classes, self.linked_texts, head),
             }
         )
 
@@ -104,7 +105,7 @@ class WordGraphClassifier(Host):
     def logits(self, batch: Batch) -> Tensor:
         return self.network.head(self._pool(batch))
 
-    def settle(self) -> None:
+    def precompute(self) -> None:
         self._states = None if self.network_type.row_wise else self.network.words(self.nodes)
         if self._labelled_items:
             self._labelled = self._labelled or self.collate(self._labelled_items)
@@ -120,15 +121,14 @@ class WordGraphClassifier(Host):
 
     def _pool(self, batch: Batch) -> Tensor:
         network = self.network.words
-        settled = None if self.network.training else self._states
-        states = batch.inside.pick(network(batch.inside.nodes) if settled is None else settled)
+        held = None if self.network.training else self._states
+        states = batch.inside.pick(network(batch.inside.nodes) if held is None else held)
         if batch.outside:
             states = torch.cat([states, network(batch.outside)])
         return torch.cat([batch.pooling @ self.network.dropout(states), batch.pooled_vectors], 1)
 
     def _isolated(self, vectors: np.ndarray) -> Nodes:
         graph = Graph(sparse.csr_array((len(vectors),) * 2, dtype=np.float32), self.backend)
-        radius = self.node_radii.on(graph, vectors) if self.node_radii else None
         no_identity = sparse.csr_array((len(vectors), self.graph.size))
         x = no_identity if self.network_type.one_hot else VECTOR_LENGTH * vectors
-        return self.network.words.prepare(Nodes.of(graph, x, radius))
+        return self.network.words.prepare(Nodes.of(graph, x, self.radii_on(graph, vectors)))

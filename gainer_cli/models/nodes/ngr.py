@@ -34,6 +34,6 @@ class NGR(NodeNetwork):
         w = torch.matrix_exp(self.generator - self.generator.T)
 
         def step(h: Tensor) -> Tensor:
-            return self.activation(nodes.graph.for_gainer.propagate(h) @ w)
+            return self.activation(nodes.graph.preferring_dgl.propagate(h) @ w)
 
         return self.head(read_out(step, self.project(nodes.x), nodes.radius, self.readout))

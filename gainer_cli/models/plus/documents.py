@@ -1,12 +1,19 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
 import numpy as np
 from scipy import linalg, sparse
 
 from gainer_cli.models.base import Fitted, Items, Model, TrainingData
 from gainer_cli.models.documents import Documents
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.linear import UNSEEN_CLASS_SCORE, LinearClassifier
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.flow import Flow
 from gainer_cli.models.plus.places import learn_places, predict_places
+from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows
 
 # In the order of the class docstring.
@@ -14,6 +21,44 @@ EXPERTS = ("order", "patterns", "content", "grade")
 PRIOR, DOUBT = (0.7, 0.3, 0.3, 0.7), 0.7
 ORDER_C, PATTERNS_C, CONTENT_C, GRADE_PENALTY = 1.0, 1.0, 1.0, 3.0
 LONGEST_QUOTE = 60
+
+
+@dataclass(frozen=True)
+class Experts(Record):
+    """In the order of `EXPERTS`. Each one's files begin with its name."""
+
+    each: list[LinearClassifier]
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> Self:
+        saved = [(bundle.get(f"{name}_weight"), bundle.get(f"{name}_bias")) for name in EXPERTS]
+        return cls([LinearClassifier(weight, bias) for weight, bias in saved])
+
+    def write(self, bundle: Bundle) -> None:
+        for name, expert in zip(EXPERTS, self.each, strict=True):
+            bundle.put(f"{name}_weight", expert.weight)
+            bundle.put(f"{name}_bias", expert.bias)
+
+
+@dataclass(frozen=True)
+class Scales(Record):
+    """Each block's mean and deviation, which give it unit variance in all, however wide it is."""
+
+    order_scale: np.ndarray
+    texture_scale: np.ndarray
+    topic_scale: np.ndarray
+
+    @classmethod
+    def of(cls, blocks: Sequence[np.ndarray]) -> Self:
+        def scale(block: np.ndarray) -> np.ndarray:
+            deviation = np.maximum(block.std(axis=0), 1e-3) * np.sqrt(block.shape[1])
+            return np.stack([block.mean(axis=0), deviation])
+
+        return cls(*map(scale, blocks))
+
+    def __call__(self, blocks: Sequence[np.ndarray]) -> list[np.ndarray]:
+        each = zip(blocks, vars(self).values(), strict=True)
+        return [(block - mean) / deviation for block, (mean, deviation) in each]
 
 
 class DocumentPlus(Model):
@@ -28,17 +73,21 @@ class DocumentPlus(Model):
     Each gives only its evidence, so the classes' frequencies count once.
     """
 
+    places: Learnt[np.ndarray]
+    scales: Learnt[Scales]
+    experts: Learnt[Experts]
+    frequency: Learnt[np.ndarray]
+    weights: Learnt[list[float]]
+
     def fit(self, data: TrainingData) -> Fitted:
         flow, classes, labels = (
             Flow(Documents.sentences_of(data.train)),
             self.setup.classes,
             data.labels,
         )
-        self.memory["places"], places = learn_places(flow, _in_their_own_order(flow, labels))
+        self.places, places = learn_places(flow, _in_their_own_order(flow, labels))
         blocks = _blocks(flow, places)
-        for name, block in blocks.items():
-            deviation = np.maximum(block.std(axis=0), 1e-3) * np.sqrt(block.shape[1])
-            self.memory[f"{name}_scale"] = np.stack([block.mean(axis=0), deviation])
+        self.scales = Scales.of(blocks)
         order, patterns, content, _ = self._inputs(blocks, data.train)
         experts = (
             LinearClassifier.fit(order, labels, classes, "logistic", ORDER_C),
@@ -48,19 +97,17 @@ class DocumentPlus(Model):
         )
         counts = np.bincount(labels, minlength=classes)
         frequency = np.log(counts.clip(min=1) / len(labels)) + UNSEEN_CLASS_SCORE * (counts == 0)
-        self.memory["frequency"] = frequency
-        for name, expert in zip(EXPERTS, experts, strict=True):
-            self.memory[f"{name}_weight"] = expert.weight
-            self.memory[f"{name}_bias"] = expert.bias - frequency
+        self.frequency = frequency
+        self.experts = Experts([replace(each, bias=each.bias - frequency) for each in experts])
         weights = data.choices.get("weights", [1.0, *PRIOR])
         if len(data.validation):
             logits = self._logits(data.validation)
             weights = blend_weights(logits, data.validation_labels, (1.0, *PRIOR), DOUBT)
-        self.memory["weights"] = weights
+        self.weights = weights
         return Fitted({"weights": weights})
 
     def predict(self, items: Items) -> np.ndarray:
-        return blended(self._logits(items), self.memory["weights"]).astype(np.float32)
+        return blended(self._logits(items), self.weights).astype(np.float32)
 
     def reasons(self, items: Items) -> list[str]:
         """For each document, the two neighbouring sentences that have the least in common."""
@@ -77,23 +124,17 @@ class DocumentPlus(Model):
         return [describe(row) for row in Flow(sentences).weakest_steps()]
 
     def _logits(self, items: Items) -> list[np.ndarray]:
-        flow, memory = Flow(Documents.sentences_of(items)), self.memory
-        inputs = self._inputs(_blocks(flow, predict_places(flow, memory["places"])), items)
-        evidence = [
-            x @ memory[f"{name}_weight"] + memory[f"{name}_bias"]
-            for name, x in zip(EXPERTS, inputs, strict=True)
-        ]
-        return [np.broadcast_to(memory["frequency"], evidence[0].shape), *evidence]
+        flow = Flow(Documents.sentences_of(items))
+        inputs = self._inputs(_blocks(flow, predict_places(flow, self.places)), items)
+        evidence = [expert(x) for expert, x in zip(self.experts.each, inputs, strict=True)]
+        return [np.broadcast_to(self.frequency, evidence[0].shape), *evidence]
 
     def _inputs(
-        self, blocks: dict[str, np.ndarray], items: Items
+        self, blocks: list[np.ndarray], items: Items
     ) -> tuple[np.ndarray, sparse.csr_array, np.ndarray, np.ndarray]:
-        """Each expert's. A block is standardised to unit variance in all, however wide it is."""
+        """Each expert's."""
         assert items.patterns is not None
-        order, texture, topic = (
-            (block - self.memory[f"{name}_scale"][0]) / self.memory[f"{name}_scale"][1]
-            for name, block in blocks.items()
-        )
+        order, texture, topic = self.scales(blocks)
         content = np.hstack([texture, topic])
         return order, divide_rows(items.patterns).sqrt(), content, content
 
@@ -118,12 +159,10 @@ def fit_grade(x: np.ndarray, labels: np.ndarray, classes: int) -> LinearClassifi
     return LinearClassifier(ridge @ numbers @ head.weight, head.bias)
 
 
-def _blocks(flow: Flow, places: np.ndarray) -> dict[str, np.ndarray]:
-    return {
-        "order": np.hstack([flow.nearness(), flow.direction(places)]),
-        "texture": flow.texture(),
-        "topic": flow.over_sentences @ flow.vectors,
-    }
+def _blocks(flow: Flow, places: np.ndarray) -> list[np.ndarray]:
+    """Order, texture and topic."""
+    order = np.hstack([flow.nearness(), flow.direction(places)])
+    return [order, flow.texture(), flow.over_sentences @ flow.vectors]
 
 
 def _in_their_own_order(flow: Flow, labels: np.ndarray) -> np.ndarray:

@@ -11,22 +11,11 @@ from gainer_cli.runtime.neighbours import centred
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.text_scorer import TextViewer, Views
 from gainer_cli.runtime.tokens import Tokens
+from gainer_cli.text.stored import ClassNames
 from gainer_cli.training.targets import target_of
 
 MAX_NGRAM_WEIGHTS = 6_000_000  # of each of the three kinds
 SMALLEST_CLASS = 5
-
-
-@dataclass(frozen=True)
-class ClassNames:
-    """A name that says nothing has a vector of zeros."""
-
-    texts: list[str]
-    vectors: np.ndarray
-
-    @property
-    def telling(self) -> np.ndarray:
-        return np.count_nonzero(self.vectors, axis=1) > 0
 
 
 @dataclass(frozen=True)

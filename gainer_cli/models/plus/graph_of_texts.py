@@ -1,20 +1,19 @@
 """gainer-plus's view of the text graph that the earlier stages built."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.graphs.stored import GraphRows
+from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.models.base import Items
-from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.lsa import LSA
+from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.neighbours import Neighbours
 from gainer_cli.runtime.ngrams import Ngrams
-from gainer_cli.runtime.search import Found, Index
+from gainer_cli.runtime.search import Found
 from gainer_cli.runtime.text_scorer import TextViewer, Views
 from gainer_cli.runtime.tfidf import divide_rows
-from gainer_cli.runtime.tokenizer import Tokenizer
 
 OUTSIDE = -1
 
@@ -22,30 +21,30 @@ OUTSIDE = -1
 class GraphOfTexts:
     """`own` and `smoothed` are the texts' x and z. Adding `offset` undoes their centring."""
 
-    def __init__(self, parts: Mapping[str, Bundle]) -> None:
-        self._parts, self._graph = parts, parts["graph"]
-        self.rows: np.ndarray = self._graph.get("rows")
-        self.offset: np.ndarray = self._graph.get("offset")
-        self.found = self._graph.child("nearest").get_fields(Found)
-        self.tokenize = parts["tokenizer"].get_fields(Tokenizer)
+    def __init__(self, parts: Parts) -> None:
+        graph, radii = parts.graph(TextGraph), parts.radii()
+        assert radii, "the model's config file must declare `needs: {radius: true}`"
+        self._parts, self._graph, self._nodes = parts, graph, parts.graph(GraphRows)
+        self.rows, self.offset, self.found = self._nodes.rows, graph.offset, graph.nearest
+        self.tokenize = parts.tokenizer()
         self.neighbours = Neighbours(
-            self._graph.child("index").get_fields(Index),
-            self._graph.get("centre"),
-            parts["smoothed"].get("vectors"),
-            parts["radii"].get("radius").astype(np.uint8),
+            graph.index,
+            graph.centre,
+            parts.smoothed(),
+            radii.values.astype(np.uint8),
             self.found.rows.shape[1],
         )
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    @cached_property
+    @property
     def texts(self) -> list[str]:
-        return self._graph.get("texts")
+        return self._nodes.texts or []
 
-    @cached_property
+    @property
     def own(self) -> np.ndarray:
-        return self._graph.get("features")
+        return self._graph.features
 
     @cached_property
     def smoothed(self) -> np.ndarray:
@@ -55,15 +54,14 @@ class GraphOfTexts:
     def walk(self) -> sparse.csr_array:
         """Averages each text with its neighbours."""
         loops = sparse.eye_array(len(self), dtype=np.float32, format="csr")
-        return divide_rows(self._graph.get("adjacency") + loops)
+        return divide_rows(self._parts.adjacency() + loops)
 
     def cosines(self, directions: np.ndarray) -> np.ndarray:
         """[texts, directions], before centring, and up to one factor."""
         return self.own @ directions.T + self.offset @ directions.T
 
     def viewer(self, ngrams: Ngrams) -> TextViewer:
-        lsa = LSA.read(self._parts["lsa"]) if "lsa" in self._parts else None
-        return TextViewer(self.tokenize, ngrams, self.neighbours, lsa)
+        return TextViewer(self.tokenize, ngrams, self.neighbours, self._parts.lsa())
 
     def nodes_of(self, rows: np.ndarray) -> np.ndarray:
         nodes = np.searchsorted(self.rows, rows).clip(max=len(self) - 1)

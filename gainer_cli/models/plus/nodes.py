@@ -8,6 +8,7 @@ import torch
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate, TrainConfig
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.nodes.gcn import GCN
 from gainer_cli.models.nodes.mlp import MLP
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
@@ -55,6 +56,11 @@ class NodePlus(Model):
     so that the networks train in batches: SGR stands in for 1, and SGR over one hop for 4.
     """
 
+    weights: Learnt[list[float]]
+    labels: Learnt[int] = 1
+    in_batches: Learnt[bool] = False
+    exclusive: Learnt[bool] = True
+
     def __init__(
         self,
         setup: Setup,
@@ -73,14 +79,14 @@ class NodePlus(Model):
     @cached_property
     def graph(self) -> Graph:
         return Graph(
-            self.setup.parts["graph"].get("adjacency"),
+            self.setup.parts.adjacency(),
             Backend(self.setup.config.engine, self.setup.config.device),
         )
 
     @cached_property
     def networks(self) -> dict[str, NodeClassifier]:
         train, radius = self.setup.config.train, self.setup.config.radius
-        relief = min(1, FEW_LABELS / self.memory.get("labels", 1))
+        relief = min(1, FEW_LABELS / self.labels)
         train = replace(train, weight_decay=relief * train.weight_decay)
         # DropNode scales what it keeps by 1 / (1 − dropout), which weakens the decay by its square.
         decay = {"input_decay": train.weight_decay / (1 - self.settings["dropout"]) ** 2}
@@ -89,7 +95,7 @@ class NodePlus(Model):
         )
         plain = replace(plain, monitor="accuracy")
         networks: dict[str, tuple[type[NodeNetwork], dict[str, Any], TrainConfig]]
-        if self.memory.get("in_batches"):
+        if self.in_batches:
             batched = replace(train, epochs=min(train.epochs, BATCHED_EPOCHS), **BATCHED)
             batched = replace(batched, batch_size=train.batch_size or BATCH_SIZE)
             networks = {
@@ -116,8 +122,8 @@ class NodePlus(Model):
         return host
 
     def fit(self, data: TrainingData) -> Fitted:
-        self.memory |= {"in_batches": self.graph.size > MOST_NODES, "labels": len(data.labels)}
-        self.memory["exclusive"] = target_of(data.labels).exclusive
+        self.in_batches, self.labels = self.graph.size > MOST_NODES, len(data.labels)
+        self.exclusive = target_of(data.labels).exclusive
         fitted = {}
         for name, network in self.networks.items():
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
@@ -128,21 +134,19 @@ class NodePlus(Model):
         if len(data.validation):
             logits = self._experts(data.validation)
             weights = blend_weights(logits, data.validation_labels, prior, DOUBT)
-        self.memory["weights"] = weights
+        self.weights = weights
         epochs = {f"{name}_epochs": each.choices["epochs"] for name, each in fitted.items()}
         return Fitted({"weights": weights, **epochs}, fitted["graph"].curve)
 
     def predict(self, items: Items) -> np.ndarray:
         logits = np.empty((len(items), self.setup.classes), np.float32)
         for places in self.networks["graph"].chunks_of(np.arange(len(items))):
-            logits[places] = blended(
-                self._experts(Items(items.rows[places])), self.memory["weights"]
-            )
+            logits[places] = blended(self._experts(Items(items.rows[places])), self.weights)
         return logits
 
     @property
     def _target(self) -> Target:
-        return ONE_CLASS if self.memory.get("exclusive", True) else TAGS
+        return ONE_CLASS if self.exclusive else TAGS
 
     def _experts(self, items: Items) -> list[np.ndarray]:
         logits, *plain = (each.predict(items) for each in self.networks.values())

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -9,13 +9,12 @@ from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.models.plus import tagging
 from gainer_cli.models.plus.blend import blend_weights
 from gainer_cli.models.plus.column_expert import fit_network
-from gainer_cli.models.plus.examples import ClassNames, Examples
+from gainer_cli.models.plus.examples import Examples
 from gainer_cli.models.plus.experts import Expert, discriminant, folded
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 from gainer_cli.models.plus.prototypes import Prototypes, find_prototypes
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.columns import Column, ColumnNetwork
-from gainer_cli.runtime.encoder import OnnxEncoder
+from gainer_cli.runtime.columns import ColumnNetwork
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.text_scorer import TextScorer, Weights
@@ -63,9 +62,10 @@ class TextPlus(Model):
 
     def __init__(self, setup: Setup, *, class_names: bool) -> None:
         super().__init__(setup)
-        names = setup.parts["class_names"].get_fields(ClassNames)
+        names = setup.parts.class_names()
         self.names = replace(names, vectors=names.vectors * class_names)
         self.graph = GraphOfTexts(setup.parts)
+        self.table = setup.parts.other_columns()
 
     def fit(self, data: TrainingData) -> Fitted:
         examples, classes = Examples.of(data, self.graph, self.names), self.setup.classes
@@ -103,21 +103,18 @@ class TextPlus(Model):
         return Fitted({"weights": list(shares.values()), "factors": list(factors.values())})
 
     def _fit_network(self, data: TrainingData, examples: Examples) -> ColumnNetwork | None:
-        if not (self._table and len(data.labels)):
+        if not (self.table and len(data.labels)):
             return None
-        columns = [Column(**each) for each in self.setup.parts["columns"].get("columns")]
+        columns = self.table.columns
         rows = np.flatnonzero(examples.weights[: len(data.labels)])
         cells, own = self._cells(data.train.take(rows)), examples.views.own[rows]
         return fit_network(
             own, columns, cells, data.labels[rows], self.setup.classes, self.setup.config.seed
         )
 
-    @cached_property
-    def _table(self) -> list[list[str]]:
-        return self.setup.parts["columns"].get("cells") if "columns" in self.setup.parts else []
-
     def _cells(self, items: Items) -> list[list[str]]:
-        return [[column[row] for row in items.rows] for column in self._table]
+        columns = self.table.cells if self.table else []
+        return [[column[row] for row in items.rows] for column in columns]
 
     def _experts(self, examples: Examples, wanted: list[str]) -> dict[str, Expert]:
         graph, views, classes = self.graph, examples.views, self.setup.classes
@@ -167,18 +164,17 @@ class TextPlus(Model):
         return self.scorer.score_viewed(items.tokens, views, self._cells(items), explain)
 
     def standalone(self) -> TextScorer:
-        parts, view = self.setup.parts, self.scorer.view
+        view, encoder = self.scorer.view, self.setup.parts.exported_encoder()
         neighbours = replace(view.neighbours, texts=self.graph.texts)
-        encoder = OnnxEncoder.read(parts["exported"]) if "exported" in parts else None
         return replace(self.scorer, view=replace(view, neighbours=neighbours), encoder=encoder)
 
     def save(self, bundle: Bundle) -> None:
-        bundle.child("ngrams").put_fields(self.scorer.view.ngrams)
-        bundle.child("weights").put_fields(self.scorer.weights)
+        self.scorer.view.ngrams.write(bundle.child("ngrams"))
+        self.scorer.weights.write(bundle.child("weights"))
         if self.scorer.network:
             self.scorer.network.write(bundle.child("columns"))
 
     def load(self, bundle: Bundle) -> None:
-        viewer = self.graph.viewer(bundle.child("ngrams").get_fields(Ngrams))
+        viewer = self.graph.viewer(Ngrams.read(bundle.child("ngrams")))
         network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
-        self.scorer = TextScorer(viewer, bundle.child("weights").get_fields(Weights), None, network)
+        self.scorer = TextScorer(viewer, Weights.read(bundle.child("weights")), None, network)

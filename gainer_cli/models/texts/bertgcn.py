@@ -44,26 +44,23 @@ class BertGCN(NeuralModel):
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.setup.parts["graph"].get("adjacency"), self.backend)
+        return Graph(self.setup.parts.adjacency(), self.backend)
 
     @cached_property
     def tuned(self) -> FineTunedEncoder:
         model = FineTunedEncoder(self.setup, ENCODER_HEAD_DROPOUT)
-        if run := self.setup.parts.get("tuned_encoder"):
-            model.load(run.child("model"))
+        if saved := self.setup.parts.tuned_encoder():
+            model.load(saved)
         else:
             model.network = model.build()
         return model
 
     def build(self) -> nn.Module:
-        encoded, classes = self.setup.parts["text_states"], self.setup.classes
-        x = torch.from_numpy(encoded.get("states"))
+        encoded, classes = self.setup.parts.text_states(), self.setup.classes
+        x = torch.from_numpy(encoded.states)
         head = Linear(x.shape[1], classes)
-        if "tuned_encoder" in self.setup.parts:
-            tuned = encoded.child("head")
-            head.load_state_dict(
-                {name: torch.from_numpy(tuned.get(name)) for name in tuned.names()}
-            )
+        if encoded.head:
+            head.load_state_dict({k: torch.from_numpy(v) for k, v in vars(encoded.head).items()})
         network = nn.ModuleDict(
             {
                 "first": Linear(x.shape[1], self.hidden, bias=False),
@@ -81,7 +78,7 @@ class BertGCN(NeuralModel):
         slow = [*net.head.parameters(), *(net.encoder.parameters() if self.joint else ())]
         slow = [weight for weight in slow if weight.requires_grad]
         gcn = {"params": [*net.first.parameters(), *net.second.parameters()]}
-        was_tuned = "tuned_encoder" in self.setup.parts
+        was_tuned = self.setup.parts.tuned_encoder() is not None
         return [
             gcn,
             {"params": slow} | ({"lr": self.encoder_lr} if was_tuned or self.joint else {}),
@@ -101,9 +98,9 @@ class BertGCN(NeuralModel):
         shares = x.new_tensor([self.share, 1 - self.share]).log()[:, None, None]
         return (shares + both.log_softmax(2)).logsumexp(0)
 
-    def settle(self) -> None:
+    def precompute(self) -> None:
         if self._stale:
-            texts = self.setup.parts["text_states"].get("texts")
+            texts = self.setup.parts.text_states().texts
             self.network.x = _normed(self.tensor(self.tuned.encoder.encode(texts)))
             self._stale = False
 

@@ -7,8 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gainer_cli.graphs.document_word_graph import DocumentWordGraph
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.models.nodes.gcn import GCN
 from gainer_cli.runtime.tokens import Vocabulary
@@ -63,8 +65,9 @@ class WordStates:
 
 
 class WordStateReader(NeuralModel):
-    """Reads a text as the rows of its words in `memory["states"]`, which stay fixed."""
+    """Reads a text as the rows of its words in `states`, which stay fixed."""
 
+    states: Learnt[np.ndarray]
     items_per_prediction = 128
 
     def __init__(self, setup: Setup, max_words: int) -> None:
@@ -72,16 +75,16 @@ class WordStateReader(NeuralModel):
         self.max_words = max_words
 
     @cached_property
-    def states(self) -> Tensor:
-        return self.tensor(self.memory["states"])
+    def table(self) -> Tensor:
+        return self.tensor(self.states)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.setup.parts["graph"].get("words"))
+        return Vocabulary(self.setup.parts.graph(DocumentWordGraph).words)
 
     @cached_property
     def first_word(self) -> int:
-        return self.setup.parts["graph"].get("text_features").shape[0]
+        return self.setup.parts.graph(DocumentWordGraph).texts
 
     def lengths(self, items: Items) -> np.ndarray:
         return items.tokens.within(self.vocabulary).lengths
@@ -94,5 +97,5 @@ class WordStateReader(NeuralModel):
         nodes = np.zeros(present.shape, np.int64)
         nodes[present] = self.first_word + tokens.ids[(tokens.offsets[:-1] + steps)[present]]
         mask = self.tensor(present)
-        x = self.states[self.tensor(nodes)] * mask[:, :, None]
+        x = self.table[self.tensor(nodes)] * mask[:, :, None]
         return WordStates(x, mask, self.tensor(items.rows))

@@ -3,6 +3,7 @@ from torch import Tensor, nn
 from gainer_cli.config.schema import CountOrZero, Rate
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.layers import mlp
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.neural import NeuralModel
 
 
@@ -16,15 +17,17 @@ class EncoderDNN(NeuralModel):
     Yadati, "GAINER", EACL 2024, Appendix C.3.
     """
 
+    size: Learnt[int]
+
     def __init__(self, setup: Setup, *, hidden: CountOrZero, dropout: Rate) -> None:
         super().__init__(setup)
         self.hidden, self.dropout = hidden, dropout
 
     def remember(self, data: TrainingData) -> None:
-        self.memory["size"] = self.collate(data.train).shape[1]
+        self.size = self.collate(data.train).shape[1]
 
     def build(self) -> nn.Module:
-        return mlp(self.memory["size"], self.hidden, self.setup.classes, self.dropout)
+        return mlp(self.size, self.hidden, self.setup.classes, self.dropout)
 
     def collate(self, items: Items) -> Tensor:
         assert items.encodings is not None

@@ -10,6 +10,7 @@ from torch.nn.functional import leaky_relu, normalize
 from gainer_cli.config.schema import Count, Rate
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.layers import Dropout, Linear
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.models.texts.word_counts import training_counts
 from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
@@ -69,28 +70,31 @@ class HGAT(NeuralModel):
     The source's third type of node, entities found by the TagMe service, is left out.
     """
 
-    settled_topics: tuple[Tensor, Tensor]
+    words: Learnt[list[str]]
+    counts: Learnt[sparse.csr_array]  # [training texts, words]
+    idf: Learnt[np.ndarray]
+    topics: Learnt[np.ndarray]  # [topics, words]
+    links: Learnt[sparse.csr_array]  # [training texts, topics]
+
+    sent_by_topics: tuple[Tensor, Tensor]
 
     def __init__(
         self, setup: Setup, *, topics: Count, links: Count, hidden: Count, dropout: Rate
     ) -> None:
         super().__init__(setup)
-        self.topics, self.links = topics, min(links, topics)
+        self.topic_count, self.links_a_text = topics, min(links, topics)
         self.hidden, self.dropout = hidden, dropout
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.memory["words"])
+        return Vocabulary(self.words)
 
     def remember(self, data: TrainingData) -> None:
         vocabulary, counts = training_counts(data)
-        self.memory = {
-            "words": vocabulary.words,
-            "counts": counts,
-            "idf": smooth_idf(document_frequency(counts), counts.shape[0]),
-            "topics": Topics.of(counts, self.topics, self.setup.config.seed).weights,
-        }
-        self.memory["links"] = self._likeliest_topics(counts)
+        self.words, self.counts = vocabulary.words, counts
+        self.idf = smooth_idf(document_frequency(counts), counts.shape[0])
+        self.topics = Topics.of(counts, self.topic_count, self.setup.config.seed).weights
+        self.links = self._likeliest_topics(counts)
 
     def build(self) -> nn.Module:
         words, hidden, classes = len(self.vocabulary), self.hidden, self.setup.classes
@@ -111,12 +115,12 @@ class HGAT(NeuralModel):
 
     def logits(self, batch: Side) -> Tensor:
         net = self.network
-        inputs, outputs = self._topic_states() if net.training else self.settled_topics
+        inputs, outputs = self._topic_states() if net.training else self.sent_by_topics
         own = net.out(net.to_texts(batch, net.text_in(batch.x), inputs))
         return net.last(batch, own, outputs)
 
-    def settle(self) -> None:
-        self.settled_topics = self._topic_states()
+    def precompute(self) -> None:
+        self.sent_by_topics = self._topic_states()
 
     def recognises(self, items: Items) -> np.ndarray:
         return items.tokens.within(self.vocabulary).lengths > 0
@@ -129,19 +133,19 @@ class HGAT(NeuralModel):
 
     @cached_property
     def _training_graph(self) -> tuple[Side, Side]:
-        texts = self._texts(self.memory["counts"], self.memory["links"])
+        texts = self._texts(self.counts, self.links)
         return texts, Side(
-            normalize(self.tensor(self.memory["topics"])),
+            normalize(self.tensor(self.topics)),
             self.tensor(1 / self._topic_degrees)[:, None],
             SparseMatrix.of(texts.links.to_scipy().T, self.backend),
         )
 
     @cached_property
     def _topic_degrees(self) -> np.ndarray:
-        return 1 + self.memory["links"].sum(axis=0)
+        return 1 + self.links.sum(axis=0)
 
     def _texts(self, counts: sparse.csr_array, links: sparse.csr_array) -> Side:
-        x, degree = weigh(counts, self.memory["idf"]), 1 + self.links
+        x, degree = weigh(counts, self.idf), 1 + self.links_a_text
         return Side(
             SparseMatrix.of(divide_rows(x, np.sqrt(x.power(2).sum(axis=1))), self.backend),
             torch.tensor(1 / degree, device=self.backend.device),
@@ -149,6 +153,6 @@ class HGAT(NeuralModel):
         )
 
     def _likeliest_topics(self, counts: sparse.csr_array) -> sparse.csr_array:
-        mixtures = Topics(self.memory["topics"]).mixtures(counts)
+        mixtures = Topics(self.topics).mixtures(counts)
         ranks = np.argsort(-mixtures, axis=1, kind="stable").argsort(axis=1)
-        return sparse.csr_array(ranks < self.links, dtype=np.float32)
+        return sparse.csr_array(ranks < self.links_a_text, dtype=np.float32)

@@ -13,6 +13,7 @@ from gainer_cli.config.schema import Count, Rate
 from gainer_cli.graphs.per_text import WordNodes
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.layers import Dropout, Linear
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.texts.word_counts import training_counts
 from gainer_cli.models.texts.word_model import WordModel, Words
 from gainer_cli.runtime.tfidf import divide_rows
@@ -68,6 +69,9 @@ class HyperGAT(WordModel):
     only attention scores are folded into the score vectors, which spans the same functions.
     """
 
+    topic_words: Learnt[sparse.csr_array]
+    class_weights: Learnt[np.ndarray]
+
     def __init__(
         self,
         setup: Setup,
@@ -83,7 +87,7 @@ class HyperGAT(WordModel):
 
     @cached_property
     def tokenize(self) -> Tokenizer:
-        return self.setup.parts["tokenizer"].get_fields(Tokenizer)
+        return self.setup.parts.tokenizer()
 
     def remember(self, data: TrainingData) -> None:
         super().remember(data)
@@ -92,9 +96,9 @@ class HyperGAT(WordModel):
         if self.topics:
             groups = Topics.of(training_counts(data)[1], classes, seed).top_words(WORDS_PER_TOPIC)
         for_unseen_words = sparse.csr_array((1, classes), dtype=np.float32)
-        self.memory["topic_words"] = sparse.vstack([for_unseen_words, groups], "csr")
+        self.topic_words = sparse.vstack([for_unseen_words, groups], "csr")
         sizes = np.bincount(data.labels, minlength=classes).clip(min=1)
-        self.memory["class_weights"] = (1 / sizes).astype(np.float32)
+        self.class_weights = (1 / sizes).astype(np.float32)
 
     def build(self) -> nn.Module:
         embed, hidden = self.embedding(self.size), self.hidden
@@ -114,7 +118,7 @@ class HyperGAT(WordModel):
         sentences = self.known(Tokens.of(map(self.tokenize, chain.from_iterable(split))))
         starts = sentences.offsets[np.cumsum([0, *map(len, split)])]
         nodes = WordNodes.of(Tokens(sentences.words, sentences.ids, starts))
-        groups = self.memory["topic_words"][self.numbers(sentences)]
+        groups = self.topic_words[self.numbers(sentences)]
         members = nodes.hyperedges(sentences.offsets, groups)
         matrices = (members, members.T, divide_rows(nodes.counts(starts)))
         return Hypergraphs(
@@ -128,4 +132,4 @@ class HyperGAT(WordModel):
         return net.head(batch.means @ net.second(*edges, net.project(h)))
 
     def loss(self, batch: Hypergraphs, labels: Tensor) -> Tensor:
-        return cross_entropy(self.logits(batch), labels, self.tensor(self.memory["class_weights"]))
+        return cross_entropy(self.logits(batch), labels, self.tensor(self.class_weights))

@@ -93,18 +93,18 @@ class InductiveModel(NeuralModel):
 
     @cached_property
     def words(self) -> DocumentWordGraph:
-        return self.setup.parts["graph"].get_fields(DocumentWordGraph)
+        return self.setup.parts.graph(DocumentWordGraph)
 
     @cached_property
     def corpus(self) -> Corpus:
-        vectors, radii = (self.setup.parts.get(name) for name in ("word_features", "radii"))
+        vectors, radii = self.setup.parts.word_features(), self.setup.parts.radii()
         graph = Graph(self.words.adjacency, self.backend)
         return Corpus(
             graph,
             graph.normalised if self.normalised else graph.looped,
             SparseMatrix.of(self.words.text_features, self.backend),
-            self.tensor(vectors.get("features")) if vectors else None,
-            self.tensor(radii.get("radius")) if radii else None,
+            None if vectors is None else self.tensor(vectors),
+            self.tensor(radii.values) if radii else None,
         )
 
     def remember(self, data: TrainingData) -> None:
@@ -116,7 +116,7 @@ class InductiveModel(NeuralModel):
     def loss(self, batch: Tensor, labels: Tensor) -> Tensor:
         return label_loss(self.network(self.corpus)[batch], labels)
 
-    def settle(self) -> None:
+    def precompute(self) -> None:
         self.states = self.network.states(self.corpus)
 
     def collate(self, items: Items) -> NewTexts:

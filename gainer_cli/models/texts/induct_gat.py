@@ -121,7 +121,7 @@ class InductGAT(InductiveModel):
                 return Fitted(second.choices | start, second.curve)
         self.network = self.build().to(self.backend.device).eval()
         with torch.no_grad():
-            self.settle()
+            self.precompute()
         return Fitted({"epochs": 0} | start, first.curve)
 
 

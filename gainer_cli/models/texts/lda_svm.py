@@ -4,6 +4,7 @@ import numpy as np
 
 from gainer_cli.config.schema import Count, Grid
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.linear import LinearClassifier, fit_best
 from gainer_cli.models.texts.word_counts import training_counts
 from gainer_cli.runtime.tokens import Vocabulary
@@ -16,30 +17,32 @@ class LdaSVM(Model):
     The topics are fitted to the labelled training texts and to any unlabelled ones.
     """
 
+    words: Learnt[list[str]]
+    topics: Learnt[np.ndarray]
+    svm: Learnt[LinearClassifier]
     takes_weights = True
 
     def __init__(self, setup: Setup, *, topics: Count, c: Grid) -> None:
         super().__init__(setup)
-        self.topics, self.grid = topics, c
+        self.topic_count, self.grid = topics, c
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.memory["words"])
+        return Vocabulary(self.words)
 
     def fit(self, data: TrainingData) -> Fitted:
         vocabulary, counts = training_counts(data)
-        topics = Topics.of(counts, self.topics, self.setup.config.seed)
-        self.memory = {"words": vocabulary.words, "topics": topics.weights}
+        topics = Topics.of(counts, self.topic_count, self.setup.config.seed)
+        self.words, self.topics = vocabulary.words, topics.weights
         x, validation_x = self._mixtures(data.train), self._mixtures(data.validation)
-        svm, c = fit_best(x, validation_x, data, self.setup.classes, "hinge", self.grid)
-        self.memory |= vars(svm)
+        self.svm, c = fit_best(x, validation_x, data, self.setup.classes, "hinge", self.grid)
         return Fitted({"c": c})
 
     def predict(self, items: Items) -> np.ndarray:
-        return LinearClassifier.of(self.memory)(self._mixtures(items))
+        return self.svm(self._mixtures(items))
 
     def recognises(self, items: Items) -> np.ndarray:
         return items.tokens.within(self.vocabulary).lengths > 0
 
     def _mixtures(self, items: Items) -> np.ndarray:
-        return Topics(self.memory["topics"]).mixtures(items.tokens.within(self.vocabulary).counts())
+        return Topics(self.topics).mixtures(items.tokens.within(self.vocabulary).counts())

@@ -15,8 +15,10 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from gainer_cli.config.schema import Count, Positive, Rate
+from gainer_cli.graphs.document_word_graph import DocumentWordGraph
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.layers import mlp
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.texts.corpus_gcn import CorpusGCN, WordStateReader, WordStates, node_states
 from gainer_cli.models.texts.transformer import FineTunedEncoder
 from gainer_cli.progress import track
@@ -66,25 +68,28 @@ class Serial(Model):
     fold, because TextGCN fits its own training texts almost perfectly.
     """
 
+    gcn: Learnt[np.ndarray]  # TextGCN's probabilities for every text
+    share: Learnt[float]
+
     def __init__(self, setup: Setup, gcn: CorpusGCN, folds: int, second: Model) -> None:
         super().__init__(setup)
-        self.gcn, self.folds, self.second = gcn, folds, second
+        self.first, self.folds, self.second = gcn, folds, second
 
     def fit(self, data: TrainingData) -> Fitted:
-        gcn, epochs = self.gcn.fit(data)
-        texts = self.setup.parts["graph"].get("text_features").shape[0]
-        self.memory["gcn"] = softmax(gcn.predict(Items(np.arange(texts))), axis=1)
+        gcn, epochs = self.first.fit(data)
+        texts = self.setup.parts.graph(DocumentWordGraph).texts
+        self.gcn = softmax(gcn.predict(Items(np.arange(texts))), axis=1)
         if isinstance(self.second, WordStateReader):
-            self.second.memory["states"] = node_states(gcn)
+            self.second.states = node_states(gcn)
 
         boosted = np.append(np.arange(len(data.train)), self._errors(data, epochs))
         fitted = self.second.fit(_training_on(data, boosted))
         share = self._best_share(data) if len(data.validation) else data.choices.get("share", 0.5)
-        self.memory["share"] = share
+        self.share = share
         return replace(fitted, choices=fitted.choices | {"gcn_epochs": epochs, "share": share})
 
     def predict(self, items: Items) -> np.ndarray:
-        return _mixed(self.memory["share"], *self._probabilities(items))
+        return _mixed(self.share, *self._probabilities(items))
 
     def save(self, bundle: Bundle) -> None:
         super().save(bundle)
@@ -101,14 +106,14 @@ class Serial(Model):
         errors = [order[:0]]
         for held in track(np.array_split(order, self.folds), "Finding TextGCN's errors"):
             if 0 < len(held) < len(order):
-                gcn, _ = self.gcn.fit(_training_on(fixed, np.setdiff1d(order, held)))
+                gcn, _ = self.first.fit(_training_on(fixed, np.setdiff1d(order, held)))
                 errors.append(
                     held[gcn.predict(data.train.take(held)).argmax(1) != data.labels[held]]
                 )
         return np.concatenate(errors)
 
     def _probabilities(self, items: Items) -> tuple[np.ndarray, np.ndarray]:
-        return self.memory["gcn"][items.rows], softmax(self.second.predict(items), axis=1)
+        return self.gcn[items.rows], softmax(self.second.predict(items), axis=1)
 
     def _best_share(self, data: TrainingData) -> float:
         both, labels = self._probabilities(data.validation), data.validation_labels

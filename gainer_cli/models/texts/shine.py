@@ -84,14 +84,11 @@ class SHINE(NeuralModel):
 
     @cached_property
     def views(self) -> list[View]:
-        bundles = [self.setup.parts["graph"]]
-        if annotated := self.setup.parts.get("annotated"):
-            bundles += map(annotated.child, annotated.get("views"))
-        return [bundle.get_fields(View) for bundle in bundles]
+        return self.setup.parts.views()
 
     @cached_property
     def pooled_vectors(self) -> np.ndarray:
-        vectors = self.setup.parts["word_features"].get("features")
+        vectors = np.asarray(self.setup.parts.word_features())
         return self.views[0].pooling @ (VECTOR_LENGTH * vectors)
 
     def build(self) -> nn.Module:
@@ -116,7 +113,7 @@ class SHINE(NeuralModel):
         return net.head(hops.weights @ net.project(self._represent(hops.texts, net.drop)))
 
     @torch.no_grad()
-    def settle(self) -> None:
+    def precompute(self) -> None:
         self._x = self._represent(self._all_texts, nn.Identity()).cpu().numpy()
 
     def _layers(self, view: View) -> ViewLayers:
@@ -131,7 +128,7 @@ class SHINE(NeuralModel):
 
     def _held_two_hops(self, rows: np.ndarray) -> TwoHops:
         if self._passes % PASSES_BETWEEN_SEARCHES == 0:
-            self.settle()
+            self.precompute()
             self._training_hops = None
         self._passes += 1
         if self._training_hops is None or self._training_hops[0] is not rows:

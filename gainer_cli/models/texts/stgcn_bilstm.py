@@ -39,13 +39,13 @@ class STGCNBiLSTM(WordStateReader):
 
     @cached_property
     def of_texts(self) -> Tensor:
-        encoded = self.setup.parts.get("text_states")
-        encodings = [self.tensor(encoded.get("states"))] if encoded else []
-        return torch.cat([self.states[: self.first_word], *encodings], dim=1)
+        encoded = self.setup.config.model.needs.tuned_encoder
+        encodings = [self.tensor(self.setup.parts.text_states().states)] if encoded else []
+        return torch.cat([self.table[: self.first_word], *encodings], dim=1)
 
     def fit(self, data: TrainingData) -> Fitted:
         gcn, epochs = self.gcn.fit(data)
-        self.memory["states"] = node_states(gcn)
+        self.states = node_states(gcn)
         fitted = super().fit(data)
         return replace(fitted, choices=fitted.choices | {"gcn_epochs": epochs})
 

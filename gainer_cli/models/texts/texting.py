@@ -1,3 +1,4 @@
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -29,7 +30,7 @@ class TextING(WordModel):
         return bool(self.vectors and self.vectors.has(word))
 
     def build(self) -> nn.Module:
-        size, hidden = len(self.memory["centre"]), self.hidden
+        size, hidden = len(np.asarray(self.centre)), self.hidden
         return nn.ModuleDict(
             {
                 "project": nn.Sequential(mlp(size, 0, hidden, self.dropout), nn.Tanh()),

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from gainer_cli.config.schema import Rate
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.layers import mlp
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.texts.word_model import Reach, TextGraphs, WordModel
 from gainer_cli.text.pmi import window_pmi
 
@@ -40,6 +41,8 @@ class TLGNN(WordModel):
     x_i back into h_i.
     """
 
+    pairs: Learnt[np.ndarray]
+
     def __init__(self, setup: Setup, *, reach: Reach, dropout: Rate) -> None:
         super().__init__(setup)
         self.reach, self.dropout = reach, dropout
@@ -48,10 +51,10 @@ class TLGNN(WordModel):
         super().remember(data)
         pairs = window_pmi(data.train.tokens.within(self.vocabulary), PMI_WINDOW).tocoo()
         targets, sources = (axis.astype(np.int64) + 1 for axis in pairs.coords)
-        self.memory["pairs"] = np.sort(targets * (len(self.vocabulary) + 1) + sources)
+        self.pairs = np.sort(targets * (len(self.vocabulary) + 1) + sources)
 
     def build(self) -> nn.Module:
-        embed, weigh = self.embedding(), PairWeights(self.memory["pairs"])
+        embed, weigh = self.embedding(), PairWeights(self.pairs)
         head = nn.Sequential(nn.ReLU(), mlp(embed.size, 0, self.setup.classes, self.dropout))
         return nn.ModuleDict({"embed": embed, "weigh": weigh, "head": head})
 

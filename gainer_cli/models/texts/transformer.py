@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from gainer_cli.config.schema import Grid, Rate
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.layers import mlp
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.linear import LinearClassifier, fit_best
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.text.encoder import Encoder
@@ -34,7 +35,7 @@ class FineTunedEncoder(NeuralModel):
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder.read(self.setup.parts["encoder"], self.setup.config.device)
+        return self.setup.parts.encoder(self.setup.config.device)
 
     def build(self) -> nn.Module:
         size = self.encoder.size
@@ -66,6 +67,10 @@ class FrozenEncoder(Model):
     The encodings are centred and scaled to a mean squared length of 1, so one grid suits all.
     """
 
+    centre: Learnt[np.ndarray]
+    spread: Learnt[float]
+    head: Learnt[LinearClassifier]
+
     def __init__(self, setup: Setup, grid: list[float]) -> None:
         super().__init__(setup)
         self.grid = grid
@@ -73,14 +78,13 @@ class FrozenEncoder(Model):
     def fit(self, data: TrainingData) -> Fitted:
         encodings = np.asarray(data.train.encodings)
         spread = float(np.sqrt(encodings.var(axis=0).sum()))
-        self.memory = {"centre": encodings.mean(axis=0), "spread": spread or 1.0}
+        self.centre, self.spread = encodings.mean(axis=0), spread or 1.0
         x, validation_x = self._scaled(data.train), self._scaled(data.validation)
-        head, c = fit_best(x, validation_x, data, self.setup.classes, "logistic", self.grid)
-        self.memory |= vars(head)
+        self.head, c = fit_best(x, validation_x, data, self.setup.classes, "logistic", self.grid)
         return Fitted({"c": c})
 
     def predict(self, items: Items) -> np.ndarray:
-        return LinearClassifier.of(self.memory)(self._scaled(items))
+        return self.head(self._scaled(items))
 
     def _scaled(self, items: Items) -> np.ndarray:
-        return (items.encodings - self.memory["centre"]) / self.memory["spread"]
+        return (np.asarray(items.encodings) - self.centre) / self.spread

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from gainer_cli.graphs.adjacency import unweighted
 from gainer_cli.graphs.per_text import WordNodes
 from gainer_cli.models.base import Items, TrainingData
+from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.runtime.tfidf import divide_rows
 from gainer_cli.runtime.tokens import Tokens, Vocabulary
@@ -73,22 +74,24 @@ class WordEmbedding(nn.Module):
 class WordModel(NeuralModel):
     """Reads the training words and, with `needs: {vectors: ...}`, any word that has a vector."""
 
+    words: Learnt[list[str]]
+    centre: Learnt[np.ndarray | None] = None  # of their pretrained vectors
     items_per_prediction = 256
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.memory["words"])
+        return Vocabulary(self.words)
 
     @cached_property
     def vectors(self) -> WordVectors | None:
         config = self.setup.config
         needed = config.model.needs.vectors
-        return WordVectors.read(self.setup.parts, config.device) if needed else None
+        return self.setup.parts.word_vectors(config.device) if needed else None
 
     def remember(self, data: TrainingData) -> None:
-        words = self.memory["words"] = data.train.tokens.vocabulary().words
+        self.words = data.train.tokens.vocabulary().words
         if self.vectors:
-            self.memory["centre"] = centre_of(at_unit_length(self.vectors.look_up(words)))
+            self.centre = centre_of(at_unit_length(self.vectors.look_up(self.words)))
 
     def knows(self, word: str) -> bool:
         return word in self.vocabulary.index or bool(self.vectors and self.vectors.has(word))
@@ -114,9 +117,9 @@ class WordModel(NeuralModel):
     def look_up(self, tokens: Tokens, ids: np.ndarray) -> Words:
         """The words `tokens.words[i] for i in ids`."""
         numbers = self.tensor(self.numbers(tokens)[ids])
-        if self.vectors is None:
+        if self.vectors is None or self.centre is None:
             return Words(numbers, None)
-        vectors = VECTOR_LENGTH * centred(self.vectors.look_up(tokens.words), self.memory["centre"])
+        vectors = VECTOR_LENGTH * centred(self.vectors.look_up(tokens.words), self.centre)
         return Words(numbers, self.tensor(vectors[ids]))
 
     def bags(self, items: Items) -> Bags:

@@ -20,7 +20,7 @@ def opened(workspace, overrides):
 
 def test_the_graph_holds_the_training_and_pool_texts_and_no_others(workspace):
     task = opened(workspace, FEW_SHOT)
-    in_graph = task.graph_parts()["graph"].get("rows")
+    in_graph = task.graph.get("rows")
     assert sorted(in_graph) == sorted([*task.rows.train, *task.rows.unlabelled])
     assert (len(in_graph), len(task.rows.test)) == (30 + 270, 270)
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gainer_cli.config.compose import compose
-from gainer_cli.datasets.dataset import TEST, Dataset
+from gainer_cli.datasets.dataset import TEST
 from gainer_cli.errors import InputError
 from gainer_cli.models.plus.experts import SHRINKAGE, discriminant
 from gainer_cli.stages.pipeline import open_task
@@ -27,7 +27,7 @@ def test_the_discriminant_is_scikit_learns():
 @pytest.mark.parametrize(("name", "classes"), [("banking77", 77), ("clinc150", 150), ("hwu64", 64)])
 def test_the_published_shots_use_no_validation_row(real_workspace, name, classes):
     task = opened(real_workspace, f"dataset={name} split=published-5-shot")
-    five, dataset = task.rows, task.dataset.get_fields(Dataset)
+    five, dataset = task.rows, task.dataset
     ten = opened(real_workspace, f"dataset={name} split=published-10-shot split.pool=1").rows
     assert np.bincount(dataset.labels[five.train]).tolist() == [5] * classes
     assert np.bincount(dataset.labels[ten.train]).tolist() == [10] * classes

@@ -89,7 +89,7 @@ def test_attention_can_start_where_it_equals_the_convolution(workspace, more):
     gat, _ = trained(workspace, f"model=induct-gat heads=3 {more}")
     gat.network = gat.build().eval()
     gat.network.become(gcn.network)
-    gat.settle()
+    gat.precompute()
     np.testing.assert_allclose(gat.predict(items), gcn.predict(items), atol=1e-4, rtol=1e-4)
 
 

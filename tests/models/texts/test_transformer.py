@@ -54,7 +54,7 @@ def test_fine_tuning_changes_the_encoder_and_saves_it(reloaded, tiny_encoder, po
 @pytest.mark.parametrize("pooling", POOLINGS)
 def test_frozen_is_logistic_regression_on_the_original_encoder(reloaded, tiny_encoder, pooling):
     task, run, model = reloaded(f"encoder.pooling={pooling} frozen=true")
-    items, labels = task.all_items.take(task.rows.train), task.dataset.get("labels")
+    items, labels = task.all_items.take(task.rows.train), task.dataset.labels
     x = pooled(AutoModel.from_pretrained(tiny_encoder), tiny_encoder, items.texts, pooling).numpy()
     x = x - x.mean(axis=0)
     x /= np.sqrt((x**2).sum(axis=1).mean())

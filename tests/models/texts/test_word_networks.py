@@ -34,7 +34,7 @@ def items(texts):
 def fit(tmp_path):
     def fit(overrides, train=TRAIN, unlabelled=(), vectors=VECTORS):
         parts = {name: Bundle(tmp_path / name) for name in ("tokenizer", "vectors")}
-        parts["tokenizer"].put_fields(tokenize)
+        tokenize.write(parts["tokenizer"])
         parts["vectors"].put("words", VECTOR_WORDS)
         parts["vectors"].put("vectors", vectors)
         config = compose(["train.epochs=3", "train.lr=0.05", *overrides.split()])

@@ -1,0 +1,58 @@
+"""Asks the store for a run's artifacts, under keys that cover the code that builds them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from gainer_cli.artifacts.code import code_of
+from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary
+from gainer_cli.config.machine import resolved_engine
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.config.workspace import Workspace
+
+Artifacts = dict[str, Artifact]
+
+# Their artifacts are costly, so each is keyed by its own imports alone.
+SELF_CONTAINED = ("gainer_cli.tasks.encodings", "gainer_cli.tasks.runtime_encodings")
+BACKEND = "gainer_cli.sparse.backend"
+
+
+class Builder:
+    """A subclass has a property for each artifact, which is built or found on first use.
+
+    Heavy libraries are imported inside the `build` functions, so a cached stage answers quickly.
+    """
+
+    def __init__(self, config: RunConfig, workspace: Workspace, store: Store) -> None:
+        self.config, self.workspace, self.store = config, workspace, store
+
+    def artifact(
+        self,
+        stage: str,
+        name: str,
+        build: Callable[[Draft], Summary | None],
+        settings: Mapping[str, Any] | None = None,
+        inputs: Mapping[str, Artifact] | None = None,
+        modules: Iterable[str] = (),
+    ) -> Artifact:
+        """The key covers the module of `build`, the subclass's, and all that they import.
+
+        `modules` adds those that `build` imports by name.
+        """
+        own = [] if build.__module__ in SELF_CONTAINED else [type(self).__module__]
+        code = code_of([build.__module__, *own, *modules])
+        device = self.config.device
+        engine = resolved_engine(self.config.engine, device)
+        backend = {"engine": engine, "device": device} if BACKEND in code.modules else {}
+        return self.store.get(
+            stage,
+            re.sub(r"[^\w-]", "_", name),
+            build,
+            code=code,
+            settings={**(settings or {}), **backend},
+            inputs=inputs or {},
+            engine=engine,
+        )
+
+    def named(self, what: str) -> str:
+        return f"{self.config.dataset.name}-{what}"

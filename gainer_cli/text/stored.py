@@ -1,0 +1,34 @@
+"""The vectors that build-graph keeps of class names, and of texts under a tuned encoder."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gainer_cli.runtime.record import Record
+
+
+@dataclass(frozen=True)
+class ClassNames(Record):
+    """What each class's name and description say. One that says nothing has a vector of zeros."""
+
+    texts: list[str]
+    vectors: np.ndarray
+
+    @property
+    def telling(self) -> np.ndarray:
+        return np.count_nonzero(self.vectors, axis=1) > 0
+
+
+@dataclass(frozen=True)
+class TunedHead(Record):
+    weight: np.ndarray
+    bias: np.ndarray
+
+
+@dataclass(frozen=True)
+class TextStates(Record):
+    """Every text's encoding after a layer norm, and the head that fine-tuning trained on them."""
+
+    texts: list[str]
+    states: np.ndarray
+    head: TunedHead | None
