@@ -16,6 +16,7 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
 from gainer_cli.models.base import Model
+from gainer_cli.models.parts import Parts
 from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import setup_of, train
 from gainer_cli.tasks.task import Task
@@ -45,7 +46,7 @@ def long_document(task: Task) -> None:
     """From raw text to scores. The encoder reads only a document's start, so it is left out."""
     config = replace(task.config, encoder=replace(task.config.encoder, name=None))
     task = open_task(config, task.workspace)
-    model, make_items = trained(task, "attach"), task.new_items(config, {})
+    model, make_items = trained(task, "attach"), task.new_items(config, Parts())
     sentences = [sentence for text in task.texts()[::2] for sentence in split_sentences(text)]
 
     def seconds(length: int) -> float:

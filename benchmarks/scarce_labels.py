@@ -25,15 +25,15 @@ BART_SAMPLES = {"snippets": 100, "tagmynews": 100, "banking77": 40, "clinc150": 
 def names_of(name):
     """Each class with the words that an encoder reads for it."""
     dataset = task_of(name).dataset
-    classes = dataset.get("classes")
-    described = dataset.get("descriptions") or [""] * len(classes)
+    classes = dataset.classes
+    described = dataset.descriptions or [""] * len(classes)
     return {label: meaning(label, text) for label, text in zip(classes, described, strict=True)}
 
 
 def without_labels(name, rows):
     dataset = task_of(name).dataset
-    classes = dataset.get("classes")
-    described = zip(classes, dataset.get("descriptions") or [""] * len(classes), strict=True)
+    classes = dataset.classes
+    described = zip(classes, dataset.descriptions or [""] * len(classes), strict=True)
     (HOME / "classes.txt").write_text("".join(f"{label}: {text}\n" for label, text in described))
     return fitted(name, rows, label=None, classes=HOME / "classes.txt")
 

@@ -9,8 +9,8 @@ from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import from_edges
 from gainer_cli.radius.guided import SHARPNESS, Guide
-from gainer_cli.radius.rules import Radii
-from gainer_cli.radius.stored import LabelledNodes
+from gainer_cli.radius.rules import radii_on
+from gainer_cli.radius.stored import LabelledNodes, Radii
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.stages.pipeline import open_task
@@ -82,10 +82,12 @@ def test_one_or_two_labels_on_sparse_features_still_give_radii(rule, known):
 @pytest.mark.parametrize("rule", RULES)
 def test_the_stage_keeps_training_labels_only_and_can_measure_again(workspace, rule):
     task = open_task(compose(["task=tag", f"radius={rule}"], workspace), workspace)
-    found = Radii.read(radii(task), task.config)
+    found = Radii.read(radii(task))
     np.testing.assert_array_equal(found.basis.nodes, task.rows.train)
     graph = Graph(task.graph.get("adjacency"), Backend())
-    np.testing.assert_array_equal(found.on(graph, task.radius_features()), found.values)
+    np.testing.assert_array_equal(
+        radii_on(graph, task.radius_features(), found, task.config), found.values
+    )
 
 
 def test_gainer_plus_on_texts_takes_a_guided_rule_and_a_word_graph_refuses_it(run, workspace):

@@ -8,8 +8,9 @@ from gainer_cli.config.compose import compose
 from gainer_cli.graphs.adjacency import attach
 from gainer_cli.radius import distances
 from gainer_cli.radius.distances import first_within, measure
-from gainer_cli.radius.rules import Radii
+from gainer_cli.radius.rules import radii_on
 from gainer_cli.radius.statistics import Connectivity, is_crowded, summarise
+from gainer_cli.radius.stored import Radii
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
 
@@ -84,19 +85,19 @@ def test_renumbering_the_nodes_changes_nothing(seed, rule):
 @pytest.mark.parametrize("signed", [False, True])
 def test_later_nodes_are_measured_by_the_training_graph(signed, workspace):
     a, x = problem(0, signed)
-    found, yardstick = measure(graph(a), x, "stationary", HOPS)
+    found, scale = measure(graph(a), x, "stationary", HOPS)
     config = compose([f"max_radius={HOPS}", "tau=0.15"], workspace)
-    radii = Radii(first_within(found, 0.15), yardstick, config)
+    radii = Radii(first_within(found, 0.15), scale)
     grown = attach(sparse.csr_array(a), sparse.csr_array(a[5:20]), mutual=False)
-    later = radii.on(graph(grown), np.vstack([x, abs(x[:15]) + 1]))
+    later = radii_on(graph(grown), np.vstack([x, abs(x[:15]) + 1]), radii, config)
     assert len(set(radii.values)) > 2
     assert (later[:30] == radii.values).all()
 
 
 def test_the_fixed_rule_gives_every_node_one_radius(workspace):
     a, x = problem(0)
-    radii = Radii(np.empty(0), None, compose(["radius=fixed", "radius.hops=3"], workspace))
-    assert radii.on(graph(a), x).tolist() == [3] * 30
+    config = compose(["radius=fixed", "radius.hops=3"], workspace)
+    assert radii_on(graph(a), x, Radii(np.empty(0), None), config).tolist() == [3] * 30
 
 
 @pytest.mark.parametrize("rule", RULES)

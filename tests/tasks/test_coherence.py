@@ -8,6 +8,7 @@ import pytest
 from gainer_cli.config.compose import compose
 from gainer_cli.config.user_data import UserData
 from gainer_cli.errors import InputError
+from gainer_cli.models.parts import Parts
 from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.coherence import pattern_counter
@@ -74,7 +75,7 @@ def test_each_setting_changes_the_graph(workspace, change):
 def test_new_texts_become_the_same_items_as_the_data_sets_own(workspace, tiny_encoder, features):
     task = task_of(workspace, features.format(tiny_encoder) + " encoder.precision=float32")
     own = task.all_items.take(np.arange(5))
-    new = task.new_items(task.config, model_parts(task))(own.texts)
+    new = task.new_items(task.config, Parts(model_parts(task)))(own.texts)
     np.testing.assert_allclose(new.encodings, own.encodings, atol=1e-5)
     np.testing.assert_array_equal(new.patterns.toarray(), own.patterns.toarray())
 

@@ -13,6 +13,7 @@ from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup
+from gainer_cli.models.parts import Parts
 from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import model_parts, train
 from gainer_cli.tasks.tag_features import ranked_one_hot
@@ -148,7 +149,7 @@ def test_a_late_copy_of_a_node_gets_its_features(
     own_graph, tmp_path, tiny_encoder, columns, overrides
 ):
     task = task_of(f"encoder={tiny_encoder} {overrides}", own_graph(columns))
-    parts = model_parts(task)
+    parts = Parts(model_parts(task))
     neighbours = parts["graph"].get("adjacency")[[7]].indices
     edges = Edges(np.array([(SIZE, neighbour) for neighbour in neighbours]))
     extended = extend(task.config, parts, tmp_path / "new", 1, TEXTS[7:8], NUMBERS[7:8], edges)
@@ -162,7 +163,7 @@ def test_a_late_copy_of_a_node_gets_its_features(
 
 def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tmp_path):
     task = task_of("tau=0.3 train.epochs=60", own_graph(WORDS))
-    run, parts = train(task), model_parts(task)
+    run, parts = train(task), Parts(model_parts(task))
 
     def logits(parts, rows):
         model = registry.create(Setup(task.config, 2, parts))
@@ -184,9 +185,9 @@ def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tm
 def test_new_nodes_without_the_models_inputs_are_refused(own_graph, tmp_path):
     task = task_of("model=gcn", own_graph(WORDS | COLUMNS))
     with pytest.raises(InputError, match="texts"):
-        extend(task.config, model_parts(task), tmp_path, 1, None, NUMBERS[:1], NO_EDGES)
+        extend(task.config, Parts(model_parts(task)), tmp_path, 1, None, NUMBERS[:1], NO_EDGES)
     with pytest.raises(InputError, match="numeric"):
-        extend(task.config, model_parts(task), tmp_path, 1, ["plum"], None, NO_EDGES)
+        extend(task.config, Parts(model_parts(task)), tmp_path, 1, ["plum"], None, NO_EDGES)
 
 
 def test_text_features_are_the_encoders_output(own_graph, tiny_encoder):

@@ -9,6 +9,7 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
 from gainer_cli.models.base import Setup
+from gainer_cli.models.parts import Parts
 from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import model_parts, train
 
@@ -32,7 +33,7 @@ def trained(tmp_path_factory):
     def trained(overrides, inference="attach"):
         words = ["task=coherence", "train.epochs=5", f"inference={inference}", *overrides.split()]
         task = open_task(compose(words, workspace), workspace)
-        model = registry.create(Setup(task.config, 2, model_parts(task)))
+        model = registry.create(Setup(task.config, 2, Parts(model_parts(task))))
         model.load(train(task).child("model"))
         return task, model
 
@@ -82,14 +83,14 @@ def test_a_new_document_scores_as_in_a_dense_graph_with_it_alone(trained, name, 
 @pytest.mark.parametrize("inference", ["attach", "exact"])
 def test_each_new_document_gets_its_own_radius(trained, inference):
     task, model = trained("model=sgr", inference)
-    items, yardstick = task.all_items.take(task.rows.test[:10]), model.node_radii.basis
+    items, fixed = task.all_items.take(task.rows.test[:10]), model.node_radii.basis
     expected = []
     for place in range(len(items)):
         a, x = joined_densely(model, items, place, inference)
         x /= np.linalg.norm(x, axis=1, keepdims=True)
         for hop in range(1, task.config.max_radius + 1):  # noqa: B007
             x = a @ x / a.sum(axis=1, keepdims=True)
-            if np.linalg.norm(x[-1] - yardstick.limit) * yardstick.scale <= task.config.tau:
+            if np.linalg.norm(x[-1] - fixed.limit) * fixed.scale <= task.config.tau:
                 break
         expected.append(hop)
     assert model.radii(items).tolist() == expected

@@ -6,6 +6,7 @@ from sklearn.linear_model import Ridge
 
 from gainer_cli.config.compose import compose
 from gainer_cli.models import registry
+from gainer_cli.models.parts import Parts
 from gainer_cli.models.plus import flow as flow_module
 from gainer_cli.models.plus.documents import fit_grade
 from gainer_cli.models.plus.flow import Flow
@@ -91,7 +92,7 @@ def test_it_ranks_stories_over_their_shuffles_and_names_the_weakest_step(workspa
     assert run.summary["validation"]["accuracy"] >= 0.85
 
     broken = " ".join([*CHAIN[:2], "Interest rates rose sharply.", "Higher rates hurt borrowers."])
-    items = task.new_items(task.config, {})([broken, "One sentence.", ""])
+    items = task.new_items(task.config, Parts())([broken, "One sentence.", ""])
     assert model.reasons(items) == [
         'weakest step, sentence 2 to 3: "Inside the barn stood a horse." → '
         '"Interest rates rose sharply."',

@@ -4,6 +4,7 @@ import pytest
 from gainer_cli.config.compose import compose
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup, TrainingData
+from gainer_cli.models.parts import Parts
 
 
 def accuracy_on_xor(hidden):
@@ -11,7 +12,7 @@ def accuracy_on_xor(hidden):
     labels, items = (x[:, 0] * x[:, 1] > 0).astype(np.int64), Items(np.arange(600), encodings=x)
     train, validation, test = np.split(np.arange(600), 3)
     config = compose(["task=stc", "model=encoder-dnn", f"hidden={hidden}", "dropout=0"])
-    model = registry.create(Setup(config, 2, {}))
+    model = registry.create(Setup(config, 2, Parts()))
     parts = (items.take(train), labels[train], items.take(validation), labels[validation])
     model.fit(TrainingData(*parts, items.take(train[:0])))
     return np.mean(model.predict(items.take(test)).argmax(1) == labels[test])

@@ -10,6 +10,7 @@ from gainer_cli.config.compose import compose
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup, TrainingData
+from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
@@ -38,7 +39,7 @@ def fit(tmp_path):
         parts["vectors"].put("words", VECTOR_WORDS)
         parts["vectors"].put("vectors", vectors)
         config = compose(["train.epochs=3", "train.lr=0.05", *overrides.split()])
-        model = registry.create(Setup(config, 3, parts))
+        model = registry.create(Setup(config, 3, Parts(parts)))
         model.fit(TrainingData(items(train), LABELS, items([]), LABELS[:0], items([*unlabelled])))
         return model
 
@@ -176,7 +177,7 @@ def test_dadgnn(fit):
 @pytest.mark.parametrize("topics", [True, False])
 def test_hypergat(fit, topics):
     model = fit(f"model=hypergat topics={topics} pretrained={topics}")
-    net, marks = model.network, model.memory["topic_words"].toarray()[1:]
+    net, marks = model.network, model.topic_words.toarray()[1:]
     groups = [set(np.array(model.vocabulary.words)[column > 0]) for column in marks.T]
     assert [len(group) for group in groups] == [10 if topics else 0] * 3
 
@@ -201,9 +202,7 @@ def test_hgat_runs_on_the_training_graph_to_which_new_texts_attach_one_way(fit):
     net, old, texts = model.network, TRAIN + unlabelled, items(TRAIN + unlabelled + NEW)
     tfidf = TfidfVectorizer(analyzer=tokenize, vocabulary=model.vocabulary.words).fit(old)
     x = torch.from_numpy(tfidf.transform(texts.texts).toarray()).float()
-    mixtures = Topics(model.memory["topics"]).mixtures(
-        texts.tokens.within(model.vocabulary).counts()
-    )
+    mixtures = Topics(model.topics).mixtures(texts.tokens.within(model.vocabulary).counts())
     likeliest = torch.from_numpy(mixtures).argsort(dim=1, descending=True, stable=True)[:, :2]
     links = torch.zeros(len(texts), 4).scatter(1, likeliest, 1)
     degree = 1 + links[: len(old)].sum(0)
@@ -220,7 +219,7 @@ def test_hgat_runs_on_the_training_graph_to_which_new_texts_attach_one_way(fit):
         return 2 * (beta[:, :, None] * m).sum(0)
 
     texts_0 = net.text_in(x)
-    topics_0 = net.topic_in(normalize(torch.from_numpy(model.memory["topics"])))
+    topics_0 = net.topic_in(normalize(torch.from_numpy(model.topics)))
     texts_1 = layer(net.to_texts, 1 / 3, links, texts_0, topics_0)
     to_topics = links[: len(old)].T
     topics_1 = layer(net.to_topics, 1 / degree[:, None], to_topics, topics_0, texts_0[: len(old)])
