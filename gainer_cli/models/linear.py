@@ -75,6 +75,11 @@ class LinearClassifier(Record):
         """Each tag against the rest."""
         x = x.astype(np.float64) if loss == "hinge" else x  # or liblinear converts it for each tag
         fits = [cls.fit(x, tag, 2, loss, c, weights) for tag in track(labels.T, "Fitting tags")]
+        return cls.joined(fits, loss)
+
+    @classmethod
+    def joined(cls, fits: Sequence["LinearClassifier"], loss: Loss) -> "LinearClassifier":
+        """A column for each of these classifiers of one tag against the rest."""
         biases = np.clip([fit.bias[1] - fit.bias[0] for fit in fits], -SUREST[loss], SUREST[loss])
         return cls(np.column_stack([fit.weight[:, 1] - fit.weight[:, 0] for fit in fits]), biases)
 

@@ -7,6 +7,7 @@ from scipy.special import expit, log_softmax
 
 LOG_TEMPERATURE_RANGE = (-6.0, 6.0)
 PULL_TO_COMMON = 20
+LOWER_IF_RARE = 0.4
 
 
 def log_loss(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -63,8 +64,14 @@ def best_threshold(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float
     return float(ranked[best : best + 2].mean()), float(f1[best])
 
 
-def tag_thresholds(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each tag's best, shrunk toward the best common one as if that had 20 of its examples."""
-    common, examples = best_threshold(logits.ravel(), labels.ravel())[0], labels.sum(axis=0)
+def tag_thresholds(logits: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Each tag's best, shrunk toward the best common one as if that had 20 of its examples.
+
+    Models are timid about rare tags, so the common threshold falls with the logarithm of a tag's
+    share of the training rows.
+    """
+    rarity = LOWER_IF_RARE * np.log(shares.clip(min=shares[shares > 0].min(initial=1)))
+    common = rarity + best_threshold((logits - rarity).ravel(), labels.ravel())[0]
     own = np.array([best_threshold(*pair)[0] for pair in zip(logits.T, labels.T, strict=True)])
+    examples = labels.sum(axis=0)
     return (examples * own + PULL_TO_COMMON * common) / (examples + PULL_TO_COMMON)

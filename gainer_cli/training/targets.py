@@ -238,13 +238,15 @@ class Tags(Target):
 
     def calibrated(self, answering: Answering, logits: np.ndarray, labels: np.ndarray) -> Answering:
         """A tag that no row has goes by its name, and keeps the threshold that it came with."""
-        known = (np.array(answering.prior) > 0) | labels.any(axis=0)
+        shares = np.array(answering.prior)
+        known = (shares > 0) | labels.any(axis=0)
         if not known.any():
             return answering
         logits, labels = logits[:, known], labels[:, known]
         temperature, offset = calibration.fit_sigmoid(logits, labels)
         cuts = np.full(len(known), offset)
-        cuts[known] = calibration.tag_thresholds(logits / temperature + offset, labels)
+        scaled = logits / temperature + offset
+        cuts[known] = calibration.tag_thresholds(scaled, labels, shares[known])
         changes: Any = {"offsets": [offset] * len(known), "thresholds": expit(cuts).tolist()}
         return replace(answering, temperature=temperature, **changes)
 

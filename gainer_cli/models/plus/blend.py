@@ -21,22 +21,27 @@ def blend_weights(
 
     A few validation rows leave the ratios near those of `prior`, and many overrule it. `doubt`
     is the prior's deviation. The overall scale is free, but for a weak pull that keeps it finite.
-    `counts` weigh the rows.
+    `counts` weigh the rows. Calibration will add an offset to the logits of tags, so here too they
+    get one, or the weights would bend to stand in for it.
     """
     step = -(-logits[0].size // MAX_VALUES)
     stacked, labels = np.stack([each[::step] for each in logits]).astype(np.float64), labels[::step]
     counts = np.ones(len(labels)) if counts is None else counts[::step]
+    target, experts = target_of(labels), len(prior)
 
-    def cost(shift: np.ndarray) -> tuple[float, np.ndarray]:
+    def cost(point: np.ndarray) -> tuple[float, np.ndarray]:
+        shift, offset = point[:experts], point[experts:]
         weights, ratios = np.exp(shift) * prior, shift - shift.mean()
-        losses, error = target_of(labels).loss(np.tensordot(weights, stacked, 1), labels)
-        penalty = (ratios @ ratios / doubt**2 + shift.mean() ** 2 / len(shift)) / 2
-        slope = weights * np.tensordot(stacked, counts[:, None] * error) + ratios / doubt**2
-        return penalty + counts @ losses, slope + shift.mean() / len(shift) ** 2
+        losses, error = target.loss(np.tensordot(weights, stacked, 1) + offset.sum(), labels)
+        error = counts[:, None] * error
+        penalty = (ratios @ ratios / doubt**2 + shift.mean() ** 2 / experts) / 2
+        slope = weights * np.tensordot(stacked, error) + ratios / doubt**2
+        slope += shift.mean() / experts**2
+        return penalty + counts @ losses, np.append(slope, np.full_like(offset, error.sum()))
 
-    start = np.zeros(len(prior))
+    start = np.zeros(experts if target.exclusive else experts + 1)
     best = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * len(start))
-    return (np.exp(best.x) * prior).tolist()
+    return (np.exp(best.x[:experts]) * prior).tolist()
 
 
 def blended(logits: Sequence[np.ndarray], weights: Sequence[float]) -> np.ndarray:

@@ -3,14 +3,58 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
+from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
+from gainer_cli.progress import track
 from gainer_cli.runtime.text_scorer import Weights
 
 # Each tag is learnt against the rest, so the experts that divide the texts among classes are out.
-PRIOR_SHARES = {"smoothed": 0.15, "own": 0.35, "ngrams": 1.5, "names": 0.5}
-LOGISTIC_C = 10
+PRIOR_SHARES = {"smoothed": 0.2, "own": 0.5, "ngrams": 3.0, "names": 1.0}
+LOGISTIC_C = 3
+# The SVM's C is 1 up to this many rows, and falls in proportion to them, down to a limit.
+ROWS_AT_UNIT_C, MIN_C = 1500, 0.03
+RARITY_POWER = 0.4
 STANDS_OUT_AT, LOGITS_PER_DEVIATION = 1.25, 3
+
+
+def regression(x: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> LinearClassifier:
+    fits = [
+        LinearClassifier.fit(x, tag, 2, "logistic", LOGISTIC_C, _lifted(weights, tag))
+        for tag in track(labels.T, "Fitting tags")
+    ]
+    return LinearClassifier.joined(fits, "logistic")
+
+
+def svm(ngrams: sparse.csr_array, labels: np.ndarray, weights: np.ndarray) -> LinearClassifier:
+    """For each tag, an SVM on the n-grams times their relevance frequency:
+
+        r = log(2 + rows with the n-gram and the tag / (1 + rows with the n-gram alone))
+
+    A tag mostly hangs on a few words, and this lets their weights grow first. Afterwards r moves
+    into the weights, so all tags read the same n-grams.
+    """
+    c = float(np.clip(ROWS_AT_UNIT_C / len(labels), MIN_C, 1))
+    present, squares = (ngrams != 0).T, ngrams.power(2).sum(axis=0)
+    anywhere = present @ weights
+
+    def fit(tag: np.ndarray) -> LinearClassifier:
+        tagged = present @ (weights * tag)
+        r = np.log(2 + tagged / (1 + (anywhere - tagged).clip(min=0)), dtype=np.float64)
+        r *= np.sqrt(squares.sum() / (squares @ r**2 or 1))  # so that C keeps its meaning
+        entries = (ngrams.data * r[ngrams.indices], ngrams.indices, ngrams.indptr)
+        x = sparse.csr_array(entries, ngrams.shape)
+        fitted = LinearClassifier.fit(x, tag, 2, "hinge", c, _lifted(weights, tag))
+        return replace(fitted, weight=(r[:, None] * fitted.weight).astype(np.float32))
+
+    return LinearClassifier.joined([fit(tag) for tag in track(labels.T, "Fitting tags")], "hinge")
+
+
+def _lifted(weights: np.ndarray, tag: np.ndarray) -> np.ndarray:
+    """The rarer a tag, the more its rows count, or the rest would outvote them."""
+    lift = (len(tag) / max(np.count_nonzero(tag), 1)) ** RARITY_POWER
+    return np.where(tag, lift * weights, weights)
 
 
 def with_named_tags(

@@ -120,7 +120,7 @@ class TextPlus(Model):
         graph, views, classes = self.graph, examples.views, self.setup.classes
         labels, weights = examples.labels, examples.lifted_weights
         c = float(np.clip(len(labels) / classes / LABELS_AT_UNIT_C, 1, MAX_C))
-        c = c if target_of(labels).exclusive else tagging.LOGISTIC_C
+        exclusive = target_of(labels).exclusive
         mix = float(np.interp(len(graph) / classes, TEXTS_A_CLASS, MIX))
 
         @cache
@@ -128,11 +128,19 @@ class TextPlus(Model):
             return find_prototypes(graph, self.names.vectors, examples.by_node(len(graph)), mix)
 
         def regression(x: np.ndarray, mix: float) -> Expert:
-            fitted = LinearClassifier.fit(x, labels, classes, "logistic", c, weights)
+            fitted = (
+                LinearClassifier.fit(x, labels, classes, "logistic", c, weights)
+                if exclusive
+                else tagging.regression(x, labels, weights)
+            )
             return Expert(fitted.bias, fitted.weight, mix)
 
         def svm() -> Expert:
-            fitted = LinearClassifier.fit(views.ngrams, labels, classes, "hinge", SVM_C, weights)
+            fitted = (
+                LinearClassifier.fit(views.ngrams, labels, classes, "hinge", SVM_C, weights)
+                if exclusive
+                else tagging.svm(views.ngrams, labels, weights)
+            )
             return Expert(fitted.bias, ngrams=fitted.weight)
 
         def nearest_name() -> Expert:

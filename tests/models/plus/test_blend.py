@@ -1,5 +1,5 @@
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from gainer_cli.models.plus.blend import blend_weights
 
@@ -24,3 +24,11 @@ def test_a_firm_prior_keeps_its_ratios_against_a_few_rows():
 def test_rows_that_are_all_right_leave_the_weights_finite():
     (weight,) = blend_weights([np.eye(3)], np.arange(3), prior=[1], doubt=1)
     assert 1 < weight < 10
+
+
+def test_tags_recover_their_weights_though_the_experts_miss_an_offset():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(-1, 1, size=(2, 5000, 4))
+    tags = rng.random((5000, 4)) < expit(np.tensordot([2.0, 0.5], logits, 1) + 2)
+    weights = blend_weights(list(logits), tags.astype(np.int8), prior=[1, 1], doubt=1)
+    np.testing.assert_allclose(weights, [2.0, 0.5], atol=0.08)
