@@ -33,4 +33,4 @@ def _memory_allowed() -> int:
         limits.append(psutil.Process().rlimit(psutil.RLIMIT_AS)[0])
     with suppress(OSError, ValueError):
         limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return min(limit for limit in limits if limit > 0)
+    return int(min(limit for limit in limits if limit > 0))

@@ -45,8 +45,8 @@ class About:
 
     @property
     def task(self) -> str:
-        return self.config["task"]
+        return str(self.config["task"])
 
     @property
     def model(self) -> str:
-        return self.config["model"]["name"]
+        return str(self.config["model"]["name"])

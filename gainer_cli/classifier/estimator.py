@@ -32,7 +32,7 @@ from gainer_cli.runtime.answering import TagAnswering
 from gainer_cli.runtime.classifier import Classifier, Features
 
 
-class GainerClassifier(ClassifierMixin, BaseEstimator):
+class GainerClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Classifies texts. `fit` does what `gainer fit` does, and `save` writes the same folder.
 
     Parameters

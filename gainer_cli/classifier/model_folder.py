@@ -107,7 +107,7 @@ def _users_files(folder: Path) -> Iterator[str]:
 def manifest_at(folder: Path) -> dict[str, Any] | None:
     """Of the model in that folder, if there is one, unchecked."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         if manifest["kind"] == KIND and isinstance(manifest["files"], dict):
             return manifest
     return None

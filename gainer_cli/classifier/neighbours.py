@@ -40,7 +40,8 @@ class TrainingRows:
 
     @cached_property
     def _origins(self) -> np.ndarray | None:
-        return self.saved.bundle.get("origins")
+        origins: np.ndarray | None = self.saved.bundle.get("origins")
+        return origins
 
     def nearest(self, scores: Scores) -> list[list[Neighbour]]:
         if scores.nearest is None or scores.similarities is None or self._labels is None:

@@ -282,4 +282,4 @@ def _column(values: Any, name: str) -> list[Any]:
     rows = _rows(values, name)
     if rows.shape[1] != 1:
         raise InputError(f"{name} has {rows.shape[1]} columns. Pass one value for each text.")
-    return rows[:, 0].tolist()
+    return list(rows[:, 0].tolist())

@@ -57,7 +57,8 @@ class SavedModel:
 
     @property
     def validation(self) -> dict[str, Any] | None:
-        return self.manifest["summary"]["validation"]
+        scores: dict[str, Any] | None = self.manifest["summary"]["validation"]
+        return scores
 
     @cached_property
     def predictor(self) -> Predictor[Any]:

@@ -64,7 +64,8 @@ def score(
             f"The model was trained on the labels of {learnt:,} of these {kind}, which flatters it."
         )
     if page:
-        from gainer_cli.classifier.reporting import Judged, baseline_for, write_page
+        from gainer_cli.classifier.reporting import baseline_for, write_page
+        from gainer_cli.reports.model_page import Judged
 
         method = (
             f"The model was trained on {learnt:,} of them, which flatters it." if learnt else ""

@@ -125,13 +125,14 @@ def answered(
     rows = _nodes(source) if source.of_nodes else _texts(source, explain)
     unrecognised = cut = 0
     # A bar would draw over the answers while a pipe waits for its next line.
-    with nullcontext(lambda rows: None) if source.piped else bar("Predicting") as advance:
+    with nullcontext() if source.piped else bar("Predicting") as advance:
         for chunk, each in rows:
             answers = predictor.answer(each, request, explain)
             unrecognised += int((~answers.scores.recognised).sum())
             cut += source.encoder.count_cut(each) if source.encoder else 0
             yield chunk, each, answers
-            advance(len(chunk.rows))
+            if advance:
+                advance(len(chunk.rows))
     if unrecognised:
         note(f"{unrecognised:,} text(s) were empty or had no known word, and got the class prior.")
     if source.encoder:

@@ -24,6 +24,7 @@ def clean(
 ) -> None:
     """Show what the outputs folder holds, and on request remove artifacts from it."""
     from gainer_cli.artifacts import cleaning
+    from gainer_cli.artifacts.store import STAGES
 
     if everything and (damaged or stage):
         raise InputError(
@@ -31,7 +32,7 @@ def clean(
         )
     result: dict[str, Any] = {"path": str(outputs)}
     if damaged or stage or everything:
-        result |= cleaning.clean(outputs, stage or cleaning.STAGES, damaged)
+        result |= cleaning.clean(outputs, stage or STAGES, damaged)
     printing.emit(result | cleaning.survey(outputs), as_json, _show)
 
 

@@ -133,13 +133,15 @@ def _plain_section(path: Path) -> Any:
 
 
 @cache
-def _compose_groups(choices: tuple[tuple[str, str], ...], config_dir: Path | None) -> Any:
+def _compose_groups(
+    choices: tuple[tuple[str, str], ...], config_dir: Path | None
+) -> dict[str, Any]:
     overrides = [f"{group}={name}" for group, name in choices]
     if config_dir:
         folder = quoted("", f"file://{config_dir.resolve()}").removeprefix("=")
         overrides.append(f"hydra.searchpath=[{folder}]")
     try:
-        return load_config(CONF, "config", overrides)
+        return dict(load_config(CONF, "config", overrides))
     except HydraException as error:
         raise InputError(f"Cannot compose the config: {str(error).splitlines()[0]}") from None
 

@@ -14,7 +14,8 @@ _adapter = cache(TypeAdapter)
 
 def validate(schema: type[T], values: Any, prefix: str = "") -> T:
     try:
-        return _adapter(schema).validate_python(values)  # type: ignore[arg-type]
+        checked: T = _adapter(schema).validate_python(values)  # type: ignore[arg-type]
+        return checked
     except ValidationError as error:
         first = error.errors()[0]
         key = prefix + ".".join(map(str, first["loc"]))

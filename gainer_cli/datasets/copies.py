@@ -37,7 +37,7 @@ def joined_groups(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     rows = len(first)
     size = rows + second.max(initial=0) + 1
     links = sparse.coo_array((np.ones(rows), (first, rows + second)), (size, size))
-    return sparse.csgraph.connected_components(links)[1][first]
+    return np.asarray(sparse.csgraph.connected_components(links)[1][first])
 
 
 def near_copy_groups(texts: Sequence[str]) -> np.ndarray:

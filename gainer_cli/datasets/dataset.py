@@ -53,7 +53,7 @@ class Dataset(Record):
 
     @property
     def labelled(self) -> np.ndarray:
-        return self.strata != UNLABELLED
+        return np.asarray(self.strata != UNLABELLED)
 
     @cached_property
     def strata(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Calls the reader that a data set's config names."""
 
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,8 @@ def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
 
 def load(config: DatasetConfig, workspace: Workspace) -> Dataset:
     """A reader takes each of its files, and each option, as a keyword argument."""
-    reader = getattr(import_module(reader_module(config)), config.reader.partition(":")[2])
+    module = import_module(reader_module(config))
+    reader: Callable[..., Dataset] = getattr(module, config.reader.partition(":")[2])
     if workspace.user_data:
         return reader(workspace.user_data)
     paths = {role: locate(f, workspace, config.how_to_get) for role, f in config.files.items()}

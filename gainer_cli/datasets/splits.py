@@ -108,7 +108,7 @@ def _published(dataset: Dataset, seed: int) -> np.ndarray:
     """Where several splits are published, the seed picks one."""
     if dataset.published is None:
         raise InputError("This data set has no published split. Use split=random or split=kfold.")
-    return dataset.published[seed % len(dataset.published)]
+    return np.asarray(dataset.published[seed % len(dataset.published)])
 
 
 def _draw_few_shot(

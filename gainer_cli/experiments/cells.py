@@ -96,7 +96,7 @@ def _read(result: Result, part: str, measure: str) -> float:
     values = result | result.get(part, {})
     if not isinstance(values.get(measure), int | float):
         raise InputError(f"These runs give no '{measure}'. Check the table's kind and measures.")
-    return values[measure]
+    return float(values[measure])
 
 
 def _best_on_validation(finished: dict[Overrides, list[Result]]) -> Overrides:

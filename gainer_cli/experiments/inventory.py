@@ -35,7 +35,7 @@ def models(workspace: Workspace) -> Entries:
         def holds(run: dict[str, Any], need: str) -> bool:
             switch = run.get("needs", {}).get(need)
             settings = model | run.get("settings", {}) | {"if-encoder": True}
-            return settings[switch] if isinstance(switch, str) else switch
+            return bool(settings[switch] if isinstance(switch, str) else switch)
 
         return [t for t, run in model["runs"].items() if any(holds(run, need) for need in needs)]
 

@@ -1,7 +1,7 @@
 """A model declares what it learns as `name: Learnt[Type]`, and that is saved and loaded."""
 
 from inspect import get_annotations
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeVar, get_args
 
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.record import Record
@@ -34,6 +34,6 @@ def _declared(model_type: type) -> dict[str, Any]:
         # Annotations kept as text may name what only a type checker imports.
         hints = get_annotations(each, eval_str="Learnt[" in str(get_annotations(each)))
         for name, hint in hints.items():
-            if get_origin(hint) is Annotated and "learnt" in get_args(hint):
+            if get_args(hint)[1:] == ("learnt",):
                 declared[name] = get_args(hint)[0]
     return declared

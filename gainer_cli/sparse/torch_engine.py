@@ -20,7 +20,7 @@ PRODUCT_BLOCK, SAMPLED_BLOCK, MANY_LOOK_UPS = 64, 128, 24
 def product(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
     if not torch.is_grad_enabled():
         return _multiply(pattern, values, x)
-    return _Product.apply(pattern, values, x)
+    return _Product.apply(pattern, values, x)  # type: ignore[no-untyped-call]
 
 
 def _multiply(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:

@@ -35,7 +35,7 @@ def typical(vectors: np.ndarray, candidates: np.ndarray, count: int, seed: int) 
     is_best = np.diff(clusters[order], prepend=-1) != 0
     # A cluster that ends empty leaves its place to the texts that lie farthest from any centre.
     others = order[~is_best][np.argsort(cosines[order[~is_best]], kind="stable")]
-    return candidates[np.concatenate([order[is_best], others])[:count]]
+    return np.asarray(candidates[np.concatenate([order[is_best], others])[:count]])
 
 
 def least_sure(

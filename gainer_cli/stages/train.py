@@ -120,7 +120,7 @@ def _class_offsets(task: Task, model: Model) -> list[float] | None:
             f"{task.config.model.name} on task={task.config.task} can weigh classes, but not "
             "single rows. Use --balance, or gainer-plus, tfidf-svm or encoder-logreg on texts."
         )
-    return np.log(of_class.clip(min=1e-9)).tolist()
+    return list(map(float, np.log(of_class.clip(min=1e-9))))
 
 
 def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:

@@ -60,7 +60,7 @@ def hashed_words(texts: list[str]) -> np.ndarray:
     from sklearn.feature_extraction.text import HashingVectorizer
 
     hasher = HashingVectorizer(analyzer=Tokenizer("unicode"), n_features=HASHED_SIZE)
-    return hasher.transform(texts or [""]).astype(np.float32).toarray()[: len(texts)]
+    return np.asarray(hasher.transform(texts or [""]).astype(np.float32).toarray()[: len(texts)])
 
 
 def constant(texts: list[str]) -> np.ndarray:

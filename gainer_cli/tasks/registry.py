@@ -8,4 +8,5 @@ TASKS = {"stc": "ShortTextTask", "tag": "AttributedGraphTask", "coherence": "Coh
 
 
 def task_type(name: str) -> type[Task]:
-    return getattr(import_module(f"gainer_cli.tasks.{name}"), TASKS[name])
+    found: type[Task] = getattr(import_module(f"gainer_cli.tasks.{name}"), TASKS[name])
+    return found

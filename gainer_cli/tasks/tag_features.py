@@ -46,7 +46,9 @@ class Standardiser(Record):
 
     def __call__(self, numbers: np.ndarray) -> np.ndarray:
         centred = numbers - self.mean
-        return np.divide(centred, self.deviation, out=centred).astype(np.float32, copy=False)
+        return np.asarray(
+            np.divide(centred, self.deviation, out=centred).astype(np.float32, copy=False)
+        )
 
 
 @dataclass(frozen=True)

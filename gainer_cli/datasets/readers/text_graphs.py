@@ -28,7 +28,7 @@ def edges_among(ids: list[str], cites: Path) -> np.ndarray:
 
     ends = pd.Index(ids).get_indexer(pd.Index(cites.read_text(encoding="utf-8").split()))
     edges = ends.reshape(-1, 2)
-    return edges[(edges >= 0).all(axis=1)]
+    return np.asarray(edges[(edges >= 0).all(axis=1)])
 
 
 def lines_of(file: Path) -> list[str]:

@@ -118,7 +118,7 @@ def _weights(cells: Cells, dataset: Dataset, data: UserData) -> np.ndarray | Non
             raise InputError(f"Every weight in '{data.weight}' is zero. Give some rows more.")
     if data.balance:
         weights[rows] /= np.bincount(labels[rows], weights[rows]).clip(min=1e-300)[labels[rows]]
-    return (weights / weights[rows].mean()).astype(np.float32)
+    return np.asarray(weights / weights[rows].mean(), np.float32)
 
 
 def _check_options(data: UserData) -> None:

@@ -52,7 +52,7 @@ class Sheet:
 
     @property
     def visible(self) -> bool:
-        return self.workbook(True)[self.title].sheet_state == "visible"
+        return bool(self.workbook(True)[self.title].sheet_state == "visible")
 
     def records(self) -> Iterator[Record]:
         sheet, width = self.workbook(True)[self.title], len(self.header.columns)

@@ -77,7 +77,7 @@ def open_bytes(path: Path) -> BinaryIO:
 
 def _open_compressed(path: Path, suffix: str) -> BinaryIO:
     if suffix in CODECS:
-        return import_module(CODECS[suffix]).open(path, "rb")
+        return cast(BinaryIO, import_module(CODECS[suffix]).open(path, "rb"))
     import pyarrow as pa
 
     return io.BufferedReader(pa.CompressedInputStream(str(path), "zstd"))

@@ -87,7 +87,7 @@ def _expanded_bytes(array: Any) -> int:
         return _expanded_bytes(array.values)
     if isinstance(array, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
         return _expanded_bytes(array.flatten())
-    return array.nbytes
+    return int(array.nbytes)
 
 
 def _texts(column: Any) -> list[str]:

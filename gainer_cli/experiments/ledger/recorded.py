@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from gainer_cli.config.report import ReportSpec
 from gainer_cli.experiments import notes
-from gainer_cli.experiments.cells import NOT_RUN, assembled, filled, seeds_remark
+from gainer_cli.experiments.cells import assembled, filled, seeds_remark
 from gainer_cli.experiments.estimates import Estimates, duration
 from gainer_cli.experiments.job import Failure, Outcome
 from gainer_cli.experiments.ledger.ledger import Ledger, kind_of
 from gainer_cli.experiments.ledger.records import MissingRecord, Record, RunRecord, SummaryRecord
-from gainer_cli.experiments.plan import PlannedCell, Request, cells_of
+from gainer_cli.experiments.plan import NOT_RUN, PlannedCell, Request, cells_of
 from gainer_cli.experiments.runs import Run
 from gainer_cli.reports.report import OUTDATED, Cell, Report, Spread
 

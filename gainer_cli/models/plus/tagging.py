@@ -53,7 +53,7 @@ def svm(ngrams: sparse.csr_array, labels: np.ndarray, weights: np.ndarray) -> Li
 
 def _lifted(weights: np.ndarray, tag: np.ndarray) -> np.ndarray:
     """The rarer a tag, the more its rows count, or the rest would outvote them."""
-    lift = (len(tag) / max(np.count_nonzero(tag), 1)) ** RARITY_POWER
+    lift = (len(tag) / max(int(np.count_nonzero(tag)), 1)) ** RARITY_POWER
     return np.where(tag, lift * weights, weights)
 
 
