@@ -56,6 +56,10 @@ coherence:
   features: encoder        # hashed words with encoder=none; constant judges by structure alone
   one_hot_patterns: false  # a feature for each pattern, in place of zeros; constant implies it
 
+tuning:             # of gainer-plus's encoder, which preset=best switches on
+  minutes: 0.0      # for the whole run; 0 tunes nothing
+  encoders: [mpnet, roberta]  # tried beside the run's own
+
 train:
   epochs: 200
   lr: 0.01

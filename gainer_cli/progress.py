@@ -7,7 +7,16 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    ProgressColumn,
+    Task,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.text import Text
 
 T = TypeVar("T")
 
@@ -16,12 +25,28 @@ SECONDS_BETWEEN_LOG_LINES = 30
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-_bars = Progress(
+_deadlines: list[float] = []
+
+
+def _time_left() -> str:
+    if not _deadlines:
+        return ""
+    minutes, seconds = divmod(max(round(_deadlines[0] - time.monotonic()), 0), 60)
+    return f"({minutes}:{seconds:02d} of the budget left)"
+
+
+class _TimeLeft(ProgressColumn):
+    def render(self, task: Task) -> Text:
+        return Text(_time_left() if task.id == min(_bars.task_ids, default=None) else "")
+
+
+_bars: Progress = Progress(
     TextColumn("{task.description}", markup=False),
     BarColumn(),
     MofNCompleteColumn(),
     TimeElapsedColumn(),
     TextColumn("{task.fields[status]}", markup=False),
+    _TimeLeft(),
     console=console,
     transient=True,
     redirect_stdout=False,
@@ -52,7 +77,7 @@ def bar(description: str, total: int | None = None) -> Iterator[Callable[..., No
         done += steps
         _bars.update(task, completed=done, status=status)
         if not console.is_terminal and time.monotonic() - logged > SECONDS_BETWEEN_LOG_LINES:
-            note(f"{description}: {done}/{total or '?'} {status}".rstrip())
+            note(" ".join(f"{description}: {done}/{total or '?'} {status} {_time_left()}".split()))
             logged = time.monotonic()
 
     if console.is_terminal:
@@ -63,6 +88,17 @@ def bar(description: str, total: int | None = None) -> Iterator[Callable[..., No
         _bars.remove_task(task)
         if console.is_terminal and not _bars.tasks:
             _bars.stop()
+
+
+@contextmanager
+def countdown(seconds: float) -> Iterator[None]:
+    """The bars inside show how much of this time is left, or of an outer countdown's. 0 is none."""
+    own = [time.monotonic() + seconds] if seconds else []
+    _deadlines.extend(own)
+    try:
+        yield
+    finally:
+        del _deadlines[len(_deadlines) - len(own) :]
 
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

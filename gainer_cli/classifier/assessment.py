@@ -18,10 +18,12 @@ from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.pipeline import folds_of, open_task
 from gainer_cli.stages.train import Validation, answering_of, train
+from gainer_cli.stages.tuning import Tuned, tuned
 from gainer_cli.training.targets import target_of
 
 HOLDOUT_SHARE = 0.15
 MIN_ROWS_FOR_HOLDOUT, MAX_ROWS_FOR_FOLDS = 1000, 100_000
+TUNING_SHARE, TUNING_ROWS = 0.1, 2000
 FEWEST_TESTED = 10
 FOLDS, FEWEST_FOLDS = 5, 3
 INNER_VALIDATION = 0.1
@@ -50,6 +52,7 @@ class Assessment:
     answering: Answering
     tested: HeldBack
     held_back: HeldBack
+    tunings: list[Tuned]
 
 
 def distinct_rows(dataset: Dataset) -> np.ndarray:
@@ -59,13 +62,19 @@ def distinct_rows(dataset: Dataset) -> np.ndarray:
     return np.bincount(dataset.strata[labelled][first_of_group], minlength=1)
 
 
-def assessment_split(dataset: Dataset) -> SplitConfig | None:
-    """A holdout, or folds if a holdout would test too few rows, in all or of some class."""
+def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | None:
+    """A holdout, or folds if a holdout would test too few rows, in all or of some class.
+
+    An encoder is tuned once and never sees the holdout, which is therefore smaller.
+    """
     sizes = distinct_rows(dataset)
     testable = sizes[sizes > 1]
     if testable.sum() < MIN_ROWS_FOR_HOLDOUT:
         folds = min(FOLDS, int(sizes.max()))
         return SplitConfig("kfold", folds=folds) if folds >= FEWEST_FOLDS else None
+    if tuning:
+        share = min(TUNING_SHARE, TUNING_ROWS / int(testable.sum()))
+        return SplitConfig("random", validation=share, test=share)
     if HOLDOUT_SHARE * testable.min() >= FEWEST_TESTED or testable.sum() > MAX_ROWS_FOR_FOLDS:
         return SplitConfig("random", validation=HOLDOUT_SHARE, test=HOLDOUT_SHARE)
     return SplitConfig("kfold", folds=FEWEST_FOLDS, inner_validation=INNER_VALIDATION)
@@ -76,8 +85,11 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
     folds, parts, choices, tested, validated = folds_of(config), [], [], [], []
     method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
     say(f"Assessing {config.model.name} by {method}")
+    tunings: list[Tuned] = []
     for fold in track(folds, "Assessing"):
-        task = open_task(fold, workspace)
+        ready = tuned(open_task(fold, workspace))
+        task = ready.task
+        tunings += [ready] if ready.verdict else []
         run = train(task)
         scored = Evaluation.read(evaluate(task, run))
         tested.append(HeldBack(task.rows.test, scored.scores))
@@ -106,6 +118,7 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
         answering,
         HeldBack.joined(tested),
         HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
+        tunings,
     )
 
 

@@ -16,8 +16,16 @@ FEWEST_ROWS, MOST_ROWS = 20, 20_000
 PRECISIONS = (0.9, 0.95, 0.99)
 
 
-def calibrated(task: Task, predictor: Predictor[Items], assessment: Assessment | None) -> Answering:
-    final, familiarity = predictor.answering, _familiarity(task, predictor, assessment)
+def calibrated(
+    task: Task,
+    predictor: Predictor[Items],
+    assessment: Assessment | None,
+    tuned_on_all: bool = False,
+) -> Answering:
+    final, familiarity = (
+        predictor.answering,
+        _familiarity(task, predictor, assessment, tuned_on_all),
+    )
     if assessment is None:
         return replace(final, familiarity=familiarity)
     offsets = final.offsets or assessment.answering.offsets
@@ -40,12 +48,13 @@ def sample_of(rows: np.ndarray) -> np.ndarray:
 
 
 def _familiarity(
-    task: Task, predictor: Predictor[Items], assessment: Assessment | None
+    task: Task, predictor: Predictor[Items], assessment: Assessment | None, tuned_on_all: bool
 ) -> Familiarity | None:
     """From the unlabelled rows if they are more, since those meet the final model as new texts do.
 
     That model has more texts to be near than a fold's had. So only a held-back row's first sign,
-    which its label would flatter, comes from the fold. A text is never its own neighbour.
+    which its label would flatter, comes from the fold, unless the final encoder was tuned on that
+    row too. A text is never its own neighbour.
     """
     held = assessment.held_back if assessment else None
     if held is None or len(task.rows.unlabelled) > len(held.rows):
@@ -57,7 +66,7 @@ def _familiarity(
     else:
         places = sample_of(np.flatnonzero(held.scores.recognised))
         signs = signs_of(held.scores)[places]
-        if signs.shape[1] > 1 and len(places):
+        if signs.shape[1] > 1 and len(places) and not tuned_on_all:
             final = predictor.scorer.score(task.all_items.take(held.rows[places]))
             signs[:, 1:] = signs_of(final)[:, 1:]
     return Familiarity.of(signs) if len(signs) >= FEWEST_ROWS else None

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gainer_cli.classifier import cautions
+from gainer_cli.classifier import cautions, tuning
 from gainer_cli.classifier.assessment import FEWEST_FOLDS, assess, assessment_split
 from gainer_cli.classifier.calibrating import calibrated, sample_of, shares_answered
 from gainer_cli.classifier.model_folder import check_destination, manifest_at, writing
@@ -22,7 +22,7 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR
 from gainer_cli.errors import InputError
-from gainer_cli.progress import note, warn
+from gainer_cli.progress import countdown, note, warn
 from gainer_cli.runtime.answering import TagAnswering
 from gainer_cli.stages.pipeline import check, open_task
 from gainer_cli.stages.train import loaded_model, predictor_of, train
@@ -65,13 +65,20 @@ def fit(
     if options.report and split is None:
         raise InputError("--report shows held-back rows, and this fit has none. Leave it out.")
     cautions.check_against_encoder(task, dataset.texts or [])
-    assessment = assess(replace(config, split=split), workspace, options.say) if split else None
-
-    options.say("Training on all labelled rows" if labelled else "Finding the classes in the texts")
-    run = train(task, assessment.choices if assessment else {})
+    with countdown(60 * config.tuning.minutes):
+        assessed = tuning.for_assessment(config, split) if split else None
+        assessment = assess(assessed, workspace, options.say) if assessed else None
+        options.say(
+            "Training on all labelled rows" if labelled else "Finding the classes in the texts"
+        )
+        final = tuning.for_saving(task, assessment)
+        task, run = final.task, train(final.task, assessment.choices if assessment else {})
     model = loaded_model(task, run)
     predictor = predictor_of(task, model)
-    answering, seen = calibrated(task, predictor, assessment), None
+    answering = calibrated(
+        task, predictor, assessment, tuning.saw_held_back_rows(final, assessment)
+    )
+    seen = None
     if not labelled:
         items = task.all_items.take(sample_of(task.rows.unlabelled))
         seen = overview(predictor.answer(items), items.texts, dataset.classes)
@@ -90,6 +97,7 @@ def fit(
         "unlabelled": len(dataset.labels) - labelled,
         "validation": assessment.scores if assessment else None,
         "answered": shares_answered(answering),
+        **({"tuning": final.verdict.summary()} if final.verdict else {}),
     }
     replaced = _earlier_model(destination)
     with writing(destination, summary) as folder:
@@ -125,7 +133,8 @@ def on_all_labels(config: RunConfig, workspace: Workspace) -> Task:
 
 
 def _split_for(dataset: Dataset, config: RunConfig, typed: dict[str, Any]) -> SplitConfig | None:
-    split = config.split if "split" in typed else assessment_split(dataset)
+    tunes = bool(config.tuning.minutes)
+    split = config.split if "split" in typed else assessment_split(dataset, tunes)
     if split is None:
         warn(
             f"No class has {FEWEST_FOLDS} distinct labelled rows, so none can be held back. "

@@ -43,7 +43,9 @@ def describe(saved: SavedModel) -> dict[str, Any]:
 def _encoder(saved: SavedModel) -> dict[str, Any] | None:
     if not (saved.about.precision or "encoder" in saved.about.parts):
         return None
-    return {"name": saved.about.config["encoder"]["name"], "onnx": saved.about.precision}
+    tuned = saved.manifest["summary"].get("tuning", {}).get("kept")
+    named = {"name": saved.about.config["encoder"]["name"], "onnx": saved.about.precision}
+    return named | ({"tuned": True} if tuned else {})
 
 
 def _part_of(name: str) -> str:

@@ -18,6 +18,8 @@ def show_fit(result: Result, source: list[str]) -> None:
     if result["overview"]:
         _show_overview(result["overview"])
         _show_how_to_check(result["path"], source)
+    if "tuning" in result:
+        line(result["tuning"]["message"])
     labelled = result["rows"] - result["unlabelled"]
     counts = {"labelled": labelled, "unlabelled": result["unlabelled"]}
     rows = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)

@@ -1,5 +1,6 @@
 """fit, predict, and eval, which scores a run or a saved model."""
 
+import math
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
@@ -33,6 +34,9 @@ def fit(
     arguments: FilesAndOverrides,
     *,
     output: Annotated[Path, Option("-o", "--output", help="The folder to save the model in.")],
+    time: Annotated[
+        float | None, Option(metavar="MINUTES", help="The budget of preset=best; 30 by default.")
+    ] = None,
     report: Report = None,
     as_json: Json = False,
     columns: Columns,
@@ -48,6 +52,12 @@ def fit(
         )
     files, overrides = files_and_overrides(arguments)
     workspace = folders.workspace(columns.of_files(files))
+    if time is not None:
+        if not fitting.composed(overrides, workspace).tuning.minutes:
+            raise InputError("--time is the budget of preset=best. Add that, or leave --time out.")
+        if not 0 < time < math.inf:
+            raise InputError(f"--time {time:g} is no budget. Give minutes above 0.")
+        overrides = [*overrides, f"tuning.minutes={time}"]
     result = fitting.fit(overrides, workspace, output, fitting.FitOptions(report=report))
     reading = InputColumns(
         **{each.name: getattr(columns, each.name) for each in fields(InputColumns)}

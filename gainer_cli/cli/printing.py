@@ -120,6 +120,8 @@ def _show_run(result: Result) -> None:
     line(f"{result['model']} on {result['dataset']}, seed {result['seed']}{sources}")
     names = {"validation": "validation", "test": "test", "majority": "test, majority class"}
     show_scores({name: result[part] for part, name in names.items() if part in result})
+    if "tuning" in result:
+        line(result["tuning"]["message"])
 
 
 def _show_radii(result: Result) -> None:

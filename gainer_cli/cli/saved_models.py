@@ -81,6 +81,7 @@ def _facts(result: printing.Result) -> dict[str, str]:
     columns = (f"{role}: {v if isinstance(v, str) else ', '.join(v)}" for role, v in named.items())
     sizes = (f"{part} {decimal(size)}" for part, size in list(result["sizes"].items())[:3])
     form = encoder and (f"ONNX, {encoder['onnx']}" if encoder["onnx"] else "torch")
+    form = f"tuned; {form}" if encoder and "tuned" in encoder else form
     assessed = scores and (
         f"accuracy {printing.percent(scores, 'accuracy')}%, macro F1 "
         f"{printing.percent(scores, 'macro_f1')}% on {scores['n']:,} rows ({scores['method']})"

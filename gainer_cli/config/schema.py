@@ -1,6 +1,6 @@
 """The typed settings of one run. `conf/` holds the values and explains each key."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -205,6 +205,15 @@ class TrainConfig(Section):
 
 
 @dataclass(frozen=True)
+class TuningConfig(Section):
+    minutes: NonNegative = 0.0
+    encoders: list[str] = field(default_factory=lambda: ["mpnet", "roberta"])
+
+    def times(self, share: float) -> "TuningConfig":
+        return replace(self, minutes=share * self.minutes)
+
+
+@dataclass(frozen=True)
 class RunConfig(Section):
     task: TaskName
     dataset: DatasetConfig
@@ -228,4 +237,5 @@ class RunConfig(Section):
     engine: Engine
     refit: bool = False
     keep_texts: bool = True
+    tuning: TuningConfig = field(default_factory=TuningConfig)
     preset: str = "default"

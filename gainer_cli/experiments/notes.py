@@ -70,6 +70,8 @@ def inputs_of(job: Job, result: Result, workspace: Workspace) -> dict[str, str]:
         inputs["Word vectors"] = " + ".join(names.get(s) or s for s in config.vectors.sources)
     if needs.encoder or needs.encodings:
         inputs["Text encoder"] = result.get("document_features") or config.encoder.name or "none"
+    if result.get("tuning", {}).get("kept"):
+        inputs["Text encoder"] = f"{result['tuning']['encoder']}, tuned"
     if "sources" in result:
         inputs[NODE_FEATURES] = " + ".join(result["sources"])
     if needs.radius:

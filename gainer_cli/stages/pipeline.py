@@ -16,6 +16,7 @@ from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.suggesting import labelled_in_rounds
 from gainer_cli.stages.train import train
+from gainer_cli.stages.tuning import Tuned, require_tunable, tuned
 from gainer_cli.tasks.registry import task_type
 from gainer_cli.tasks.task import Task
 
@@ -44,6 +45,8 @@ def find_result(stage: str, config: RunConfig, workspace: Workspace) -> Result |
 def check(config: RunConfig) -> None:
     """The checks that need the model's code, made before any work starts."""
     checked_settings(config.model)
+    if config.tuning.minutes:
+        require_tunable(config)
     if (config.engine, config.device) != ("auto", "cpu"):
         from gainer_cli.sparse.backend import Backend
 
@@ -68,14 +71,18 @@ def folds_of(config: RunConfig) -> list[RunConfig]:
     split = config.split
     if split.name != "kfold" or split.fold is not None:
         return [config]
-    return [replace(config, split=replace(split, fold=fold)) for fold in range(split.folds)]
+    each = replace(config, tuning=config.tuning.times(1 / split.folds))
+    return [replace(each, split=replace(split, fold=fold)) for fold in range(split.folds)]
 
 
 def _over_folds(stage: str, config: RunConfig, workspace: Workspace, store: Store) -> Result:
     configs = folds_of(config)
     results: list[Result] = []
     for each in track(configs, "Folds") if len(configs) > 1 else configs:
-        artifact, details = STAGES[stage](open_task(each, workspace, store))
+        task = open_task(each, workspace, store)
+        ready = tuned(task) if stage in ("train", "eval") else Tuned(task)
+        artifact, details = STAGES[stage](ready.task)
+        details |= {"tuning": ready.verdict.summary()} if ready.verdict else {}
         found: Result = {"stage": stage, "path": str(artifact.path), "cached": artifact.cached}
         results.append(found | details)
     if len(results) == 1:

@@ -3,6 +3,7 @@
 They are costly, so this file imports nothing that they do not need.
 """
 
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import bar
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.encoder import OnnxEncoder
-from gainer_cli.text.encoder import Encoder
+from gainer_cli.text.encoder import WEIGHTS, Encoder
 from gainer_cli.text.encoder_export import export
 from gainer_cli.text.encodings import Encodings, NamedEncoder
 
@@ -31,6 +32,8 @@ def export_builder(named: Bundle, in_8_bits: bool, pieces: int) -> Builder:
         # Stays even if nothing is exported, so that what is encoded is keyed by the encoder.
         precision = exported.precision if exported else None
         replace(NamedEncoder.read(named), precision=precision).write(draft)
+        if named.has(WEIGHTS) and not (exported and in_8_bits):  # torch may have to run it
+            shutil.copytree(named.path / WEIGHTS, draft.path / WEIGHTS)
         return {}
 
     return build

@@ -19,7 +19,7 @@ from gainer_cli.text.encoder_source import load, pinned
 if TYPE_CHECKING:
     from torch import Tensor
 
-__all__ = ["Encoder", "pinned"]
+__all__ = ["WEIGHTS", "Encoder", "pinned"]
 
 WEIGHTS = "weights"
 TOKENS_PER_BATCH = 1024
@@ -37,7 +37,7 @@ class Encoder:
 
     @classmethod
     def read(cls, bundle: Bundle, device: str) -> "Encoder":
-        """A saved model carries the weights; an artifact only names them."""
+        """A saved model and a tuned encoder carry the weights; other artifacts only name them."""
         before_prompts: dict[str, Any] = {"prompt": ""}
         config = EncoderConfig(**before_prompts | bundle.get("config"))
         return cls(config, device, bundle.child(WEIGHTS) if bundle.has(WEIGHTS) else None)

@@ -1,0 +1,179 @@
+"""preset=best: puts a fine-tuned encoder under a task, if that helps on validation rows.
+
+The encoder learns from the training rows alone, so the blend's weights, the calibration and the
+scores all come from rows that it has never seen.
+"""
+
+import time
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+
+from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.config.compose import compose
+from gainer_cli.config.schema import EncoderConfig, RunConfig
+from gainer_cli.datasets.class_names import meaning
+from gainer_cli.errors import InputError
+from gainer_cli.progress import countdown, note
+from gainer_cli.stages.train import train
+from gainer_cli.tasks.task import Task
+from gainer_cli.text.encoder import Encoder
+from gainer_cli.text.encodings import NamedEncoder
+from gainer_cli.tuning.examples import Labelled, characters
+from gainer_cli.tuning.recipe import Recipe, Verdict
+
+FEWEST_ROWS = 40
+FEWEST_VALIDATING = 8
+SHARE_FOR_THE_TRIAL = 0.2
+# The graph and the blend are built again on wider vectors, and `fit` builds them once more.
+RUNS_TO_COME = 4
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """`task` has the tuned encoder, if the `verdict` kept it."""
+
+    task: Task
+    verdict: Verdict | None = None
+
+    def moved_to(self, other: Task) -> "Tuned":
+        """The same encoder, under another split."""
+        if not (self.verdict and self.verdict.kept):
+            return Tuned(other, self.verdict)
+        return Tuned(_with_encoder(other, self.task.text.encoder), self.verdict)
+
+
+def require_tunable(config: RunConfig) -> None:
+    if config.model.name != "gainer-plus" or config.task != "stc":
+        raise InputError(
+            f"preset=best tunes the encoder of gainer-plus on texts, and this is "
+            f"{config.model.name} on task={config.task}. Leave the preset out."
+        )
+    if not config.model.needs.encodings:
+        raise InputError("preset=best tunes an encoder. Leave out the preset, or encoder=none.")
+
+
+def tuned(task: Task, recipe: Recipe | None = None) -> Tuned:
+    """Takes `tuning.minutes` with the runs that follow. A `recipe` is taken on trust."""
+    if not (seconds := 60 * task.config.tuning.minutes):
+        return Tuned(task)
+    with countdown(seconds):
+        deadline, default = time.monotonic() + seconds, train(task)
+        deadline -= RUNS_TO_COME * (default.manifest["seconds"] + task.graph.manifest["seconds"])
+        if recipe:
+            verdict = Verdict(True, "The folds chose it.", recipe)
+        else:
+            verdict = Verdict.of(_trial(task, deadline).summary)
+        if not (verdict.kept and verdict.recipe):
+            return Tuned(task, verdict)
+        better = _with_encoder(task, _tuned_encoder(task, verdict.recipe, deadline))
+        if "validation" in default.summary:
+            verdict = _compared(verdict.recipe, default.summary, train(better).summary)
+        return Tuned(better if verdict.kept else task, verdict)
+
+
+def _compared(recipe: Recipe, default: Summary, better: Summary) -> Verdict:
+    measure = "micro_f1" if "micro_f1" in default["validation"] else "accuracy"
+    before, after = default["validation"][measure], better["validation"][measure]
+    reason = (
+        f"Its {measure.replace('_f', ' F')} on {default['validation']['n']:,} validation rows is "
+        f"{100 * after:.1f}%, and the default's {100 * before:.1f}%."
+    )
+    return Verdict(after > before, reason, recipe, before, after)
+
+
+def _trial(task: Task, deadline: float) -> Artifact:
+    """Without validation rows, the trial holds back some training rows, and has the last word."""
+    config = task.config
+
+    def build(draft: Draft) -> Summary:
+        from gainer_cli.tuning.trial import Trial
+
+        learning, held_back = (
+            _labelled(task, task.rows.train),
+            _labelled(task, task.rows.validation),
+        )
+        if not len(task.rows.validation):
+            order = np.random.default_rng(config.seed).permutation(len(learning))
+            first, rest = np.split(order, [int(SHARE_FOR_THE_TRIAL * len(order))])
+            learning, held_back = learning.take(rest), learning.take(first)
+        held_back = held_back.within_reach_of(learning)
+        if len(learning) + len(held_back) < FEWEST_ROWS or len(held_back) < FEWEST_VALIDATING:
+            return asdict(Verdict(False, "There are too few labelled rows to try tuning on."))
+        note("Trying encoders and objectives on a sample")
+        to_encode = characters(set(task.texts()), config.encoder.pieces)
+        trial = Trial(learning, held_back, to_encode, deadline, config.device, config.seed)
+        own = _config_of(task.text.encoder)
+        if (best := trial.best(own, _other_encoders(task))) is None:
+            return asdict(Verdict(False, "There was too little time. Give more with --time."))
+        if len(task.rows.validation):
+            return asdict(Verdict(True, "The trial chose it.", best.recipe))
+        before, after = trial.untuned(own).loss, best.probed.loss
+        reason = (
+            f"Its loss on {len(trial.held_back):,} rows held back for a trial is {after:.3f}, and "
+            f"the default's {before:.3f}."
+        )
+        return asdict(Verdict(after < before, reason, best.recipe))
+
+    inputs = _inputs(task) | {"encoder": task.text.encoder}
+    return task.artifact("train", task.named("trial"), build, _settings(config), inputs)
+
+
+def _tuned_encoder(task: Task, recipe: Recipe, deadline: float) -> Artifact:
+    """Like `task.text.encoder`, but it carries its weights."""
+    config = task.config
+
+    def build(draft: Draft) -> Summary:
+        from gainer_cli.tuning.tuner import Effort, ample_epochs, tune
+
+        note(f"Tuning {recipe}")
+        examples, encoder = _labelled(task, task.rows.train), Encoder(recipe.encoder, config.device)
+        seconds = max(deadline - recipe.finishing_seconds - time.monotonic(), 1)
+        effort, file = Effort(ample_epochs(len(examples)), seconds), draft.checkpoint / "tuning"
+        progress = tune(encoder, recipe.objective, examples, effort, config.seed, file)
+        replace(NamedEncoder.read(task.text.encoder), config=asdict(recipe.encoder)).write(draft)
+        encoder.save(draft.path)
+        return {"curve": progress.curve, "tuning_seconds": progress.seconds}
+
+    settings = _settings(config) | {"encoder": recipe.encoder, "objective": recipe.objective}
+    return task.artifact("train", task.named("tuned-encoder"), build, settings, _inputs(task))
+
+
+def _settings(config: RunConfig) -> dict[str, object]:
+    return {"tuning": config.tuning, "seed": config.seed, "device": config.device}
+
+
+def _inputs(task: Task) -> dict[str, Artifact]:
+    return {"dataset": task.stored.dataset, "split": task.stored.split}
+
+
+def _labelled(task: Task, rows: np.ndarray) -> Labelled:
+    data = task.dataset
+    names = list(map(meaning, data.classes, data.descriptions or [""] * len(data.classes)))
+    rows = rows if data.weights is None else rows[data.weights[rows] > 0]
+    told = names if task.config.model.settings["class_names"] else [""] * len(names)
+    return Labelled(task.texts(), data.labels, told).take(rows)
+
+
+def _other_encoders(task: Task) -> list[EncoderConfig]:
+    own = task.config.encoder
+    configs = (
+        compose([f"encoder='{name}'"], task.workspace) for name in task.config.tuning.encoders
+    )
+    return [
+        replace(each.encoder, precision=own.precision, pieces=own.pieces, max_tokens=own.max_tokens)
+        for each in configs
+        if each.encoder.name not in (own.name, None)
+    ]
+
+
+def _config_of(encoder: Artifact) -> EncoderConfig:
+    return EncoderConfig(**NamedEncoder.read(encoder).config)
+
+
+def _with_encoder(task: Task, encoder: Artifact) -> Task:
+    other = type(task)(
+        replace(task.config, encoder=_config_of(encoder)), task.workspace, task.store
+    )
+    other.stored.split, other.text.encoder = task.stored.split, encoder
+    return other

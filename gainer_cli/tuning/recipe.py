@@ -1,0 +1,51 @@
+"""What a trial chooses among, and what it found. It imports no torch, for a cached run's sake."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from gainer_cli.config.schema import EncoderConfig
+
+Objective = Literal["head", "contrast"]
+HOW = {"head": "with a classification head", "contrast": "contrastively"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`finishing_seconds` is what it will take to export the encoder and to encode every text."""
+
+    encoder: EncoderConfig
+    objective: Objective
+    finishing_seconds: float = field(compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.encoder.name} {HOW[self.objective]}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a tuned encoder is `kept`. `default` and `tuned` are scores on validation rows."""
+
+    kept: bool
+    reason: str
+    recipe: Recipe | None = None
+    default: float | None = None
+    tuned: float | None = None
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "Verdict":
+        """The reverse of `asdict`."""
+        if recipe := values["recipe"]:
+            recipe = Recipe(**recipe | {"encoder": EncoderConfig(**recipe["encoder"])})
+        return cls(**values | {"recipe": recipe})
+
+    def summary(self) -> dict[str, Any]:
+        """As a result gives it."""
+        did = f"Tuned {self.recipe}. " if self.recipe else ""
+        return {
+            "kept": self.kept,
+            "encoder": self.recipe.encoder.name if self.recipe else None,
+            "objective": self.recipe.objective if self.recipe else None,
+            "default": self.default,
+            "tuned": self.tuned,
+            "message": did + self.reason + ("" if self.kept else " The default model is kept."),
+        }

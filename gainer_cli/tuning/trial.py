@@ -1,0 +1,101 @@
+"""Chooses an encoder and an objective, by tuning each briefly on a sample of the rows.
+
+The run's own encoder tries both objectives. Each larger one tries the better of them if it is a
+sentence encoder, and else the head, provided that the time would also suffice to finish it.
+"""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+
+from gainer_cli.config.schema import EncoderConfig
+from gainer_cli.errors import MissingDataError
+from gainer_cli.progress import note
+from gainer_cli.text.encoder import Encoder, pinned
+from gainer_cli.tuning.examples import Labelled, characters
+from gainer_cli.tuning.probe import Probed, probe
+from gainer_cli.tuning.recipe import Objective, Recipe
+from gainer_cli.tuning.tuner import BATCH, Effort, tune
+
+STEPS = 40
+LEARNING_CHARACTERS, HELD_BACK_ROWS, HELD_BACK_CHARACTERS = 100_000, 800, 50_000
+LONGEST_SHARE = 0.2  # of the time left, for one try
+TUNING_PER_ENCODING = 3  # the time of a pass that learns, over that of one that only reads
+EXPORT_SECONDS_PER_WEIGHT = 2e-7
+
+
+@dataclass(frozen=True)
+class Tried:
+    recipe: Recipe
+    probed: Probed
+
+
+class Trial:
+    """`to_encode` counts the characters of all texts, and `deadline` is on the monotonic clock."""
+
+    def __init__(
+        self,
+        train: Labelled,
+        validation: Labelled,
+        to_encode: int,
+        deadline: float,
+        device: str,
+        seed: int,
+    ) -> None:
+        self.learning = train.sample(STEPS * BATCH, LEARNING_CHARACTERS, seed)
+        validation = validation.within_reach_of(self.learning)
+        self.held_back = validation.sample(HELD_BACK_ROWS, HELD_BACK_CHARACTERS, seed)
+        self.epochs = min(math.ceil(STEPS * BATCH / len(self.learning) - 0.5), 5)
+        self.to_encode, self.deadline, self.device, self.seed = to_encode, deadline, device, seed
+
+    def untuned(self, config: EncoderConfig) -> Probed:
+        return probe(Encoder(config, self.device), self.learning, self.held_back)
+
+    def best(self, own: EncoderConfig, others: Sequence[EncoderConfig]) -> Tried | None:
+        """None if there is no time for any."""
+        tried = [*self._try(own, "head"), *self._try(own, "contrast")]
+        if (better := _best_of(tried)) is None:
+            return None
+        for other in others:
+            try:
+                if other.pooling == "own":
+                    tried += self._try(pinned(other), better.recipe.objective)
+                else:  # its first token means nothing until it has been tuned for long
+                    tried += self._try(pinned(replace(other, pooling="mean")), "head")
+            except MissingDataError:
+                note(f"{other.name} cannot be fetched, and is not tried.")
+        return _best_of(tried)
+
+    def _try(self, config: EncoderConfig, objective: Objective) -> list[Tried]:
+        encoder = Encoder(config, self.device)
+        pace, weights = self._pace(encoder), sum(p.numel() for p in encoder.network.parameters())
+        learnt, held = characters(self.learning.texts), characters(self.held_back.texts)
+        tuning = pace * TUNING_PER_ENCODING * self.epochs * learnt
+        trying, left = tuning + pace * (learnt + held), self.deadline - time.monotonic()
+        finishing = pace * self.to_encode + EXPORT_SECONDS_PER_WEIGHT * weights
+        if trying > LONGEST_SHARE * left or trying + 2 * tuning + finishing > left:
+            note(f"There is too little time to try {config.name}. --time gives more.")
+            return []
+        recipe = Recipe(config, objective, finishing)
+        tune(encoder, objective, self.learning, Effort(self.epochs, 2 * tuning + 10), self.seed)
+        probed = probe(encoder, self.learning, self.held_back)
+        note(f"Tried {recipe}: loss {probed.loss:.3f}")
+        return [Tried(recipe, probed)]
+
+    def _pace(self, encoder: Encoder) -> float:
+        """Seconds to encode a character."""
+        texts = sorted(self.learning.sample(2 * BATCH, 4000, self.seed).texts, key=len)
+        batches = [texts[start : start + BATCH // 2] for start in range(0, len(texts), BATCH // 2)]
+        with torch.no_grad():
+            encoder.embed(batches[0])
+            started = time.monotonic()
+            for batch in batches:
+                encoder.embed(batch).cpu()
+        return (time.monotonic() - started) / max(characters(texts), 1)
+
+
+def _best_of(tried: list[Tried]) -> Tried | None:
+    return min(tried, key=lambda each: each.probed.loss, default=None)

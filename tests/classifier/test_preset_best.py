@@ -1,0 +1,138 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from gainer_cli import GainerClassifier
+from gainer_cli.text.encoder import Encoder
+from gainer_cli.training import loop
+from gainer_cli.tuning import tuner
+
+
+def by_position(count, seed=0):
+    """The fourth letter is the class. N-grams cannot tell which is the fourth."""
+    rows = np.random.default_rng(seed).choice(list("abcd"), (count, 7))
+    return list({" ".join(row): row[3] for row in rows}.items())
+
+
+@pytest.fixture
+def best(command, write_csv, tiny_encoder):
+    def best(rows, *more):
+        write_csv("data.csv", "text,label", rows)
+        settings = [f"encoder='{tiny_encoder}'", "encoder.precision=float32", "tuning.encoders=[]"]
+        columns = ["--text", "text", "--label", "label"]
+        return command("fit", "data.csv", *columns, "preset=best", *settings, *more, "-o", "model")
+
+    return best
+
+
+@pytest.fixture
+def learnt_from(monkeypatch):
+    """The texts that an encoder has been given with gradients."""
+    texts, embed = set(), Encoder.embed
+
+    def watched(self, batch):
+        texts.update(batch if torch.is_grad_enabled() else ())
+        return embed(self, batch)
+
+    monkeypatch.setattr(Encoder, "embed", watched)
+    return texts
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    monkeypatch.setattr(tuner, "EPOCHS", (2, 2))
+
+
+def test_it_learns_what_the_default_cannot_and_predicts_without_torch(best, command, learnt_from):
+    rows = by_position(1300)
+    result = json.loads(best(rows, "--json").out)
+    tuning, scores = result["tuning"], result["validation"]
+    assert tuning["kept"]
+    assert tuning["default"] < 0.7 < 0.9 < min(tuning["tuned"], scores["accuracy"])
+    unseen = {text for text, _ in rows} - learnt_from
+    assert len(unseen) == pytest.approx(2 * scores["n"], abs=4)
+    assert "(tuned; ONNX" in command("inspect", "model").out
+
+    new = by_position(100, seed=1)
+    code = (
+        "import sys, json; from gainer_cli import GainerClassifier as G; "
+        "print(json.dumps(list(G.load('model').predict(sys.argv[1:])))); "
+        "assert 'torch' not in sys.modules"
+    )
+    given = subprocess.check_output([sys.executable, "-c", code, *(text for text, _ in new)])
+    assert np.mean(np.array(json.loads(given)) == [label for _, label in new]) > 0.9
+
+
+def test_after_folds_their_choice_is_tuned_on_all_rows(best, learnt_from, monkeypatch):
+    monkeypatch.setattr(tuner, "LEAST_STEPS", 120)
+    rows = by_position(700)
+    result = best(rows, "split.folds=3", "split.inner_validation=0.2")
+    assert "Tuning did better on the validation rows of 3 of 3 folds." in result.out
+    assert {text for text, _ in rows} <= learnt_from
+
+
+def test_the_default_is_kept_unless_it_is_beaten(best, tiny_encoder, briefly):
+    rows = [(f"{'ab'[i % 2] * 3} {i} z", "xy"[i % 2]) for i in range(120)]
+    assert "100.0%. The default model is kept." in best(rows, "split=random").out
+    default = GainerClassifier(overrides=[f"encoder='{tiny_encoder}'", "split=random"])
+    default.overrides.append("encoder.precision=float32")
+    default.fit(*zip(*rows, strict=True))
+    texts = ["aaa", "bb a", "7"]
+    saved = GainerClassifier.load("model")
+    np.testing.assert_allclose(saved.predict_proba(texts), default.predict_proba(texts), atol=1e-5)
+
+
+def test_an_interrupted_fit_resumes_without_another_trial(best, monkeypatch, briefly):
+    monkeypatch.setattr(loop, "LEAST_SECONDS_BETWEEN_CHECKPOINTS_IN_AN_EPOCH", 0)
+    monkeypatch.setattr(tuner, "CHECKPOINT_SECONDS", 0)
+    save = loop.checkpoint.save
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop.checkpoint, "save", save_and_stop)
+        stopped = best(by_position(200), "split=random")
+    assert stopped.status == 130
+    assert "Tried" in stopped.err
+    again = best(by_position(200), "split=random")
+    assert again.status == 0
+    assert "Resuming training after epoch 0 and 1 batches" in again.err
+    assert "Tried" not in again.err
+
+
+def test_tags_are_judged_by_micro_f1(best, briefly):
+    rows = [(text, f"{text[0]};{text[2].upper()}2") for text, _ in by_position(150)]
+    assert "Its micro F1 on" in best(rows, "--tags", ";", "split=random").out
+
+
+@pytest.mark.parametrize(
+    ("rows", "more", "said"),
+    [(24, [], "too few labelled rows"), (120, ["--time", "0.0001"], "too little time")],
+)
+def test_it_says_why_it_did_not_tune(best, learnt_from, rows, more, said):
+    result = best(by_position(rows), "split=random", *more)
+    assert said in result.out
+    assert "The default model is kept." in result.out
+    assert not learnt_from
+
+
+@pytest.mark.parametrize(
+    ("more", "said"),
+    [
+        (["encoder=none"], "tunes an encoder"),
+        (["model=sgr"], "this is sgr on task=stc"),
+        (["task=coherence"], "on task=coherence"),
+        (["preset=default", "--time", "5"], "--time is the budget of preset=best"),
+        (["--time", "0"], "Give minutes above 0"),
+    ],
+)
+def test_what_cannot_be_tuned_is_refused(best, more, said):
+    result = best(by_position(30), *more)
+    assert result.status == 2
+    assert said in result.err
