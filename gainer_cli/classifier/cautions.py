@@ -19,6 +19,7 @@ from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.text_scorer import shortened
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.stages.train import require_names_to_learn_from
+from gainer_cli.tasks.stc_text_graph import exported_encoder
 from gainer_cli.tasks.task import Task
 from gainer_cli.training.targets import target_of
 
@@ -139,6 +140,8 @@ def check_against_encoder(task: Task, texts: list[str]) -> None:
     if encoder := Parts(task.text_tools()).exported_encoder():
         _warn_of_another_language(encoder, texts)
         note_cut_texts(encoder, encoder.count_cut(texts))
+    elif task.needs.words and (encoder := OnnxEncoder.read(exported_encoder(task))):
+        _warn_of_another_language(encoder, texts)
 
 
 def _warn_of_another_language(encoder: OnnxEncoder, texts: list[str]) -> None:

@@ -3,7 +3,7 @@
 manifest.json   the format version, the assessment, and every file's checksum
 about.json      the settings and the input columns
 answering/      the classes, their prior and the calibration
-scorer/         gainer-plus on texts, as the runtime reads it
+scorer/         gainer-plus or gainer-fast on texts, as the runtime reads it
 model/, parts/  any other model: what it learnt, and what the earlier stages built for it
 """
 
@@ -21,6 +21,7 @@ from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT, DamagedError, SealedBundle, seal
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.classifier import TABLE
 
 KIND = "model"
 REMEDY = "Copy the model again, or run `gainer fit` again."
@@ -58,10 +59,15 @@ def writing(destination: Path, summary: dict[str, Any] | None = None) -> Iterato
     with replacing(destination.resolve()) as folder:
         yield Bundle(folder)
         if summary is not None:
-            seal(folder, KIND, summary, MODEL_FORMAT)
+            seal(folder, KIND, summary, format_of(Bundle(folder)))
         # safetensors writes files that only their owner can read.
         for file in files_under(folder).values():
             shutil.copymode(folder / MANIFEST, file)
+
+
+def format_of(model: Bundle) -> int:
+    """The oldest version that can hold it, so that an older gainer opens whatever it can run."""
+    return 3 if model.has(TABLE) else 2
 
 
 def check_destination(destination: Path, outputs: Path | None = None) -> None:

@@ -62,9 +62,9 @@ def _require_the_runtime_alone(saved: SavedModel) -> None:
         return
     if not saved.bundle.has(SCORER):
         raise InputError(
-            f"Only gainer-plus on texts runs without torch, and {saved.name} is "
-            f"{saved.about.model} on task={saved.about.task}. Fit the default model, or install "
-            "gainer where this one is used."
+            f"Only gainer-plus and gainer-fast on texts run without torch, and {saved.name} is "
+            f"{saved.about.model} on task={saved.about.task}. Fit the default model or "
+            "preset=fast, or install gainer where this one is used."
         )
     if saved.manifest["format_version"] == 1:
         raise InputError(f"{saved.name} has format version 1. Convert it with `gainer upgrade`.")

@@ -12,10 +12,9 @@ from gainer_cli.classifier.model_folder import Files, read_files, writing
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import HeldBundle
-from gainer_cli.runtime.classifier import ANSWERING, SCORER
+from gainer_cli.runtime.classifier import ANSWERING, read_scorer
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.scores import Scorer
-from gainer_cli.runtime.text_scorer import TextScorer
 
 
 class SavedModel:
@@ -74,7 +73,7 @@ class SavedModel:
 
     def _scorer(self) -> Scorer[Any]:
         if not self.needs_torch:
-            return TextScorer.read(self.bundle.child(SCORER))
+            return read_scorer(self.bundle)
         from gainer_cli.classifier.torch_scorer import torch_scorer
 
         try:

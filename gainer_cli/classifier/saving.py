@@ -14,7 +14,7 @@ from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.models.base import Model
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import ANSWERING, SCORER
+from gainer_cli.runtime.classifier import ANSWERING, RuntimeScorer, write_scorer
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.task import Task
@@ -34,8 +34,9 @@ def save_run(
     assert data, "a model is saved from the user's own table"
     exported = parts.get("exported")
     if scorer := _standalone(model, task.config.keep_texts):
-        scorer.write(folder.child(SCORER))
-        parts = {"encoder": parts["encoder"]} if exported and not scorer.encoder else {}
+        write_scorer(scorer, folder)
+        unexported = exported and isinstance(scorer, TextScorer) and not scorer.encoder
+        parts = {"encoder": parts["encoder"]} if unexported else {}
     else:
         run.check_all()
         shutil.copytree(run.path / "model", folder.path / "model")
@@ -66,16 +67,16 @@ def save_run(
     answering.write(folder.child(ANSWERING))
     if (texts := task.dataset.texts) and not ids:
         folder.put("learnt", np.unique(fingerprints(texts[row] for row in task.rows.train)))
-    if ids or (scorer and task.config.keep_texts):
+    if ids or (isinstance(scorer, TextScorer) and task.config.keep_texts):
         folder.put("labels", labels.astype(np.int16 if labels.ndim == 1 else np.int8))
         if data.more_files:
             folder.put("files", [file.name for file in data.files])
             folder.put("origins", np.asarray(task.dataset.origins, np.int32))
 
 
-def _standalone(model: Model, keep_texts: bool) -> TextScorer | None:
+def _standalone(model: Model, keep_texts: bool) -> RuntimeScorer | None:
     scorer = model.standalone()
-    if scorer is None or keep_texts:
+    if not isinstance(scorer, TextScorer) or keep_texts:
         return scorer
     view = replace(scorer.view, neighbours=replace(scorer.view.neighbours, texts=None))
     return replace(scorer, view=view)

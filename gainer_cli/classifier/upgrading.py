@@ -4,8 +4,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT
-from gainer_cli.classifier.model_folder import check_destination, writing
+from gainer_cli.artifacts.manifest import MANIFEST
+from gainer_cli.classifier.model_folder import check_destination, format_of, writing
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.runtime.bundle import HeldBundle
 from gainer_cli.runtime.classifier import SCORER
@@ -22,7 +22,7 @@ def upgrade(source: Path, destination: Path) -> dict[str, Any]:
     return {
         "path": str(destination),
         "from_format_version": saved.manifest["format_version"],
-        "format_version": MODEL_FORMAT,
+        "format_version": format_of(new),
         "needs_torch": new.has("model") or new.has("parts"),
     }
 

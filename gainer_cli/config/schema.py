@@ -60,6 +60,8 @@ class Needs(Section):
     encodings: bool = False
     sentences: bool = False
     tuned_encoder: bool = False
+    teacher: bool = False
+    words: bool = False
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from gainer_cli.runtime.tokens import Tokens
 
 if TYPE_CHECKING:
     from gainer_cli.models.parts import Parts
-    from gainer_cli.runtime.text_scorer import TextScorer
+    from gainer_cli.runtime.classifier import RuntimeScorer
 
 
 @dataclass(frozen=True)
@@ -138,6 +138,6 @@ class Model(ABC):
         more = (self.reasons(items), self.radii(items)) if explain else (None, None)
         return Scores(self.predict(items), self.recognises(items), *more)
 
-    def standalone(self) -> "TextScorer | None":
+    def standalone(self) -> "RuntimeScorer | None":
         """The trained model as the runtime runs it, if it can do without torch."""
         return None

@@ -15,7 +15,8 @@ from gainer_cli.runtime.lsa import LSA
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.text.encoder import Encoder
-from gainer_cli.text.stored import ClassNames, TextStates
+from gainer_cli.text.encodings import Encodings
+from gainer_cli.text.stored import ClassNames, EncodedWords, Teaching, TextStates, WordList
 from gainer_cli.text.vectors import WordVectors
 
 R = TypeVar("R", bound=Record)
@@ -83,6 +84,15 @@ class Parts(dict[str, Bundle]):
 
     def class_names(self) -> ClassNames:
         return ClassNames.read(self["class_names"])
+
+    def teaching(self) -> Teaching:
+        return Teaching.read(self["teaching"])
+
+    def encoded_words(self) -> EncodedWords | None:
+        if (listed := self._optional("words", WordList)) is None:
+            return None
+        vectors = Encodings.open(self["word_encodings"]).encodings
+        return EncodedWords(listed.words, listed.tokens, vectors)
 
     def other_columns(self) -> OtherColumns | None:
         return self._optional("columns", OtherColumns)

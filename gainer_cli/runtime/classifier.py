@@ -11,12 +11,25 @@ from .bundle import Bundle
 from .columns import Column, DescribedTexts
 from .errors import RequestError
 from .predictor import Predictor
+from .table_scorer import TableScorer
 from .text_scorer import TextScorer
 
 ROWS_AT_ONCE = 8192
 ANSWERING, SCORER = "answering", "scorer"
+TABLE = f"{SCORER}/table"
 
 Features = Mapping[str, Iterable[Any]] | None
+RuntimeScorer = TextScorer | TableScorer
+
+
+def read_scorer(model: Bundle) -> RuntimeScorer:
+    if model.has(TABLE):
+        return TableScorer.read(model.child(TABLE))
+    return TextScorer.read(model.child(SCORER))
+
+
+def write_scorer(scorer: RuntimeScorer, model: Bundle) -> None:
+    scorer.write(model.child(TABLE if isinstance(scorer, TableScorer) else SCORER))
 
 
 class Classifier:
@@ -36,7 +49,7 @@ class Classifier:
     def load(cls, folder: Path) -> "Classifier":
         bundle = Bundle(folder)
         answering = Answering.read(bundle.child(ANSWERING))
-        return cls(Predictor(TextScorer.read(bundle.child(SCORER)), answering))
+        return cls(Predictor(read_scorer(bundle), answering))
 
     def predict_proba(self, texts: Iterable[str], features: Features = None) -> np.ndarray:
         parts = [answers.chances for answers in self._answers(texts, features, Request())]
@@ -54,10 +67,11 @@ class Classifier:
                 answers.given for answers in self._answers(texts, features, Request(**request))
             ]
             return np.vstack([np.empty((0, len(self.classes_)), int), *parts])[:, self._order]
-        labels = [row["predicted"] for row in self.answer(texts, features, **request)]
         if request or self._tagging:
+            labels = [row["predicted"] for row in self.answer(texts, features, **request)]
             return np.fromiter(labels, object, len(labels))
-        return np.array(labels, self.classes_.dtype)
+        parts = [answers.given for answers in self._answers(texts, features, Request())]
+        return np.array(self._labels)[np.concatenate([np.empty(0, int), *parts])]
 
     def answer(
         self, texts: Iterable[str], features: Features = None, **request: Any

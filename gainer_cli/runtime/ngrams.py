@@ -39,7 +39,7 @@ class Ngrams(Record):
             commonest = np.argsort(-counts[codes >= 0], kind="stable")[:most]
             kept_pairs = np.sort(codes[codes >= 0][commonest])
         if pieces:
-            spelt = Tokens.of(map(_pieces, vocabulary.words))
+            spelt = Tokens.of(map(pieces_of, vocabulary.words))
             kept_pieces = spelt.vocabulary(max_words=most).words
         blocks = cls(vocabulary.words, kept_pairs, kept_pieces, np.empty(0))._counts(texts)
         frequency = np.concatenate([document_frequency(block) for block in blocks])
@@ -83,11 +83,11 @@ class Ngrams(Record):
             pairs = sparse.csr_array(entries, shape=(len(texts), len(self.pairs)))
             words = sparse.hstack([words, pairs], format="csr")
         used = Vocabulary(texts.used_words() if self.pieces else [])
-        spelt = Tokens.of(map(_pieces, used.words)).within(self._piece_vocabulary)
+        spelt = Tokens.of(map(pieces_of, used.words)).within(self._piece_vocabulary)
         return [words, texts.within(used).counts() @ spelt.counts()]
 
 
-def _pieces(word: str) -> list[str]:
+def pieces_of(word: str) -> list[str]:
     marked = f" {word[:LONGEST_SPELT_WORD]} "
     return [marked[i : i + n] for n in CHARACTER_LENGTHS for i in range(len(marked) - n + 1)]
 

@@ -15,3 +15,7 @@ def weighted_rows(weights: sparse.csr_array, table: np.ndarray) -> np.ndarray:
     entries = (weights.data, np.arange(weights.nnz, dtype=weights.indptr.dtype), weights.indptr)
     gathered = sparse.csr_array(entries, shape=(weights.shape[0], weights.nnz))
     return gathered @ table[weights.indices].astype(np.float32, copy=False)
+
+
+def squared(counts: sparse.csr_array) -> sparse.csr_array:
+    return sparse.csr_array((counts.data**2, counts.indices, counts.indptr), shape=counts.shape)

@@ -77,7 +77,7 @@ def _splitter(cleaning: str) -> Split:
 
 
 @cache
-def _is_unspaced(character: str) -> bool:
+def is_unspaced(character: str) -> bool:
     return not Split(Regex(f"[{_UNSPACED}]"), "removed").pre_tokenize_str(character)
 
 
@@ -85,7 +85,7 @@ def _words_of_any_script(text: str, cleaning: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", whole_characters(text)).lower().replace("’", "'")
     words = []
     for run, _ in _splitter(cleaning).pre_tokenize_str(plain):
-        if _is_unspaced(run[0]):
+        if is_unspaced(run[0]):
             words += [run[i : i + n] for i in range(len(run)) for n in (1, 2) if i + n <= len(run)]
         else:
             words.append(run)

@@ -23,6 +23,7 @@ from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
+from gainer_cli.stages.teaching import teaching, word_parts
 from gainer_cli.stages.tuned_encoder import tuned_encoder_parts
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
@@ -54,6 +55,10 @@ def model_parts(task: Task) -> Artifacts:
     parts = task.text_tools() | task.graph_parts()
     if task.needs.tuned_encoder:
         parts |= tuned_encoder_parts(task, train)
+    if task.needs.teacher:
+        parts["teaching"] = teaching(task, train, _predictor_of_run)
+    if task.needs.words:
+        parts |= word_parts(task)
     if task.needs.radius:
         parts["radii"] = radii(task)
     if task.config.model.graph == "text":
@@ -93,6 +98,10 @@ def predictor_of(task: Task, model: Model, run: Artifact | None = None) -> Predi
     if run and run.has("answering"):
         return Predictor(model, Answering.read(run.child("answering")))
     return Predictor(model, replace(answering_of(task), offsets=_class_offsets(task, model)))
+
+
+def _predictor_of_run(task: Task, run: Artifact) -> Predictor[Items]:
+    return predictor_of(task, loaded_model(task, run), run)
 
 
 def answering_of(task: Task) -> Answering:
@@ -172,17 +181,20 @@ def _require_support(task: Task) -> None:
     if data.has_tags and (task.config.radius.guided or task.config.features.finetune):
         raise InputError("Radius rules that read labels, and features.finetune, take no tags.")
     if data.has("cells") and model.graph != "text":
-        raise InputError("Without --edges, only gainer-plus on texts reads --features. Use that.")
+        raise InputError(
+            f"{model.name} reads texts only. Without --edges, only gainer-plus on texts reads "
+            "--features. Use that, or leave --features out."
+        )
 
 
 def require_names_to_learn_from(config: RunConfig) -> None:
     model = config.model
-    if model.graph != "text" or not model.settings["class_names"]:
+    if not (model.graph == "text" or model.needs.teacher) or not model.settings["class_names"]:
         raise InputError(
             f"{model.name} on task={config.task} cannot learn a class without labelled rows. Only "
-            "gainer-plus on texts can, from the class's name, and with class_names=true."
+            "gainer-plus and gainer-fast on texts can, from its name, and with class_names=true."
         )
-    if not model.needs.encodings:
+    if not (model.needs.encodings or model.needs.words):
         raise InputError(
             "With encoder=none, a class without labelled rows cannot be learnt: only an encoder "
             "knows what its name means. Leave encoder=none out, or label a few rows of each class."

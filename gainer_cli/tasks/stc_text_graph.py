@@ -4,6 +4,7 @@ They are keyed by the texts and not by the labels, so labelling more rows builds
 """
 
 import hashlib
+from collections.abc import Callable
 
 import numpy as np
 
@@ -37,12 +38,18 @@ def exported_encoder(task: Task) -> Artifact:
 
 
 def text_vectors(task: Task, exported: Artifact) -> Artifact:
+    return vectors_of(task, exported, task.texts, _texts(task)["texts"])
+
+
+def vectors_of(
+    task: Task, exported: Artifact, texts: Callable[[], list[str]], checksum: object
+) -> Artifact:
     """Those of one encoder, code and device share a name, by which they find each other."""
     code, device = code_of([runtime_encodings.__name__]), task.config.device
     name = f"vectors-{hash_value([code.digest, code.packages, exported.digest, device])[:12]}"
     earlier = (f for f in task.store.folders("preprocess") if f.name.startswith(name))
-    build = runtime_encodings.vectors_builder(exported, device, task.texts, earlier)
-    return task.artifact("preprocess", name, build, _texts(task), {"encoder": exported})
+    build = runtime_encodings.vectors_builder(exported, device, texts, earlier)
+    return task.artifact("preprocess", name, build, {"texts": checksum}, {"encoder": exported})
 
 
 def text_graph_parts(task: Task) -> Artifacts:

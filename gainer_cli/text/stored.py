@@ -1,4 +1,4 @@
-"""The vectors that build-graph keeps of class names, and of texts under a tuned encoder."""
+"""What build-graph keeps of class names, of words, and of texts under another model."""
 
 from dataclasses import dataclass
 
@@ -32,3 +32,24 @@ class TextStates(Record):
     texts: list[str]
     states: np.ndarray
     head: TunedHead | None
+
+
+@dataclass(frozen=True)
+class Teaching(Record):
+    """`names` say what each class means. `chances` are the teacher's, for the unlabelled rows."""
+
+    names: list[str]
+    chances: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class WordList(Record):
+    """The first `tokens` words are the encoder's own, commonest first. The rest are the texts'."""
+
+    words: list[str]
+    tokens: int
+
+
+@dataclass(frozen=True)
+class EncodedWords(WordList):
+    vectors: np.ndarray

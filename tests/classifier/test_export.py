@@ -44,10 +44,13 @@ def test_the_wheel_answers_as_gainer_does_and_holds_no_text(command, plus_model,
         assert not any(tickets[0][0].encode() in wheel.read(name) for name in wheel.namelist())
 
 
-def test_integer_labels_and_no_encoder(command, tickets):
+@pytest.mark.parametrize("model", ["gainer-plus", "gainer-fast"])
+def test_integer_labels_and_no_encoder(command, tickets, model):
     numbers = {"account": 10, "billing": 9, "delivery": 100}
     texts, labels = [text for text, _ in tickets], [numbers[label] for _, label in tickets]
-    GainerClassifier(encoder="none", overrides=["split=all"]).fit(texts, labels).save("model")
+    GainerClassifier(model, encoder="none", overrides=["split=all"]).fit(texts, labels).save(
+        "model"
+    )
     result = json.loads(command("export", "model", "-o", "dist", "--name", "Mine", "--json").out)
     assert "onnxruntime" not in str(result["requires"])
     assert_answers_as_gainer("model", "Mine").close()

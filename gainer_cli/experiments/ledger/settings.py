@@ -33,9 +33,10 @@ def _unread(config: RunConfig) -> list[str]:
     read = {
         "corpus": config.model.graph == "word",
         "vectors": needs.vectors,
-        "encoder": needs.vectors or needs.encoder or needs.encodings or config.task == "tag",
+        "encoder": any((needs.vectors, needs.encoder, needs.encodings, needs.words))
+        or config.task == "tag",
         "features": config.task == "tag",
-        "radius": needs.radius,
+        "radius": needs.radius or needs.teacher,
     }
     return [section for section, is_read in read.items() if not is_read]
 

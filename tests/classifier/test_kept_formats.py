@@ -3,14 +3,15 @@ from pathlib import Path
 
 import pytest
 
-KEPT = Path(__file__).parent / "format-version-2"
+KEPT = [(2, name) for name in ("encoder", "tags", "svm", "graph")] + [(3, "fast"), (3, "fast-tags")]
 
 
-@pytest.mark.parametrize("name", ["encoder", "tags", "svm", "graph"])
-def test_a_kept_model_predicts_what_it_did_when_saved(predict, name):
-    file = KEPT / f"{name}-predictions.csv"
+@pytest.mark.parametrize(("version", "name"), KEPT)
+def test_a_kept_model_predicts_what_it_did_when_saved(predict, version, name):
+    folder = Path(__file__).parent / f"format-version-{version}"
+    file = folder / f"{name}-predictions.csv"
     expected = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
-    rows = predict(KEPT / name, file, *([] if name == "graph" else ["--reject", 0.1])).rows
+    rows = predict(folder / name, file, *([] if name == "graph" else ["--reject", 0.1])).rows
     assert [row["predicted"] for row in rows] == [row["predicted"] for row in expected]
 
     def numbers(rows, column):

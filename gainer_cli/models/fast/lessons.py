@@ -1,0 +1,39 @@
+"""What the fast model learns from: the labels, the teacher's answers, and the class names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gainer_cli.models.base import TrainingData
+from gainer_cli.text.stored import Teaching
+from gainer_cli.training.targets import target_of
+
+TAUGHT_WEIGHT = 0.5
+SMALLEST_CLASS = 5
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """`shares` are [texts, classes], from 0 to 1."""
+
+    texts: list[str]
+    shares: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, data: TrainingData, teaching: Teaching, with_names: bool) -> "Lessons":
+        classes = len(teaching.names)
+        labelled = target_of(data.labels).indicator(data.labels, classes).toarray()
+        named = [c for c, name in enumerate(teaching.names) if name and with_names]
+        weights = np.ones(len(labelled)) if data.weights is None else data.weights
+        taught = np.empty((0, classes)) if teaching.chances is None else teaching.chances
+        texts = [*data.train.texts, *(teaching.names[c] for c in named), *data.unlabelled.texts]
+        shares = np.vstack([labelled, np.eye(classes)[named], taught], dtype=np.float32)
+        weights = np.concatenate([weights, np.ones(len(named)), [TAUGHT_WEIGHT] * len(taught)])
+        if target_of(data.labels).exclusive:
+            sizes = weights @ shares
+            least = min(SMALLEST_CLASS, np.median(sizes[sizes > 0]))
+            # A class of one row counts as five, or the bias alone would outvote its own text.
+            weights = weights * (shares @ np.maximum(least / sizes.clip(min=1), 1))
+        kept = np.flatnonzero(weights)
+        return cls([texts[row] for row in kept.tolist()], shares[kept], weights[kept])
