@@ -12,7 +12,7 @@ from gainer_cli import GainerClassifier
 from gainer_cli.artifacts.manifest import SealedBundle
 from gainer_cli.errors import InputError
 
-TEXTS = ["I forgot my password", "I was charged twice", "where is my parcel"]
+TEXTS = ["I forgot my password", "the invoice has a wrong charge", "where is my parcel"]
 CLASSES = ["account", "billing", "delivery"]
 WITHOUT_LIBRARIES = """
 import sys
