@@ -61,7 +61,7 @@ def products(scratch):
     (scratch / "dataset").mkdir()
     (scratch / "dataset" / "products.yaml").write_text(
         "{name: products, task: tag, about: generated, reader: 'heterophilous:read_heterophilous',"
-        " brings: {split: standard}, files: {file: {path: graph.npz}}}"
+        " settings: {split: standard}, files: {file: {path: graph.npz}}}"
     )
     folders = [f"--{option}={scratch}" for option in ("outputs", "data-dir", "config-dir")]
     settings = ("dataset=products", "train.batch_size=4096", "train.epochs=5", *folders)

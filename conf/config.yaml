@@ -1,5 +1,5 @@
 # Every key can be set on the command line: gainer train tau=0.05 train.lr=0.01
-# A model's file and a data set's file may change these defaults; see docs/configuration.md.
+# A model's file and a data set's file may change these defaults; `gainer config` shows which did.
 defaults:
   - _self_
   - corpus: wikitext2
@@ -11,6 +11,7 @@ defaults:
   - model: sgr
   - dataset: stc-example
   - task: stc
+  - preset: default
 
 tau: 0.1            # the distance at which a node stops; smaller gives larger radii
 max_radius: 20

@@ -24,6 +24,10 @@ class MissingDataError(InputError):
     """A file or pretrained model that a run needs is not at hand."""
 
 
+class MissingCodeError(InputError):
+    """A package that a config or a saved model names is not installed, or not registered."""
+
+
 def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
     """The error for a name that does not exist, with the nearest ones that do."""
     options = sorted(valid)

@@ -2,7 +2,7 @@ name: actor
 task: tag
 about: 7,600 actors in 5 classes; neighbours mostly differ (Pei et al. 2020)
 reader: heterophilous:read_heterophilous
-brings:
+settings:
   split: standard
 files:
   file:

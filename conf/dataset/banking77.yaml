@@ -2,7 +2,7 @@ name: banking77
 task: stc
 about: 13,083 banking queries in 77 intents (Casanueva et al. 2020)
 reader: short_texts:read_banking
-brings:
+settings:
   split: standard
   text.stop_words: false
 files:

@@ -2,7 +2,7 @@ name: chameleon_filtered
 task: tag
 about: 890 Wikipedia pages in 5 classes; neighbours mostly differ (Pei et al. 2020)
 reader: heterophilous:read_heterophilous
-brings:
+settings:
   split: standard
 files:
   file:

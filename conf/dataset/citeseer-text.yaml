@@ -2,7 +2,7 @@ name: citeseer-text
 task: tag
 about: 3,186 CiteSeer papers with their titles and abstracts (Sen et al. 2008)
 reader: text_graphs:read_citeseer
-brings:
+settings:
   split: random
   text.cleaning: words
 files:

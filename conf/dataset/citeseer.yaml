@@ -4,7 +4,7 @@ about: 3,327 computer-science papers in 6 classes, as bags of words (Sen et al. 
 reader: planetoid:read_planetoid
 options:
   classes: [AI, ML, IR, DB, Agents, HCI]
-brings:
+settings:
   split: standard
 files:
   "y":

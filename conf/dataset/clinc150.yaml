@@ -2,7 +2,7 @@ name: clinc150
 task: stc
 about: 22,500 assistant queries in 150 intents (Larson et al. 2019)
 reader: short_texts:read_clinc
-brings:
+settings:
   split: standard
   text.stop_words: false
 files:

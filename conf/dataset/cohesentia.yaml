@@ -2,7 +2,7 @@ name: cohesentia
 task: coherence
 about: 483 machine-written stories that people rated from 1 to 5 (Maimon and Tsarfaty 2023)
 reader: coherence:read_cohesentia
-brings:
+settings:
   split: kfold
 files:
   train:

@@ -8,7 +8,7 @@ how_to_get: >-
   (https://drive.google.com/file/d/1tSepgcztiNNth4kkSR-jyGkNnN7QDYax) to
   tape/gpt_responses/cora/ in the data folder.
 options: {ranks: 5}
-brings:
+settings:
   split: standard
   features: tape
 files:

@@ -5,7 +5,7 @@ reader: text_graphs:read_cane
 options:
   classes: [Neural_Networks, Reinforcement_Learning, Probabilistic_Methods, Theory,
     Genetic_Algorithms, Case_Based, Rule_Learning]
-brings:
+settings:
   split: random
   text.cleaning: words
 files:

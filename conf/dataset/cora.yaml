@@ -5,7 +5,7 @@ reader: planetoid:read_planetoid
 options:
   classes: [Theory, Reinforcement_Learning, Genetic_Algorithms, Neural_Networks,
     Probabilistic_Methods, Case_Based, Rule_Learning]
-brings:
+settings:
   split: standard
 files:
   "y":

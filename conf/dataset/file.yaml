@@ -2,7 +2,7 @@ name: file
 task: null
 about: Your own table, named with --file
 reader: user_table:read_user_data
-brings:
+settings:
   split: random
   corpus: train
   vectors: svd

@@ -2,7 +2,7 @@ name: gcdc-clinton
 task: coherence
 about: 1,200 e-mails from Hillary Clinton's office in 3 levels of coherence (GCDC, Lai and Tetreault 2018)
 reader: coherence:read_gcdc
-brings:
+settings:
   split: kfold
   split.published_test: true
   encoder.max_tokens: 512

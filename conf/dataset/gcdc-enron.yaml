@@ -2,7 +2,7 @@ name: gcdc-enron
 task: coherence
 about: 1,200 Enron e-mails in 3 levels of coherence (GCDC, Lai and Tetreault 2018)
 reader: coherence:read_gcdc
-brings:
+settings:
   split: kfold
   split.published_test: true
   encoder.max_tokens: 512

@@ -2,7 +2,7 @@ name: gcdc-yelp
 task: coherence
 about: 1,200 Yelp reviews in 3 levels of coherence (GCDC, Lai and Tetreault 2018)
 reader: coherence:read_gcdc
-brings:
+settings:
   split: kfold
   split.published_test: true
   encoder.max_tokens: 512

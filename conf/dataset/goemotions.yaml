@@ -2,7 +2,7 @@ name: goemotions
 task: stc
 about: 54,263 Reddit comments, each with some of 28 emotions (Demszky et al. 2020)
 reader: tagged:read_goemotions
-brings:
+settings:
   split: standard
   text.stop_words: false
 files:

@@ -2,7 +2,7 @@ name: hwu64
 task: stc
 about: 10,030 home-assistant requests in 64 intents (Liu et al. 2019)
 reader: short_texts:read_hwu
-brings:
+settings:
   split: standard
   text.stop_words: false
 files:

@@ -2,7 +2,7 @@ name: minesweeper
 task: tag
 about: 10,000 cells of a grid, a fifth of them mines (Platonov et al. 2023)
 reader: heterophilous:read_heterophilous
-brings:
+settings:
   split: standard
 files:
   file:

@@ -2,7 +2,7 @@ name: mr
 task: stc
 about: 10,662 film-review sentences by sentiment (Pang and Lee 2005)
 reader: short_texts:read_mr
-brings:
+settings:
   split: few-shot
 files:
   train_texts:

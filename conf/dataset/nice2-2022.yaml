@@ -7,7 +7,7 @@ how_to_get: >-
   Build it with https://github.com/FKarl/short-text-classification from WIPO's
   2022 master files;
   each line is a label, a tab and a text.
-brings:
+settings:
   split: standard
 files:
   train: {path: nice/NICE_train.txt}

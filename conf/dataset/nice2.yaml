@@ -3,7 +3,7 @@ task: stc
 about: The same terms as goods or services
 reader: short_texts:read_nice
 options: {goods_or_services: true}
-brings:
+settings:
   split: standard
 files:
   file:

@@ -3,7 +3,7 @@ task: stc
 about: 10,029 terms of WIPO's Nice list in 45 classes (not the paper's 2022 edition)
 reader: short_texts:read_nice
 options: {goods_or_services: false}
-brings:
+settings:
   split: standard
 files:
   file:

@@ -2,7 +2,7 @@ name: nlupp-banking
 task: stc
 about: 2,071 banking requests, each with some of 48 intents (Casanueva et al. 2022)
 reader: tagged:read_nlupp
-brings:
+settings:
   split: standard
   text.stop_words: false
 files:

@@ -2,7 +2,7 @@ name: nlupp-hotels
 task: stc
 about: 1,009 requests to hotels, each with some of 40 intents (Casanueva et al. 2022)
 reader: tagged:read_nlupp
-brings:
+settings:
   split: standard
   text.stop_words: false
 files:

@@ -8,7 +8,7 @@ how_to_get: >-
   (https://drive.google.com/file/d/166waPAjUwu7EWEvMJ0heflfp0-4EvrZS) to
   tape/gpt_responses/pubmed/ in the data folder.
 options: {ranks: 3}
-brings:
+settings:
   split: standard
   features: tape
 files:

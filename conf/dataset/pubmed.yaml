@@ -4,7 +4,7 @@ about: 19,717 papers on diabetes in 3 classes, as TF-IDF weights (Namata et al. 
 reader: planetoid:read_planetoid
 options:
   classes: [Experimental, Type_2, Type_1]
-brings:
+settings:
   split: standard
 files:
   "y":

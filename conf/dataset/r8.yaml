@@ -2,7 +2,7 @@ name: r8
 task: stc
 about: 7,674 Reuters-21578 articles in 8 topics
 reader: short_texts:read_label_tab_text
-brings:
+settings:
   split: standard
 files:
   train:

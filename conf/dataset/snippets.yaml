@@ -5,7 +5,7 @@ reader: short_texts:read_split_json
 options: 
   names: [education-science, culture-arts-entertainment, business, computers,
           politics-society, sports, health, engineering]
-brings:
+settings:
   split: few-shot
 files:
   file:

@@ -3,7 +3,7 @@ task: stc
 about: 9,613 film-review sentences by sentiment (Socher et al. 2013)
 reader: short_texts:read_label_tab_text
 options: {names: [negative, positive]}
-brings:
+settings:
   split: standard
 files:
   train:

@@ -3,7 +3,7 @@ task: stc
 about: 600 support messages in 6 classes (model-written, model-labelled)
 reader: example:read_example
 options: {file: tickets.csv}
-brings:
+settings:
   split: random
   corpus: train
   vectors: svd

@@ -6,7 +6,7 @@ how_to_get: >-
   Build it with https://github.com/FKarl/short-text-classification from the MAVE
   and Yelp data sets;
   each line is a label, a tab and a text.
-brings:
+settings:
   split: standard
 files:
   train: {path: stops/STOPS_train.txt}

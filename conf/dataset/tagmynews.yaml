@@ -2,7 +2,7 @@ name: tagmynews
 task: stc
 about: 31,281 news titles in 7 topics (Vitale et al. 2012)
 reader: short_texts:read_split_json
-brings:
+settings:
   split: few-shot
 files:
   file:

@@ -2,7 +2,7 @@ name: texas
 task: tag
 about: 183 university web pages in 5 classes; neighbours mostly differ (Pei et al. 2020)
 reader: heterophilous:read_heterophilous
-brings:
+settings:
   split: standard
 files:
   file:

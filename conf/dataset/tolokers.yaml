@@ -2,7 +2,7 @@ name: tolokers
 task: tag
 about: 11,758 crowd workers linked by shared tasks, 22% of them banned (Platonov et al. 2023)
 reader: heterophilous:read_heterophilous
-brings:
+settings:
   split: standard
 files:
   file:

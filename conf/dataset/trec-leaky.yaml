@@ -2,7 +2,7 @@ name: trec-leaky
 task: stc
 about: The same questions, each starting with its fine label, which gives the label away
 reader: short_texts:read_leaky_trec
-brings:
+settings:
   split: standard
 files:
   texts:

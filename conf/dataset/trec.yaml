@@ -2,7 +2,7 @@ name: trec
 task: stc
 about: 5,952 questions in 6 types (Li and Roth 2002)
 reader: short_texts:read_trec
-brings:
+settings:
   split: standard
   # Question words are stop words, and they carry the label.
   text.stop_words: false

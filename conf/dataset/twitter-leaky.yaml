@@ -3,7 +3,7 @@ task: stc
 about: The same tweets with their emoticons, which give the labels away
 reader: short_texts:read_twitter
 options: {keep_emoticons: true}
-brings:
+settings:
   split: standard
 files:
   file:

@@ -3,7 +3,7 @@ task: stc
 about: 10,000 tweets by sentiment, without the emoticons that labelled them (NLTK)
 reader: short_texts:read_twitter
 options: {keep_emoticons: false}
-brings:
+settings:
   split: few-shot
 files:
   file:

@@ -3,7 +3,7 @@ task: coherence
 about: 500 WikiText-2 paragraphs and a copy of each with its sentences shuffled
 reader: coherence:read_shuffle_test
 options: {pairs: 500}
-brings:
+settings:
   split: kfold
   coherence.window: 12
 files:

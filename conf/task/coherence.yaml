@@ -1,4 +1,3 @@
-name: coherence
-brings:
-  dataset: coherence-example
-  model: sgr
+# @package _global_
+defaults:
+  - override /dataset: coherence-example

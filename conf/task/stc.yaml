@@ -1,4 +1,3 @@
-name: stc
-brings:
-  dataset: stc-example
-  model: sgr
+# @package _global_
+defaults:
+  - override /dataset: stc-example

@@ -1,4 +1,3 @@
-name: tag
-brings:
-  dataset: tag-example
-  model: sgr
+# @package _global_
+defaults:
+  - override /dataset: tag-example

@@ -10,7 +10,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 from gainer_cli.artifacts.hashing import hash_value
-from gainer_cli.artifacts.packages import versions_behind
+from gainer_cli.artifacts.packages import version_of, versions_behind
+from gainer_cli.config.plugins import installed, spec_of
 
 PACKAGE = "gainer_cli"
 ROOT = Path(__file__).parents[2]
@@ -19,7 +20,7 @@ ONLY_MESSAGES = (f"{PACKAGE}.errors", f"{PACKAGE}.progress")
 
 @dataclass(frozen=True)
 class Code:
-    """Some of gainer's modules, the hash of their source, and the packages that they import."""
+    """Modules of gainer or a plugin, the hash of their source, and the packages they import."""
 
     modules: frozenset[str]
     digest: str
@@ -39,13 +40,17 @@ def code_of(modules: Iterable[str]) -> Code:
 
 @cache
 def _closure(roots: frozenset[str]) -> Code:
-    digests, outside, waiting = {}, set(), list(roots)
+    """Other packages count by their version. A root's own package counts by its source too."""
+    digests: dict[str, str] = {}
+    outside, waiting = set(), list(roots)
+    own = {PACKAGE, *(root.partition(".")[0] for root in roots)}
     while waiting:
         name = waiting.pop()
         if (top := name.partition(".")[0]) != PACKAGE:
             outside.add(top)
-            continue
-        if name != PACKAGE:
+            if top not in own and not (len(own) > 1 and _may_change_unseen(top)):
+                continue
+        if name != top:
             waiting.append(name.rpartition(".")[0])
         if name not in digests and name not in ONLY_MESSAGES and (source := _source(name)):
             digests[name] = source.digest
@@ -54,17 +59,35 @@ def _closure(roots: frozenset[str]) -> Code:
     return Code(frozenset(digests), hash_value(digests), packages)
 
 
+def _may_change_unseen(top: str) -> bool:
+    """A plugin may be edited in place, and a loose module has no version to go by."""
+    if top in sys.stdlib_module_names:
+        return False
+    return any(p.package.partition(".")[0] == top for p in installed()) or version_of(top) == ""
+
+
 @cache
 def _source(module: str) -> _Source | None:
     """None for a name such as `errors.InputError`, which lies inside a module."""
-    stem = ROOT.joinpath(*module.split("."))
-    for folder, name in ((stem, "__init__.py"), (stem.parent, f"{stem.name}.py")):
-        if name in _files_in(folder):
-            text = (folder / name).read_bytes()
-            package = ".".join(folder.relative_to(ROOT).parts)
-            imports = _imports(ast.parse(text, folder / name), package)
-            return _Source(hashlib.sha256(text).hexdigest(), frozenset(imports))
+    top, *inner = module.split(".")
+    for stem in (place.joinpath(*inner) for place in _places_of(top)):
+        for folder, name in ((stem, "__init__.py"), (stem.parent, f"{stem.name}.py")):
+            if name in _files_in(folder):
+                text = (folder / name).read_bytes()
+                package = module if folder == stem else module.rpartition(".")[0]
+                imports = _imports(ast.parse(text, folder / name), package)
+                return _Source(hashlib.sha256(text).hexdigest(), frozenset(imports))
     return None
+
+
+def _places_of(top: str) -> list[Path]:
+    """A package's folders, or a single module's file without its suffix."""
+    if top == PACKAGE:
+        return [ROOT / PACKAGE]
+    if (spec := spec_of(top)) is None:
+        return []
+    folders = spec.submodule_search_locations
+    return [*map(Path, folders)] if folders else [Path(spec.origin or top).with_suffix("")]
 
 
 @cache
@@ -77,7 +100,7 @@ def _imports(node: ast.AST, package: str) -> Iterator[str]:
     match node:
         case ast.Import():
             yield from (alias.name for alias in node.names)
-        case ast.ImportFrom():
+        case ast.ImportFrom() if package or not node.level:
             module = resolve_name("." * node.level + (node.module or ""), package)
             yield from (f"{module}.{alias.name}" for alias in node.names)
         case ast.If(test=ast.Name("TYPE_CHECKING")):

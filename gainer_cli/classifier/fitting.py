@@ -14,6 +14,7 @@ from gainer_cli.classifier.calibrating import calibrated, sample_of, shares_answ
 from gainer_cli.classifier.model_folder import check_destination, manifest_at, writing
 from gainer_cli.classifier.overview import overview
 from gainer_cli.classifier.predicting import checked_output
+from gainer_cli.classifier.saved_settings import warn_if_it_would_not_open
 from gainer_cli.classifier.saving import save_run
 from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import parse
@@ -125,6 +126,7 @@ def composed(overrides: Sequence[str], workspace: Workspace) -> RunConfig:
             "trained with. Choose another from `gainer list models`."
         )
     check(config)
+    warn_if_it_would_not_open(config.model)
     return config
 
 

@@ -9,7 +9,7 @@ from gainer_cli import __version__
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.classifier.about import About
 from gainer_cli.classifier.model_folder import Files, read_files, writing
-from gainer_cli.errors import InputError
+from gainer_cli.errors import InputError, MissingCodeError
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import HeldBundle
 from gainer_cli.runtime.classifier import ANSWERING, read_scorer
@@ -78,6 +78,8 @@ class SavedModel:
 
         try:
             return torch_scorer(self.bundle, self.about, len(self.classes))
+        except MissingCodeError:
+            raise
         except InputError as error:
             raise self.too_new(error) from None
 

@@ -11,7 +11,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString, RangeSweep
 from hydra.errors import HydraException
 
-from gainer_cli.config.catalog import GROUPS, options
+from gainer_cli.config.catalog import is_group, options
 from gainer_cli.config.own_hydra import ONE_AT_A_TIME
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_SWEEP_RUNS
@@ -72,7 +72,7 @@ def _axis(text: str, config_dir: Path | None) -> list[str]:
     key, sweep = override.key_or_group, override.value()
     if not override.is_sweep_override():
         return [text]
-    if isinstance(sweep, Glob) and key in GROUPS:
+    if isinstance(sweep, Glob) and is_group(key):
         values: list[Any] = sweep.filter(list(options(key, config_dir)))
     elif isinstance(sweep, RangeSweep) and _is_finite(sweep):
         values = _range_values(sweep)

@@ -66,6 +66,8 @@ class Needs(Section):
 
 @dataclass(frozen=True)
 class ModelConfig(Section):
+    """`package` names where `source` lies, if that is outside gainer."""
+
     name: str
     about: str
     source: str
@@ -74,6 +76,7 @@ class ModelConfig(Section):
     transductive: bool = False
     tags: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
+    package: str | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal
 
-from gainer_cli.config.catalog import CONF, read_option, read_yaml
+from gainer_cli.config.catalog import CONF, option_path, read_yaml
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import Count, CountOrZero, Positive, Section
 from gainer_cli.config.validation import validate
@@ -30,9 +30,8 @@ class SlurmConfig(Section):
 
 def slurm_config(overrides: Sequence[str], config_dir: Path | None = None) -> SlurmConfig:
     """The user's own `launcher/slurm.yaml` need only hold the keys that it changes."""
-    values = read_yaml(CONF / "launcher" / "slurm.yaml") | read_option(
-        "launcher", "slurm", config_dir
-    )
+    own = option_path("launcher", "slurm", config_dir)
+    values = read_yaml(CONF / "launcher" / "slurm.yaml") | read_yaml(own)
     known = [PREFIX + setting.name for setting in fields(SlurmConfig)]
     for key, value in parse(overrides).items():
         if key not in known:

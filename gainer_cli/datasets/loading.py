@@ -1,12 +1,12 @@
 """Calls the reader that a data set's config names."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from gainer_cli.artifacts.hashing import hash_path, hash_value
 from gainer_cli.config.schema import DatasetConfig
+from gainer_cli.config.sources import READERS, NamedCode, find_source
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.download import fingerprint, locate
@@ -14,15 +14,22 @@ from gainer_cli.datasets.tables.class_folders import text_files
 from gainer_cli.datasets.tables.packed import Source
 from gainer_cli.errors import GainerError, InputError, unknown
 
-READERS = Path(__file__).parent / "readers"
+OWN_READERS = Path(__file__).parent / "readers"
 EXAMPLES = Path(__file__).parent / "examples"
 
 
 def reader_module(config: DatasetConfig) -> str:
-    module = config.reader.partition(":")[0]
-    if not (READERS / f"{module}.py").is_file():
-        raise unknown("reader", module, (path.stem for path in READERS.glob("[!_]*.py")))
-    return f"gainer_cli.datasets.readers.{module}"
+    return _reader(config).module
+
+
+def _reader(config: DatasetConfig) -> NamedCode:
+    source = find_source(config.reader, READERS)
+    if not source.is_installed:
+        own = (path.stem for path in OWN_READERS.glob("[!_]*.py"))
+        raise InputError(
+            f"{unknown('reader', source.module, own)} Your own must be on Python's path."
+        )
+    return source
 
 
 def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
@@ -35,7 +42,7 @@ def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
             for role, file in config.files.items()
         },
     }
-    if reader_module(config).endswith(".example"):
+    if reader_module(config) == f"{READERS}.example":
         identity["files"] = hash_path(EXAMPLES)
     if data := workspace.user_data:
         identity["user_data"] = {name: _by_content(value) for name, value in vars(data).items()}
@@ -44,8 +51,9 @@ def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
 
 def load(config: DatasetConfig, workspace: Workspace) -> Dataset:
     """A reader takes each of its files, and each option, as a keyword argument."""
-    module = import_module(reader_module(config))
-    reader: Callable[..., Dataset] = getattr(module, config.reader.partition(":")[2])
+    reader: Callable[..., Dataset] | None = _reader(config).load()
+    if not callable(reader):
+        raise InputError(f"There is no function {config.reader}. Check `reader` in the config.")
     if workspace.user_data:
         return reader(workspace.user_data)
     paths = {role: locate(f, workspace, config.how_to_get) for role, f in config.files.items()}

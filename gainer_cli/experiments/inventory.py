@@ -4,6 +4,7 @@ from typing import Any
 
 from gainer_cli.artifacts.store import Artifact, Store
 from gainer_cli.config.catalog import options, read_yaml
+from gainer_cli.config.own_hydra import read_option
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
@@ -12,7 +13,8 @@ Entries = list[dict[str, Any]]
 
 
 def _files(group: str, workspace: Workspace) -> dict[str, dict[str, Any]]:
-    return {name: read_yaml(path) for name, path in options(group, workspace.config_dir).items()}
+    folder = workspace.config_dir
+    return {name: read_option(group, name, folder) for name in options(group, folder)}
 
 
 def datasets(workspace: Workspace) -> Entries:
@@ -61,8 +63,8 @@ def presets(workspace: Workspace) -> Entries:
 
 
 def tables(workspace: Workspace) -> Entries:
-    found = _files("table", workspace) | _files("figure", workspace)
-    return [{"name": name, "title": report["title"]} for name, report in found.items()]
+    found = options("table", workspace.config_dir) | options("figure", workspace.config_dir)
+    return [{"name": name, "title": read_yaml(path)["title"]} for name, path in found.items()]
 
 
 def runs(workspace: Workspace) -> Entries:

@@ -43,6 +43,6 @@ def plot_sweep(runs: list[Result], outputs: Path) -> Path | None:
     low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
     plot = Plot("lines", key, len(numbers) == len(by_value) and 0 < WIDE_RANGE * low <= high)
     fixed = [f"{name}={value}" for name, value in settings[0].items() if name not in (key, "seed")]
-    name = f"{key}-{hash_value([run['path'] for run in runs])[:8]}"
+    name = f"{key.replace('/', '.')}-{hash_value([run['path'] for run in runs])[:8]}"
     report = Report(name, " ".join([f"Sweep over {key}", *fixed]), cells, "Rows", plot=plot)
     return write_report(report, outputs / REPORTS / "sweeps")["png"]

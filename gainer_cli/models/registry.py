@@ -1,65 +1,98 @@
-"""Finds a model from its file in `conf/model/`, which is the one list of models."""
+"""Finds a model from its file in a `model/` config folder, which is the one list of models."""
 
 import inspect
 from dataclasses import make_dataclass
 from functools import cache
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from gainer_cli.config.schema import ModelConfig, Section
+from gainer_cli.config.sources import MODELS, NamedCode, find_source
 from gainer_cli.config.validation import validate
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Model, Setup
 
-MODELS = Path(__file__).parent
-NODE_NETWORKS = "nodes."
+NODE_NETWORKS = f"{MODELS}.nodes."
 HOSTS = {
     "word": "hosts.word_graph:WordGraphClassifier",
     "node": "hosts.node_graph:NodeClassifier",
     "corpus": "hosts.node_graph:NodeClassifier",
     "subgraph": "hosts.subgraph_graph:DocumentClassifier",
 }
+CHECK = "Check `source` in the model's config."
 
 
 def create(setup: Setup) -> Model:
     config = setup.config.model
-    model_type, settings = _find(config.source), checked_settings(config)
-    if config.source.startswith(NODE_NETWORKS):
-        return _find(HOSTS[config.graph])(setup, model_type, settings)
-    return model_type(setup, **settings)
+    found, settings = _find(source_of(config)), checked_settings(config)
+    model: Model = (
+        find_source(HOSTS[config.graph], MODELS).load()(setup, found, settings)
+        if _is_node_network(found)
+        else found(setup, **settings)
+    )
+    return model
+
+
+def source_of(config: ModelConfig) -> NamedCode:
+    return find_source(config.source, MODELS)
 
 
 def checked_settings(config: ModelConfig) -> dict[str, Any]:
     """The settings, held to the annotations of the model's constructor."""
-    return dict(vars(validate(_schema(config.source), config.settings, prefix="model.")))
+    source = source_of(config)
+    if _is_node_network(_find(source)) and config.graph not in HOSTS:
+        raise InputError(
+            f"{source} is a node network, which cannot run on graph: {config.graph}. "
+            f"Give it one of {', '.join(HOSTS)}."
+        )
+    return dict(vars(validate(_schema(source), config.settings, prefix="model.")))
 
 
 def modules_of(config: ModelConfig) -> list[str]:
-    """The modules that `create` imports by name: the model's, and its host's if it has one."""
-    hosted = config.source.startswith(NODE_NETWORKS)
-    return [
-        _module(source) for source in [config.source, *([HOSTS[config.graph]] if hosted else [])]
-    ]
+    """The modules that `create` may import by name: the model's, and its host's.
+
+    Only an import would tell whether a class from outside needs a host, so it counts as if it did.
+    """
+    source = source_of(config)
+    hosted = config.graph in HOSTS and (
+        source.module.startswith(NODE_NETWORKS) or not source.is_own
+    )
+    return [source.module, *([find_source(HOSTS[config.graph], MODELS).module] if hosted else [])]
 
 
-def _module(source: str) -> str:
-    module = source.partition(":")[0]
-    path = MODELS / f"{module.replace('.', '/')}.py"
-    if not path.is_file():
-        raise InputError(f"There is no model file {path}. Check `source` in the model's config.")
-    return f"gainer_cli.models.{module}"
-
-
-def _find(source: str) -> Any:
-    found = getattr(import_module(_module(source)), source.partition(":")[2], None)
+def _find(source: NamedCode) -> Any:
+    """A function must be the module's own, so that a name it only imports cannot be called."""
+    if not source.is_installed:
+        raise InputError(
+            f"There is no model file {source.module}, in gainer or on Python's path. {CHECK}"
+        )
+    found = source.load()
     if found is None:
-        raise InputError(f"There is no model class {source}. Check `source` in the model's config.")
+        raise InputError(f"There is no model class {source}. {CHECK}")
+    makes_a_model = inspect.isfunction(found) and found.__module__ == source.module
+    if not (makes_a_model or _is_model(found) or _is_node_network(found)):
+        raise InputError(f"{source} is neither a Model nor a NodeNetwork. {CHECK}")
+    if inspect.isabstract(found):
+        lacking = " and ".join(sorted(found.__abstractmethods__))
+        raise InputError(f"{source} does not define {lacking}. Add that to the class.")
     return found
 
 
+def _is_model(found: Any) -> bool:
+    return isinstance(found, type) and issubclass(found, Model)
+
+
+def _is_node_network(found: Any) -> bool:
+    if not isinstance(found, type) or _is_model(found):
+        return False
+    return issubclass(found, find_source("nodes.network:NodeNetwork", MODELS).load())
+
+
 @cache
-def _schema(source: str) -> type:
+def _schema(source: NamedCode) -> type:
     parameters = inspect.signature(_find(source), eval_str=True).parameters.values()
-    settings = [(p.name, p.annotation) for p in parameters if p.kind is p.KEYWORD_ONLY]
+    settings = [
+        (p.name, Any if p.annotation is p.empty else p.annotation)
+        for p in parameters
+        if p.kind is p.KEYWORD_ONLY
+    ]
     return make_dataclass("Settings", settings, bases=(Section,))

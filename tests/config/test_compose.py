@@ -26,7 +26,7 @@ tuned:
 def with_file(workspace, tmp_path):
     def with_file(name, content):
         path = tmp_path / "my conf, é" / name
-        path.parent.mkdir(parents=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content)
         return replace(workspace, config_dir=path.parents[1])
 
@@ -86,9 +86,37 @@ def test_a_vector_file_chooses_its_group(workspace, tmp_path):
         ("split", "name: random\nshotz: 3", "split.shotz=3 is not valid"),
         ("dataset", "name: mine\nabout: x\nreader: y", "dataset.task is missing"),
         ("dataset", "task: stc\nbrings: [a]", "`brings` in .*mine.yaml"),
+        ("dataset", "task: stc\nsettings: [a]", "`settings` in .*mine.yaml"),
+        ("dataset", "task: stc\nsettings: {tua: 1}", "Nearest: tau.* set in .*mine.yaml"),
+        ("model", "tuned: {all: 3}", "`tuned.all` in .*mine.yaml"),
+        ("model", "defaults: [absent]", "Could not load 'model/absent'"),
+        ("model", "defaults: [sgr]\nruns: {stc: {needs: {radius: no-such}}}", "needs.radius"),
+        ("model", "defaults: [sgr]\nruns: {stc: {source: my.file.py}}", "package.module:Name"),
+        ("split", "name: random\nname: kfold", "duplicate key"),
         ("model", "name: mine", "declares no task under `runs`"),
     ],
 )
 def test_a_broken_config_file_gives_one_message(with_file, group, content, message):
     with pytest.raises(InputError, match=message):
         compose([f"{group}=mine"], with_file(f"{group}/mine.yaml", content))
+
+
+@pytest.mark.parametrize("block", ["settings", "brings"])
+def test_a_data_sets_block_lies_between_two_of_the_models(with_file, block):
+    with_file("model/layered.yaml", LAYERED_MODEL)
+    dataset = "name: mine\ntask: stc\nabout: x\nreader: a:b\n"
+    settings = "{split: few-shot, train.epochs: 9, max_radius: 9, vectors: spacy}"
+    workspace = with_file("dataset/mine.yaml", f"{dataset}{block}: {settings}")
+    c = compose(["model=layered", "dataset=mine"], workspace)
+    assert (c.split.name, c.vectors.name, c.train.epochs, c.max_radius) == (
+        "few-shot",
+        "spacy",
+        9,
+        3,
+    )
+
+
+def test_a_users_task_file_still_brings_its_data_set_and_model(with_file):
+    workspace = with_file("task/tag.yaml", "name: tag\nbrings: {dataset: cora, model: gcn}")
+    config = compose(["task=tag"], workspace)
+    assert (config.dataset.name, config.model.name) == ("cora", "gcn")

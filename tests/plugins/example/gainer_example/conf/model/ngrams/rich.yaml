@@ -1,0 +1,2 @@
+pairs: true
+pieces: true

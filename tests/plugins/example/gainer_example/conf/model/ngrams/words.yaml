@@ -1,0 +1,2 @@
+pairs: false
+pieces: false

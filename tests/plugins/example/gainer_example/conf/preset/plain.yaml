@@ -1,0 +1,3 @@
+about: Class centres on words, pairs and pieces
+model: centroids
+model/ngrams: rich
