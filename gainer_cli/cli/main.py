@@ -11,7 +11,16 @@ from typing import Annotated
 import typer
 
 from gainer_cli import __version__
-from gainer_cli.cli import clean, labels, listing, own_data, reproduce, saved_models, stages
+from gainer_cli.cli import (
+    clean,
+    labels,
+    listing,
+    own_data,
+    reproduce,
+    saved_models,
+    settings,
+    stages,
+)
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import console, printable
 from gainer_cli.runtime.errors import RequestError
@@ -43,6 +52,7 @@ for stage, summary in STAGE_HELP.items():
 app.command("eval", rich_help_panel="Stages")(own_data.evaluate)
 app.command(rich_help_panel="Experiments")(stages.sweep)
 app.command(rich_help_panel="Experiments")(reproduce.reproduce)
+app.command(rich_help_panel="Experiments")(settings.config)
 app.command("list", rich_help_panel="Experiments")(listing.list_command)
 app.command(rich_help_panel="Experiments")(clean.clean)
 
