@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -31,10 +32,12 @@ PLAIN_SHAPE = {"hidden": 64, "dropout": 0.5}
 PLAIN_EPOCHS, PLAIN_LR, MLP_WEIGHT_DECAY = 150, 0.05, 5e-5
 # Weight decay is a prior, so with more labels than this it shrinks in proportion.
 FEW_LABELS = 500
-MOST_NODES = 200_000
+# Above the first size a graph always trains in batches, and above the second if its labels are
+# many. With fewer, the consistency loss over all nodes is worth its time.
+MOST_NODES, MOST_NODES_WITH_MANY_LABELS, MANY_LABELS = 200_000, 25_000, 5_000
 BATCHED_SHAPE = {"hidden": 128, "dropout": 0.2}
 BATCHED: dict[str, Any] = {"lr": 0.01, "weight_decay": 0.0, "validate_every": 1, "patience": 3}
-BATCHED_EPOCHS, BATCH_SIZE = 50, 4096
+BATCHED_EPOCHS, BATCHES, BATCH_SIZES = 50, 48, (256, 4096)
 
 
 class OneHop(SGR):
@@ -42,7 +45,88 @@ class OneHop(SGR):
         return super().prepare(replace(nodes, radius=torch.ones_like(nodes.radius)))
 
 
-class NodePlus(Model):
+class OfNetworks(Model):
+    """Trains several node networks, in the way that the graph's size and its labels call for."""
+
+    labels: Learnt[int] = 1
+    in_batches: Learnt[bool] = False
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(
+            self.setup.parts.adjacency(),
+            Backend(self.setup.config.engine, self.setup.config.device),
+        )
+
+    @cached_property
+    def own(self) -> NodeClassifier:
+        """The MLP on each node's own features."""
+        if self.in_batches:
+            return self._hosted(MLP, BATCHED_SHAPE, self._batched)
+        decay = self._relief * MLP_WEIGHT_DECAY
+        return self._hosted(MLP, PLAIN_SHAPE, replace(self._plain, weight_decay=decay))
+
+    def _size_up(self, data: TrainingData) -> None:
+        """A run without validation rows trains as those did whose choices it keeps."""
+        self.labels = len(data.labels)
+        most = MOST_NODES_WITH_MANY_LABELS if self.labels >= MANY_LABELS else MOST_NODES
+        large = self.graph.size > min(most, MOST_NODES)
+        self.in_batches = data.choices.get("in_batches", large)
+
+    @property
+    def _relief(self) -> float:
+        return min(1, FEW_LABELS / self.labels)
+
+    @property
+    def _relieved(self) -> TrainConfig:
+        train = self.setup.config.train
+        return replace(train, weight_decay=self._relief * train.weight_decay)
+
+    @property
+    def _plain(self) -> TrainConfig:
+        epochs = min(self._relieved.epochs, PLAIN_EPOCHS)
+        return replace(
+            self._relieved, epochs=epochs, lr=PLAIN_LR, validate_every=2, monitor="accuracy"
+        )
+
+    @property
+    def _batched(self) -> TrainConfig:
+        train = self.setup.config.train
+        size = train.batch_size or int(np.clip(self.labels // BATCHES, *BATCH_SIZES))
+        return replace(train, epochs=min(train.epochs, BATCHED_EPOCHS), batch_size=size, **BATCHED)
+
+    def _hosted(
+        self, network: type[NodeNetwork], settings: dict[str, Any], train: TrainConfig
+    ) -> NodeClassifier:
+        setup = replace(self.setup, config=replace(self.setup.config, train=train))
+        host = NodeClassifier(setup, network, settings)
+        host.graph = self.graph
+        return host
+
+    def recognises(self, items: Items) -> np.ndarray:
+        return self.own.recognises(items)
+
+
+class FeaturesAlone(OfNetworks):
+    """gainer-plus's MLP by itself, against which `fit` measures what the edges gain."""
+
+    def fit(self, data: TrainingData) -> Fitted:
+        self._size_up(data)
+        return self.own.fit(data)
+
+    def predict(self, items: Items) -> np.ndarray:
+        return self.own.predict(items)
+
+    def save(self, bundle: Bundle) -> None:
+        super().save(bundle)
+        self.own.save(bundle.child("own"))
+
+    def load(self, bundle: Bundle) -> None:
+        super().load(bundle)
+        self.own.load(bundle.child("own"))
+
+
+class NodePlus(OfNetworks):
     """gainer-plus on a graph of nodes. Four experts' logits are blended on validation data:
 
     1. `ConsistentRadius`, a network that smooths each node over its own radius;
@@ -52,14 +136,15 @@ class NodePlus(Model):
 
     With a fixed radius of 0 no expert may read the edges, so the GCN is left out.
 
-    A graph of over `MOST_NODES` is too large to pass through at every step. It is smoothed once,
-    so that the networks train in batches: SGR stands in for 1, and SGR over one hop for 4.
+    A large graph is too slow to pass through at every step. It is smoothed once, so that the
+    networks train in batches: SGR stands in for 1, and SGR over one hop for 4. In 2, the `known`
+    nodes then spread their labels in place of their probabilities.
     """
 
     weights: Learnt[list[float]]
-    labels: Learnt[int] = 1
-    in_batches: Learnt[bool] = False
     exclusive: Learnt[bool] = True
+    known: Learnt[np.ndarray | None] = None
+    known_labels: Learnt[np.ndarray | None] = None
 
     def __init__(
         self,
@@ -77,55 +162,38 @@ class NodePlus(Model):
         self.settings = shape | agreement
 
     @cached_property
-    def graph(self) -> Graph:
-        return Graph(
-            self.setup.parts.adjacency(),
-            Backend(self.setup.config.engine, self.setup.config.device),
-        )
-
-    @cached_property
     def networks(self) -> dict[str, NodeClassifier]:
-        train, radius = self.setup.config.train, self.setup.config.radius
-        relief = min(1, FEW_LABELS / self.labels)
-        train = replace(train, weight_decay=relief * train.weight_decay)
-        # DropNode scales what it keeps by 1 / (1 − dropout), which weakens the decay by its square.
-        decay = {"input_decay": train.weight_decay / (1 - self.settings["dropout"]) ** 2}
-        plain = replace(
-            train, epochs=min(train.epochs, PLAIN_EPOCHS), lr=PLAIN_LR, validate_every=2
-        )
-        plain = replace(plain, monitor="accuracy")
-        networks: dict[str, tuple[type[NodeNetwork], dict[str, Any], TrainConfig]]
         if self.in_batches:
-            batched = replace(train, epochs=min(train.epochs, BATCHED_EPOCHS), **BATCHED)
-            batched = replace(batched, batch_size=train.batch_size or BATCH_SIZE)
-            networks = {
-                "graph": (SGR, BATCHED_SHAPE | {"readout": "mean"}, batched),
-                "own": (MLP, BATCHED_SHAPE, batched),
-                "local": (OneHop, BATCHED_SHAPE | {"readout": "last"}, batched),
-            }
+            graph = self._hosted(SGR, BATCHED_SHAPE | {"readout": "mean"}, self._batched)
+            local = self._hosted(OneHop, BATCHED_SHAPE | {"readout": "last"}, self._batched)
         else:
-            networks = {
-                "graph": (ConsistentRadius, self.settings | decay, train),
-                "own": (MLP, PLAIN_SHAPE, replace(plain, weight_decay=relief * MLP_WEIGHT_DECAY)),
-                "local": (GCN, PLAIN_SHAPE | {"layers": 2}, plain),
-            }
-        if radius.name == "fixed" and not radius.hops:
-            del networks["local"]
-        return {name: self._hosted(*each) for name, each in networks.items()}
+            # DropNode scales by 1 / (1 − dropout), which weakens the decay by its square.
+            decay = self._relieved.weight_decay / (1 - self.settings["dropout"]) ** 2
+            settings = self.settings | {"input_decay": decay}
+            graph = self._hosted(ConsistentRadius, settings, self._relieved)
+            local = self._hosted(GCN, PLAIN_SHAPE | {"layers": 2}, self._plain)
+        radius = self.setup.config.radius
+        edgeless = radius.name == "fixed" and not radius.hops
+        return {"graph": graph, "own": self.own} | ({} if edgeless else {"local": local})
 
-    def _hosted(
-        self, network: type[NodeNetwork], settings: dict[str, Any], train: TrainConfig
-    ) -> NodeClassifier:
-        setup = replace(self.setup, config=replace(self.setup.config, train=train))
-        host = NodeClassifier(setup, network, settings)
-        host.graph = self.graph
-        return host
+    def _in_turn(self) -> Iterator[tuple[str, NodeClassifier]]:
+        """The MLP first. Smoothing would make a large graph's sparse features dense, so the others
+        read them through its first layer, which is linear and so commutes with smoothing."""
+        yield "own", self.own
+        others = {name: each for name, each in self.networks.items() if each is not self.own}
+        if self.known is not None:
+            narrowed = list(map(_through_first_layer, self.own.sources, self.own.network))
+            for each in others.values():
+                each.sources = narrowed
+        yield from others.items()
 
     def fit(self, data: TrainingData) -> Fitted:
-        self.in_batches, self.labels = self.graph.size > MOST_NODES, len(data.labels)
+        self._size_up(data)
         self.exclusive = target_of(data.labels).exclusive
+        if self.in_batches:
+            self.known, self.known_labels = data.train.rows, data.labels
         fitted = {}
-        for name, network in self.networks.items():
+        for name, network in self._in_turn():
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
             epochs = {"epochs": data.choices.get(f"{name}_epochs")}
             fitted[name] = network.fit(replace(data, choices=epochs, checkpoint=checkpoint))
@@ -135,8 +203,9 @@ class NodePlus(Model):
             logits = self._experts(data.validation)
             weights = blend_weights(logits, data.validation_labels, prior, DOUBT)
         self.weights = weights
-        epochs = {f"{name}_epochs": each.choices["epochs"] for name, each in fitted.items()}
-        return Fitted({"weights": weights, **epochs}, fitted["graph"].curve)
+        choices = {f"{name}_epochs": fitted[name].choices["epochs"] for name in self.networks}
+        choices |= {"weights": weights, "in_batches": self.in_batches}
+        return Fitted(choices, fitted["graph"].curve)
 
     def predict(self, items: Items) -> np.ndarray:
         logits = np.empty((len(items), self.setup.classes), np.float32)
@@ -159,6 +228,10 @@ class NodePlus(Model):
         network, chances = self.networks["graph"], mapped.empty(self.graph.size, self.setup.classes)
         for rows in network.chunks_of(np.arange(self.graph.size)):
             chances[rows] = self._target.chances(network.predict(Items(rows)))
+        if self.known_labels is not None:
+            known = self._target.indicator(self.known_labels, self.setup.classes)
+            for places in network.chunks_of(np.arange(known.shape[0])):
+                chances[np.asarray(self.known)[places]] = known[places].toarray()
         radius = network.sources[0].radius
         return smooth(self.graph, network.tensor(chances), radius, "mean").cpu().numpy()
 
@@ -169,11 +242,15 @@ class NodePlus(Model):
 
     def load(self, bundle: Bundle) -> None:
         super().load(bundle)
-        for name, network in self.networks.items():
+        for name, network in self._in_turn():
             network.load(bundle.child(name))
-
-    def recognises(self, items: Items) -> np.ndarray:
-        return self.networks["graph"].recognises(items)
 
     def radii(self, items: Items) -> np.ndarray | None:
         return self.networks["graph"].radii(items)
+
+
+@torch.no_grad()
+def _through_first_layer(nodes: Nodes, network: MLP) -> Nodes:
+    if isinstance(nodes.x, torch.Tensor):
+        return nodes
+    return replace(nodes, x=nodes.x @ network.get_parameter("layers.1.weight"))
