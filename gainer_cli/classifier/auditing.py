@@ -1,7 +1,7 @@
 """`audit`: the rows whose label is probably wrong, by what a model that never saw them says."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -31,17 +31,58 @@ TINY, LEAST_DOUBT = 1e-30, 1e-3
 MIXED_SHARE, FEWEST_MIXED = 0.25, 4
 
 
+@dataclass(frozen=True)
+class Doubts:
+    """`rows` are the listed ones, most doubtful first, each with its `suggested` class or tags."""
+
+    dataset: Dataset
+    rows: np.ndarray
+    suggested: list[list[str]]
+    doubt: np.ndarray
+    nearby: Nearby | None
+    checked: int
+    believed_wrong: int
+    conflicts: list[list[int]]
+    mixed_classes: list[dict[str, Any]]
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "checked": self.checked,
+            "unchecked": int(self.dataset.labelled.sum()) - self.checked,
+            "believed_wrong": self.believed_wrong,
+            "listed": len(self.rows),
+            "mixed_classes": self.mixed_classes,
+        }
+
+
 def audit(
     overrides: Sequence[str], workspace: Workspace, count: int | None, output: Path | None
 ) -> dict[str, Any]:
     data = workspace.user_data
     assert data, "the user's own table is audited"
     output = checked_output(output, [*data.files, *filter(None, [data.classes, data.edges])])
+    found = doubts(overrides, workspace, count, note)
+    dataset, rows, separator = found.dataset, found.rows, data.tags or DEFAULT_SEPARATOR
+    assert dataset.origins is not None
+    added = {
+        "suggested": [separator.join(names) or NO_TAG for names in found.suggested],
+        "doubt": found.doubt.round(DECIMALS).tolist(),
+        "evidence": found.nearby.quoted(rows) if found.nearby else [""] * len(rows),
+    }
+    write_rows(data, dataset.origins[rows], dataset.origins[dataset.labelled], added, output)
+    conflicts = [_conflict(dataset, group, data.files) for group in found.conflicts]
+    return {"path": str(output) if output else None, **found.summary(), "conflicts": conflicts}
+
+
+def doubts(
+    overrides: Sequence[str], workspace: Workspace, count: int | None, say: Callable[[str], None]
+) -> Doubts:
+    """Without a `count`, those that are believed wrong."""
     config = composed(overrides, workspace)
     task = on_all_labels(config, workspace)
     dataset = cautions.checked_data(task)
     cautions.require_learnable(task, dataset)
-    assessment = assess(replace(config, split=_folds_for(dataset)), workspace, note)
+    assessment = assess(replace(config, split=_folds_for(dataset)), workspace, say)
     rows, scores = assessment.tested.rows, assessment.tested.scores
     labels, nearby = dataset.labels[rows], Nearby.of(task, dataset)
     answers, target = assessment.answering(scores, Request()), target_of(labels)
@@ -54,28 +95,17 @@ def audit(
     doubt = expit(log_odds)
     believed = int((doubt >= BELIEVED_WRONG).sum())
     listed = np.argsort(-log_odds, kind="stable")[: believed if count is None else count]
-
-    assert dataset.origins is not None
-    labelled, separator = dataset.labelled, data.tags or DEFAULT_SEPARATOR
-    added = {
-        "suggested": [
-            separator.join(names_in(better[i], dataset.classes)) or NO_TAG for i in listed
-        ],
-        "doubt": doubt[listed].round(DECIMALS).tolist(),
-        "evidence": nearby.quoted(rows[listed]) if nearby else [""] * len(listed),
-    }
-    write_rows(data, dataset.origins[rows[listed]], dataset.origins[labelled], added, output)
-    return {
-        "path": str(output) if output else None,
-        "checked": len(rows),
-        "unchecked": int(labelled.sum()) - len(rows),
-        "believed_wrong": believed,
-        "listed": len(listed),
-        "conflicts": [
-            _conflict(dataset, group, data.files) for group in cautions.conflicts(dataset)
-        ],
-        "mixed_classes": _mixed_classes(labels, answers.given, dataset.classes),
-    }
+    return Doubts(
+        dataset,
+        rows[listed],
+        [names_in(better[i], dataset.classes) for i in listed],
+        doubt[listed],
+        nearby,
+        len(rows),
+        believed,
+        cautions.conflicts(dataset),
+        _mixed_classes(labels, answers.given, dataset.classes),
+    )
 
 
 def _against_classes(

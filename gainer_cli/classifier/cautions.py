@@ -104,7 +104,7 @@ def require_learnable(task: Task, dataset: Dataset) -> None:
 def near_copies(dataset: Dataset) -> int:
     """The labelled rows that repeat another, or nearly. Says so, and warns of conflicts."""
     rows = np.flatnonzero(dataset.labelled)
-    if dataset.texts is None or dataset.edges is not None or dataset.cells:
+    if dataset.texts is None or dataset.edges is not None or _has_more(dataset):
         return 0
     groups = near_copy_groups(dataset.texts)
     count = len(rows) - len(np.unique(groups[rows]))
@@ -123,9 +123,14 @@ def near_copies(dataset: Dataset) -> int:
     return count
 
 
+def _has_more(dataset: Dataset) -> bool:
+    """Than its texts, so that rows with the same text may well differ."""
+    return bool(dataset.cells) or dataset.features is not None
+
+
 def conflicts(dataset: Dataset, groups: np.ndarray | None = None) -> list[list[int]]:
     """The groups of near-copies whose labels differ. A sign such as ? or :) may be the reason."""
-    if not dataset.texts or dataset.cells:
+    if not dataset.texts or _has_more(dataset):
         return []
     tokenize, copies = Tokenizer("symbols"), defaultdict(list)
     groups = near_copy_groups(dataset.texts) if groups is None else groups

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.classifier import cautions, tuning
-from gainer_cli.classifier.assessment import FEWEST_FOLDS, assess, assessment_split
+from gainer_cli.classifier.assessment import FEWEST_FOLDS, Assessment, assess, assessment_split
 from gainer_cli.classifier.calibrating import calibrated, sample_of, shares_answered
+from gainer_cli.classifier.graph_facts import graph_facts
 from gainer_cli.classifier.model_folder import check_destination, manifest_at, writing
 from gainer_cli.classifier.overview import overview
 from gainer_cli.classifier.predicting import checked_output
@@ -35,12 +36,13 @@ DEFAULT_MODEL = "gainer-plus"
 @dataclass(frozen=True)
 class FitOptions:
     """`values` are the labels as Python was given them, by their text, and `columns` the tags of
-    its 0/1 matrix."""
+    its 0/1 matrix. `assessed` is handed the assessment, if there is one."""
 
     say: Callable[[str], None] = note
     values: Mapping[str, Any] | None = None
     report: Path | None = None
     columns: list[str] | None = None
+    assessed: Callable[[Assessment], None] | None = None
 
 
 def fit(
@@ -99,7 +101,10 @@ def fit(
         "validation": assessment.scores if assessment else None,
         "answered": shares_answered(answering),
         **({"tuning": final.verdict.summary()} if final.verdict else {}),
+        "graph": graph_facts(task, assessment),
     }
+    if assessment and options.assessed:
+        options.assessed(assessment)
     replaced = _earlier_model(destination)
     with writing(destination, summary) as folder:
         save_run(task, run, model, answering, overrides, folder)

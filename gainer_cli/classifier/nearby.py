@@ -39,11 +39,14 @@ class Nearby:
             gaps[members] = apart[:, :others].sum(axis=1) / max(others, 1)
         return cls(dataset, nearest, gaps)
 
+    def listed(self, rows: np.ndarray) -> list[list[int]]:
+        return [[j for j in row if j >= 0] for row in self.nearest[rows].tolist()]
+
     def quoted(self, rows: np.ndarray) -> list[str]:
         texts = self.dataset.texts or []
         return [
-            " | ".join(f"{label_at(self.dataset, j)}: {shortened(texts[j])}" for j in row if j >= 0)
-            for row in self.nearest[rows]
+            " | ".join(f"{label_at(self.dataset, j)}: {shortened(texts[j])}" for j in row)
+            for row in self.listed(rows)
         ]
 
 

@@ -1,5 +1,6 @@
 """The training rows that a prediction is nearest to, as a person would look them up."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -30,18 +31,8 @@ class TrainingRows:
 
     @cached_property
     def _labels(self) -> np.ndarray | None:
-        labels: np.ndarray | None = self.saved.bundle.get("labels")
-        of_nodes = self.saved.about.node_labels
+        labels, of_nodes = self.saved.remembered.labels, self.saved.about.node_labels
         return np.array(of_nodes) if labels is None and of_nodes else labels
-
-    @cached_property
-    def _files(self) -> list[str]:
-        return self.saved.bundle.get("files") or []
-
-    @cached_property
-    def _origins(self) -> np.ndarray | None:
-        origins: np.ndarray | None = self.saved.bundle.get("origins")
-        return origins
 
     def nearest(self, scores: Scores) -> list[list[Neighbour]]:
         if scores.nearest is None or scores.similarities is None or self._labels is None:
@@ -63,13 +54,15 @@ class TrainingRows:
         ids, answering = self.saved.about.ids, self.saved.answering
         separator = answering.separator if isinstance(answering, TagAnswering) else ""
 
-        def origin(each: Neighbour) -> list[int]:
-            return [0, each.position] if self._origins is None else self._origins[each.position]
+        files, origins = self.saved.remembered.files, self.saved.remembered.origins
 
-        fields = {
+        def origin(each: Neighbour) -> list[int]:
+            return [0, each.position] if origins is None else list(origins[each.position])
+
+        fields: dict[str, Callable[[Neighbour], Any]] = {
             "labels": lambda n: "" if n.names is None else separator.join(n.names) or NO_TAG,
             **({"ids": lambda n: ids[n.position]} if ids else {}),
-            **({"files": lambda n: self._files[origin(n)[0]]} if self._files else {}),
+            **({"files": lambda n: files[origin(n)[0]]} if files else {}),
             "rows": lambda n: int(origin(n)[1]) + 1,
             "similarities": lambda n: n.similarity,
         }

@@ -58,6 +58,7 @@ def export_wheel(folder: Path, name: str | None, output: Path) -> dict[str, Any]
 
 
 def _require_the_runtime_alone(saved: SavedModel) -> None:
+    saved.require_texts_or_nodes()
     if not saved.needs_torch:
         return
     if not saved.bundle.has(SCORER):

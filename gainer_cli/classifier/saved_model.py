@@ -8,13 +8,16 @@ from typing import Any
 from gainer_cli import __version__
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.classifier.about import About
+from gainer_cli.classifier.embedding_scorer import EmbeddingScorer
 from gainer_cli.classifier.model_folder import Files, read_files, writing
+from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.errors import InputError, MissingCodeError
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import HeldBundle
-from gainer_cli.runtime.classifier import ANSWERING, read_scorer
+from gainer_cli.runtime.classifier import ANSWERING, SCORER, read_scorer
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.scores import Scorer
+from gainer_cli.runtime.text_scorer import TextScorer
 
 
 class SavedModel:
@@ -50,6 +53,21 @@ class SavedModel:
     def on_nodes(self) -> bool:
         return self.about.task == "tag"
 
+    @cached_property
+    def remembered(self) -> Remembered:
+        return Remembered.open(self.bundle)
+
+    @property
+    def on_embeddings(self) -> bool:
+        return bool(self.remembered.embedded)
+
+    def require_texts_or_nodes(self) -> None:
+        if self.on_embeddings:
+            raise InputError(
+                f"{self.name} was fitted on embeddings, which only Python can give it. Open it "
+                "with GainerClassifier.load."
+            )
+
     @property
     def needs_torch(self) -> bool:
         return self.bundle.has("model") or self.bundle.has("parts")
@@ -72,6 +90,8 @@ class SavedModel:
         )
 
     def _scorer(self) -> Scorer[Any]:
+        if self.on_embeddings:
+            return EmbeddingScorer(TextScorer.read(self.bundle.child(SCORER)))
         if not self.needs_torch:
             return read_scorer(self.bundle)
         from gainer_cli.classifier.torch_scorer import torch_scorer

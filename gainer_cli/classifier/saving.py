@@ -9,6 +9,7 @@ import numpy as np
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.artifacts.store import Artifact
 from gainer_cli.classifier.about import About, FittedColumns
+from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.models.base import Model
@@ -67,11 +68,15 @@ def save_run(
     answering.write(folder.child(ANSWERING))
     if (texts := task.dataset.texts) and not ids:
         folder.put("learnt", np.unique(fingerprints(texts[row] for row in task.rows.train)))
-    if ids or (isinstance(scorer, TextScorer) and task.config.keep_texts):
-        folder.put("labels", labels.astype(np.int16 if labels.ndim == 1 else np.int8))
-        if data.more_files:
-            folder.put("files", [file.name for file in data.files])
-            folder.put("origins", np.asarray(task.dataset.origins, np.int32))
+    holds_rows = bool(ids or (isinstance(scorer, TextScorer) and task.config.keep_texts))
+    several = holds_rows and data.more_files
+    Remembered(
+        labels.astype(np.int16 if labels.ndim == 1 else np.int8) if holds_rows else None,
+        [file.name for file in data.files] if several else None,
+        np.asarray(task.dataset.origins, np.int32) if several else None,
+        task.dataset.descriptions if data.classes else None,
+        True if data.matrix and not ids else None,
+    ).write(folder)
 
 
 def _standalone(model: Model, keep_texts: bool) -> RuntimeScorer | None:

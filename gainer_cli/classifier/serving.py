@@ -62,6 +62,7 @@ def serve(folder: Path, host: str, port: int) -> None:
 
 
 def application(saved: SavedModel) -> FastAPI:
+    saved.require_texts_or_nodes()
     if saved.on_nodes:
         raise InputError(f"{saved.name} classifies the nodes of a graph. Use `gainer predict`.")
     classifier, description = Classifier(saved.predictor), describe(saved)

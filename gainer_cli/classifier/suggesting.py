@@ -9,11 +9,12 @@ from gainer_cli.classifier.fitting import composed, on_all_labels
 from gainer_cli.classifier.listing_rows import write_rows
 from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.several_files import open_own
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
-from gainer_cli.stages.suggesting import suggestions
+from gainer_cli.stages.suggesting import Suggestions, suggestions
 
 
 def suggest(
@@ -21,7 +22,6 @@ def suggest(
 ) -> None:
     assert workspace.user_data, "rows are suggested from the user's own table"
     data = replace(workspace.user_data, picking=True)
-    workspace = replace(workspace, user_data=data)
     output = checked_output(output, [*data.files, *filter(None, [data.classes])])
     if data.edges:
         raise InputError("Rows are suggested by their texts alone. Leave --edges out.")
@@ -31,20 +31,28 @@ def suggest(
                 note(
                     "Every row counts as unlabelled. To use the column 'label', add --label label."
                 )
+    dataset, picked = pick(overrides, workspace, count, at_random)
+
+    assert dataset.origins is not None
+    guesses = as_cells({"suggested": picked.guesses}, data.tags or DEFAULT_SEPARATOR)
+    origins, label = dataset.origins, data.label or "label"
+    write_rows(data, origins[picked.rows], origins[~dataset.labelled], guesses, output, label)
+    if output:
+        note(f"Wrote {len(picked.rows):,} row(s) to {output}. Fill in its column '{label}'.")
+
+
+def pick(
+    overrides: Sequence[str], workspace: Workspace, count: int, at_random: bool
+) -> tuple[Dataset, Suggestions]:
+    assert workspace.user_data
+    workspace = replace(workspace, user_data=replace(workspace.user_data, picking=True))
     task = on_all_labels(composed(overrides, workspace), workspace)
     dataset = cautions.checked_data(task)
-    unlabelled = ~dataset.labelled
-    if not unlabelled.any():
+    if dataset.labelled.all():
         raise InputError("Every row has a label. Add a file of unlabelled texts to pick from.")
     cautions.require_learnable(task, dataset)
     cautions.check_against_encoder(task, dataset.texts or [])
     picked = suggestions(task, count, len(dataset.classes) > 1, at_random)
     if len(picked.rows) < count:
         note(f"Only {len(picked.rows):,} distinct text(s) are still without a label.")
-
-    assert dataset.origins is not None
-    guesses = as_cells({"suggested": picked.guesses}, data.tags or DEFAULT_SEPARATOR)
-    origins, label = dataset.origins, data.label or "label"
-    write_rows(data, origins[picked.rows], origins[unlabelled], guesses, output, label)
-    if output:
-        note(f"Wrote {len(picked.rows):,} row(s) to {output}. Fill in its column '{label}'.")
+    return dataset, picked

@@ -51,6 +51,7 @@ class Source:
 
 def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
     """Columns that are not named are those that the model was fitted on."""
+    saved.require_texts_or_nodes()
     columns = saved.about.columns
     if spec.edges and not saved.on_nodes:
         raise InputError("--edges is for a model that was fitted with edges. Leave it out.")

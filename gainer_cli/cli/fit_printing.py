@@ -15,6 +15,8 @@ def show_fit(result: Result, source: list[str]) -> None:
         show_report(scores["method"], scores)
         _show_answered(result["answered"], "Tags kept" if "micro_f1" in scores else "Rows answered")
         line()
+    if result["graph"]:
+        _show_graph(result["graph"])
     if result["overview"]:
         _show_overview(result["overview"])
         _show_how_to_check(result["path"], source)
@@ -51,6 +53,20 @@ def _show_answered(shares: dict[str, float | None], what: str) -> None:
         for precision, share in shares.items()
     )
     line(f"{what} with `predict --precision`: {', '.join(parts)}.")
+
+
+def _show_graph(graph: Result) -> None:
+    isolated = f"; {graph['isolated']:,} node(s) have none" if graph["isolated"] else ""
+    line(
+        f"The graph has {graph['nodes']:,} nodes and {graph['edges']:,} edges"
+        f"{isolated or '; no node is isolated'}."
+    )
+    if alone := graph["features_alone"]:
+        line(
+            f"The features alone give {_accuracy(alone)}. With the edges, the model gains "
+            f"{100 * graph['gain']:+.1f} points."
+        )
+    line()
 
 
 def _show_overview(overview: Result) -> None:

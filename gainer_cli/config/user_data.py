@@ -18,6 +18,7 @@ class UserData:
     """With `picking`, rows are being chosen for labelling, and no class need be known yet.
 
     With `lines`, no text column was named, and so a .txt file holds one text a line.
+    `matrix` is a file of the rows' embeddings, or with `edges` of the nodes' features.
     """
 
     file: Path
@@ -39,6 +40,7 @@ class UserData:
     edge_weight: str | None = None
     directed: bool = False
     lines: bool = False
+    matrix: Path | None = None
 
     @property
     def files(self) -> tuple[Path, ...]:

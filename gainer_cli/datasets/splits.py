@@ -68,10 +68,10 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
 def groups_of(dataset: Dataset) -> np.ndarray:
     """Rows share a group if they are declared to, or have the same text but for case and spacing.
 
-    In a graph, nodes are distinct whatever their texts.
+    In a graph, nodes are distinct whatever their texts. Embeddings have no texts of their own.
     """
     rows = len(dataset.strata)
-    if dataset.texts is None or dataset.edges is not None:
+    if dataset.texts is None or dataset.edges is not None or dataset.features is not None:
         return np.arange(rows) if dataset.groups is None else dataset.groups
     other_columns = (dataset.cells or {}).values()
     same_text = numbered(zip(map(plain, dataset.texts), *other_columns, strict=True))

@@ -10,7 +10,13 @@ from gainer_cli.graphs.stored import NodeFeatures
 from gainer_cli.models.parts import Parts
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
-from gainer_cli.tasks.stc_text_graph import exported_encoder, text_graph_parts, text_vectors
+from gainer_cli.tasks.stc_text_graph import (
+    embedded,
+    exported_encoder,
+    given_vectors,
+    text_graph_parts,
+    text_vectors,
+)
 from gainer_cli.tasks.stc_views import view_parts
 from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
 from gainer_cli.tasks.task import Task
@@ -43,8 +49,13 @@ class ShortTextTask(Task):
     def text_tools(self) -> Artifacts:
         return super().text_tools() | self._exported
 
+    def item_parts(self) -> Artifacts:
+        return super().item_parts() | ({"encodings": self.encodings} if embedded(self) else {})
+
     @cached_property
     def encodings(self) -> Artifact:
+        if embedded(self):
+            return given_vectors(self)
         if self._exported:
             return text_vectors(self, self._exported["exported"])
         return self.text.encoded()

@@ -23,6 +23,7 @@ from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks import runtime_encodings
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
+from gainer_cli.text.encodings import Encodings
 from gainer_cli.text.lsa import fit_lsa
 from gainer_cli.text.stored import ClassNames
 
@@ -52,11 +53,24 @@ def vectors_of(
     return task.artifact("preprocess", name, build, {"texts": checksum}, {"encoder": exported})
 
 
+def embedded(task: Task) -> bool:
+    """Whether the rows are the user's own embeddings, which then take an encoder's place."""
+    return task.config.model.graph == "text" and task.stored.has("features")
+
+
+def given_vectors(task: Task) -> Artifact:
+    def build(draft: Draft) -> None:
+        Encodings(unit_rows(np.asarray(task.stored.open().features))).write(draft)
+
+    content = {"vectors": task.stored.checksum("features.npy")}
+    return task.artifact("preprocess", task.named("embeddings"), build, content)
+
+
 def text_graph_parts(task: Task) -> Artifacts:
     """Validation and test texts never enter the graph."""
     rows = np.sort(np.append(task.rows.train, task.rows.unlabelled))
     content = _texts(task) | {"rows": hashlib.sha256(rows.data).hexdigest()}
-    lsa = {} if task.needs.encodings else {"lsa": _lsa(task, rows, content)}
+    lsa = {} if task.needs.encodings or embedded(task) else {"lsa": _lsa(task, rows, content)}
     neighbours = task.config.graph.neighbours
 
     def build(draft: Draft) -> Summary:
@@ -105,8 +119,12 @@ def _class_names(task: Task, lsa: Artifacts) -> Artifact:
     classes, tools = task.dataset.classes, task.text_tools()
     texts = list(map(meaning, classes, task.dataset.descriptions or [""] * len(classes)))
 
+    given = {"encodings": task.encodings} if embedded(task) else {}
+
     def build(draft: Draft) -> None:
-        if lsa:
+        if given:
+            vectors = np.zeros((len(texts), Encodings.open(task.encodings).encodings.shape[1]))
+        elif lsa:
             tokens = Tokens.of(map(Tokenizer.read(task.text.tokenizer), texts))
             vectors = LSA.read(lsa["lsa"])(tokens)
         else:
@@ -117,4 +135,4 @@ def _class_names(task: Task, lsa: Artifacts) -> Artifact:
         ClassNames(texts, unit_rows(vectors) * telling[:, None]).write(draft)
 
     name = task.named("class-names")
-    return task.artifact("build-graph", name, build, {"texts": texts}, tools | lsa)
+    return task.artifact("build-graph", name, build, {"texts": texts}, tools | lsa | given)

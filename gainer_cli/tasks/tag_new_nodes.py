@@ -25,7 +25,7 @@ def extend(
     folder: Path,
     count: int,
     texts: list[str] | None,
-    numbers: np.ndarray | None,
+    numbers: np.ndarray | sparse.csr_array | None,
     edges: Edges,
 ) -> Parts:
     """`parts` for the old nodes followed by `count` new ones, in the same order.
@@ -61,17 +61,27 @@ def _describe(
     parts: Parts,
     source: str,
     texts: list[str] | None,
-    numbers: np.ndarray | None,
+    numbers: np.ndarray | sparse.csr_array | None,
     links: sparse.csr_array,
 ) -> np.ndarray | sparse.csr_array:
     part = parts.feature_sources()[source]
     if source == "structure":
         return Structure.read(part)(links)
-    if source == "numbers":
-        if numbers is None:
-            raise InputError("This model reads numeric features. Give them for the new nodes too.")
-        return Standardiser.read(part)(numbers)
     from_words = source == "bow" and "words" in part.names()
+    if source == "numbers" or (source == "bow" and not from_words):
+        width = NodeFeatures.read(part).features.shape[1]
+        if numbers is None or numbers.shape[1] != width:
+            raise InputError(
+                f"This model reads {width:,} number(s) for each node. Give them for the new "
+                "nodes too."
+            )
+        if source == "numbers":
+            return Standardiser.read(part)(
+                numbers if isinstance(numbers, np.ndarray) else numbers.toarray()
+            )
+        if numbers.min() < 0:
+            raise InputError("This model reads counts. Give the new nodes no negative numbers.")
+        return scaled_words(sparse.csr_array(numbers, dtype=np.float32), config.features)
     if not from_words and (source != "text" or config.features.published_embeddings):
         raise InputError(
             f"The features '{source}' came with the data set, so new nodes cannot be given them. "

@@ -99,7 +99,7 @@ class Task(Builder, ABC):
             np.arange(self.stored.size),
             self.dataset.texts or [],
             Tokens.read(self.text.tokens) if self.needs.tokens else None,
-            Encodings.open(self.encodings).encodings if self.needs.encodings else None,
+            Encodings.open(self.encodings).encodings if "encodings" in self.item_parts() else None,
         )
 
     @classmethod

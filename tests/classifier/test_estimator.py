@@ -104,7 +104,7 @@ def test_save_destroys_nothing(quick):
         (TEXTS, ["a"] * 8, "at least two"),
         (TEXTS, np.linspace(0, 1, 8), "continuous"),
         (TEXTS, 2 * np.eye(8), "8 columns"),
-        (np.eye(8), LABELS, "not text"),
+        (pd.DataFrame({"text": TEXTS, "size": range(8)}), LABELS, "not text"),
         ([""] * 8, LABELS, "Every text in X is empty"),
     ],
 )

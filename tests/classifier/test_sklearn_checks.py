@@ -33,7 +33,7 @@ class OnNumbers(GainerClassifier):
         return super().fit(spelt(X), y, sample_weight)
 
     def _rows(self, X):
-        return spelt(X), None
+        return spelt(X)
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()

@@ -10,12 +10,14 @@ from gainer_cli.datasets import class_names
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
 from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.embeddings import copy_groups
 from gainer_cli.datasets.other_columns import described, require_readable
 from gainer_cli.datasets.several_files import read_merged
 from gainer_cli.datasets.tables.edges import Edges, read_edges
 from gainer_cli.datasets.tags import tags_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
+from gainer_cli.runtime.bundle import Bundle
 
 
 def read_user_data(data: UserData) -> Dataset:
@@ -28,12 +30,15 @@ def read_user_data(data: UserData) -> Dataset:
     other_columns = {} if data.edges else {name: cells.columns[name] for name in data.features}
     columns = [described(name, column) for name, column in other_columns.items()]
     require_readable(cells, columns, list(other_columns))
+    features = cells.numbers(data.features) if data.features and data.edges else None
+    if data.matrix:
+        features = Bundle(data.matrix.parent).get(data.matrix.stem)
     dataset = replace(
         _labelled(cells, data),
         texts=texts,
-        features=cells.numbers(data.features) if data.features and data.edges else None,
+        features=features,
         cells=other_columns or None,
-        groups=_groups(cells, texts, data),
+        groups=_groups(cells, texts, features, data),
         ids=ids,
         origins=merged.origins,
     )
@@ -87,14 +92,17 @@ def _labelled(cells: Cells, data: UserData) -> Dataset:
     return Dataset.with_names([each[0] if each else "" for each in tags], descriptions)
 
 
-def _groups(cells: Cells, texts: list[str] | None, data: UserData) -> np.ndarray | None:
+def _groups(
+    cells: Cells, texts: list[str] | None, embeddings: np.ndarray | None, data: UserData
+) -> np.ndarray | None:
     """A row with an empty group is a group of its own. A graph's nodes are never copies."""
     names = cells.columns[data.group] if data.group else None
     declared = None if names is None else numbered(n or row for row, n in enumerate(names))
     if texts is None or data.edges:
         return declared
     others = (cells.columns[name] for name in data.features)
-    copies = numbered(zip(near_copy_groups(texts).tolist(), *others, strict=True))
+    alike = near_copy_groups(texts) if embeddings is None else copy_groups(embeddings)
+    copies = numbered(zip(alike.tolist(), *others, strict=True))
     return copies if declared is None else joined_groups(copies, declared)
 
 

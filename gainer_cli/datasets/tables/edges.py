@@ -7,8 +7,10 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
+from scipy import sparse
 
 from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables.cells import decoded_lines
@@ -42,12 +44,28 @@ def read_edges(
     index = {name: place for place, name in enumerate(ids)}
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file of edges.")
+    if path.suffix == ".npz":
+        return _of_matrix(path, len(ids), weighted=bool(weight))
     source = Source.of(path)
     if source.suffix in (*JSON, *PARQUET, *EXCEL, *UNREADABLE):
         with open_table(path, ENDS, replace(table_format, sheet=None)) as table:
             return _edges(path, (table.columns, table.records), index, weight)
     with closing(decoded_lines(source.checked().open(), table_format.encoding, str(path))) as lines:
         return _edges(path, _listed(lines, str(path), index, table_format), index, weight)
+
+
+def _of_matrix(path: Path, nodes: int, weighted: bool) -> Edges:
+    """Entry (i, j) leads from the i-th node to the j-th."""
+    try:
+        entries = sparse.coo_array(sparse.load_npz(path))
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        raise InputError(f"{path} is not a file that scipy.sparse.save_npz wrote.") from None
+    if entries.shape != (nodes, nodes):
+        raise InputError(f"{path} is {entries.shape}. Give it a row and a column for each node.")
+    if not (np.isfinite(entries.data) & (entries.data >= 0)).all():
+        raise InputError(f"{path} has a negative or missing entry. Write numbers of 0 or more.")
+    ends, values = np.column_stack([entries.row, entries.col]).astype(np.int64), entries.data
+    return Edges(ends, values.astype(np.float64)) if weighted else Edges(ends[values > 0])
 
 
 def _edges(path: Path, contents: Contents, index: Mapping[str, int], weight: str | None) -> Edges:

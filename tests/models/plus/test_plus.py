@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import normalize
 
+from gainer_cli import GainerNodeClassifier
 from gainer_cli.config.compose import compose
 from gainer_cli.config.user_data import UserData
 from gainer_cli.errors import InputError
@@ -96,6 +97,19 @@ def test_a_large_graph_trains_in_batches_from_files(
     own = planted(workspace, tmp_path, informative)
     result = run("eval", "model=gainer-plus train.batch_size=32", own)
     assert result["test"]["accuracy"] > 0.95 and result["choices"]["graph_epochs"] <= 50
+
+
+def test_many_labels_train_in_batches_on_sparse_words_and_spread(tmp_path, monkeypatch):
+    """Chains of four nodes share a class, which the words tell in half of the chains only."""
+    monkeypatch.setattr("gainer_cli.models.plus.nodes.MOST_NODES_WITH_MANY_LABELS", 799)
+    monkeypatch.setattr("gainer_cli.models.plus.nodes.MANY_LABELS", 300)
+    rng, nodes = np.random.default_rng(0), np.arange(800)
+    truth, hidden = rng.integers(3, size=200).repeat(4), nodes % 4 == 1
+    texts = [f"word{c} thing" if n < 400 else "thing" for n, c in enumerate(truth)]
+    pairs = [(n, n + 1) for n in nodes if n % 4 != 3]
+    fitted = GainerNodeClassifier(overrides=["split=random", "train.batch_size=32"])
+    fitted.fit(pairs, np.where(hidden, None, truth), X=texts).save(tmp_path / "model")
+    assert GainerNodeClassifier.load(tmp_path / "model").score(hidden, truth[hidden]) > 0.95
 
 
 def test_with_radius_zero_nodes_gain_nothing_from_the_edges(run, workspace, tmp_path):

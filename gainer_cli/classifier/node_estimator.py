@@ -1,0 +1,198 @@
+"""The Python API for the nodes of a graph."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.utils.validation import check_is_fitted
+
+from gainer_cli.classifier.nodes import Arrivals
+from gainer_cli.classifier.python.base import Estimator
+from gainer_cli.classifier.python.columns import untensored
+from gainer_cli.classifier.python.graphs import GivenFeatures, GivenGraph, node_ids
+from gainer_cli.classifier.python.table import TrainingTable
+from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.errors import InputError
+from gainer_cli.progress import warn
+from gainer_cli.tasks.tag_links import Linking
+
+JOINING = ("X", "edges", "edge_weight")
+
+
+class GainerNodeClassifier(Estimator):
+    """Classifies the nodes of one graph, as `gainer fit --edges` does, and saves the same folder.
+
+    Parameters
+    ----------
+    model, preset, encoder, seed, overrides, outputs, class_weight : as for `GainerClassifier`
+    directed : an edge informs its target only
+
+    Attributes
+    ----------
+    classes_, validation_, held_back_, held_back_proba_ : as for `GainerClassifier`
+    graph_ : its nodes, edges and isolated nodes, and the gain over the features alone
+    """
+
+    def __init__(
+        self,
+        model: str = "gainer-plus",
+        *,
+        preset: str | None = None,
+        encoder: str | None = None,
+        seed: int = 0,
+        overrides: Sequence[str] = (),
+        outputs: str | Path | None = None,
+        class_weight: str | Mapping[Any, float] | None = None,
+        directed: bool = False,
+    ) -> None:
+        self.model = model
+        self.preset = preset
+        self.encoder = encoder
+        self.seed = seed
+        self.overrides = overrides
+        self.outputs = outputs
+        self.class_weight = class_weight
+        self.directed = directed
+
+    def fit(self, graph: Any, y: Any = None, **about: Any) -> Self:
+        """`graph` is pairs of ids, a SciPy sparse matrix, or a PyG or DGL graph.
+
+        y has a label or None for each node. `about` may hold:
+
+        X : a text, or a row of numbers, for each node; without, the structure alone is used
+        ids : what the pairs call the nodes; without, they count from 0
+        edge_weight : a number for each edge, or the name under which the graph holds them
+        groups : nodes that share a value stay on one side of every split
+
+        A PyG or DGL graph brings its own X and y. If it has `train_mask` or `val_mask`, only
+        those nodes' labels are read.
+        """
+        return self._fit(self._table(graph, y, **about))
+
+    def audit(self, graph: Any, y: Any = None, n: int | None = None, **about: Any) -> pd.DataFrame:
+        """The nodes whose label is probably wrong. See `GainerClassifier.audit`."""
+        return self._audit(self._table(graph, y, **about), n)
+
+    def predict(self, nodes: Iterable[Any] | None = None, **options: Any) -> np.ndarray:
+        """The label of each of those ids, or of every node that was fitted, in order.
+
+        New ids need `X`, with a row for each of `nodes`, and `edges`, perhaps with `edge_weight`.
+        They join the graph for this call only. The other options are those of `gainer predict`.
+        """
+        asked, request = self._asked(nodes, options)
+        return self._answerer().predict(asked, **request)
+
+    def predict_proba(self, nodes: Iterable[Any] | None = None, **joining: Any) -> np.ndarray:
+        asked, request = self._asked(nodes, joining)
+        return self._answerer().predict_proba(asked, **request)
+
+    def answer(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[dict[str, Any]]:
+        """For each node, what `gainer predict` adds to its row."""
+        asked, request = self._asked(nodes, options)
+        return self._answerer().answer(asked, **request)
+
+    def explain(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[dict[str, Any]]:
+        """As `answer`, with `explanation`, `radius` and `neighbours`."""
+        asked, request = self._asked(nodes, options)
+        return self._answerer().explain(asked, **request)
+
+    def score(self, nodes: Iterable[Any] | None, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy on those of the nodes that have a label in y."""
+        return self._accuracy(self._asked(nodes, {})[0], untensored(y), sample_weight)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> Self:
+        """Open a folder that `save` or `gainer fit --edges` wrote."""
+        saved = SavedModel.open(Path(folder))
+        if not saved.on_nodes:
+            raise InputError(f"{folder} classifies texts. Use GainerClassifier.load.")
+        directed = Linking.read(saved.bundle.child("parts/graph")).directed
+        return cls(**cls._parameters_of(saved), directed=directed)._adopt(saved, {})
+
+    @property
+    def graph_(self) -> dict[str, Any] | None:
+        """None for a model of an earlier release."""
+        found: dict[str, Any] | None = self._saved.manifest["summary"].get("graph")
+        return found
+
+    def _table(
+        self,
+        graph: Any,
+        y: Any,
+        *,
+        X: Any = None,
+        ids: Iterable[Any] | None = None,
+        edge_weight: Any = None,
+        groups: Iterable[Any] | None = None,
+    ) -> TrainingTable:
+        given = GivenGraph.of(graph, edge_weight)
+        y, X = given.labels() if y is None else y, given.of_nodes.get("x") if X is None else X
+        y = y if hasattr(y, "shape") or isinstance(y, str | Mapping) else list(y)
+        count = y.shape[0] if hasattr(y, "shape") else len(y)
+        features = GivenFeatures(count) if X is None else GivenFeatures.of(X)
+        names = node_ids(range(count) if ids is None else ids, "ids")
+        for what, size in {"X": features.rows, "ids": len(names), "the graph": given.size}.items():
+            if size not in (None, count):
+                raise InputError(f"y has {count:,} labels, and {what} has {size:,} nodes.")
+        for repeated in (index := pd.Index(names))[index.duplicated()][:1]:
+            raise InputError(f"The id '{repeated}' is repeated. Give each node its own.")
+        table = TrainingTable.of(features.texts or names, y, None).with_features(features.columns)
+        table = table.of_nodes(names, given.edges(names), self.directed, bool(features.texts))
+        table = replace(table, matrix=features.counts_or_numbers())
+        return table.weighted(None, self.class_weight).grouped(groups)
+
+    def _asked(self, nodes: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        check_is_fitted(self)
+        about, nodes = self._saved.about, untensored(nodes)
+        if getattr(nodes, "dtype", None) == np.bool_ and len(nodes) == len(about.ids or ()):
+            nodes = np.array(about.ids, object)[np.asarray(nodes)]
+        ids = (about.ids or []) if nodes is None else node_ids(nodes, "nodes")
+        X, edges, weights = map(options.get, JOINING)
+        features = None if X is None else GivenFeatures.of(X)
+        if features and features.rows != len(ids):
+            raise InputError(f"X has {features.rows:,} rows. Pass one for each of `nodes`.")
+        graph = None if edges is None else GivenGraph.of(edges, weights)
+        asked = _GivenNodes(ids, features, graph, about.columns.features)
+        return asked, {name: value for name, value in options.items() if name not in JOINING}
+
+
+@dataclass(frozen=True)
+class _GivenNodes:
+    """`columns` are the numeric ones that the model was fitted on."""
+
+    ids: list[str]
+    features: GivenFeatures | None
+    graph: GivenGraph | None
+    columns: tuple[str, ...]
+
+    def arrivals(self, places: list[int], ids: list[str], weight: str | None) -> Arrivals:
+        if places and not (self.features or self.graph):
+            raise InputError(
+                f"Node '{ids[-len(places)]}' is not in the model's graph. Correct the id, or "
+                "describe it with X and edges."
+            )
+        if places and not self.graph:
+            warn(f"{len(places):,} new node(s) are predicted without neighbours. Pass `edges`.")
+        edges = self.graph.edges(ids) if self.graph else None
+        if edges and edges.weights is not None and not weight:
+            raise InputError("The model was fitted without weights of edges. Leave them out.")
+        if not (places and self.features):
+            return Arrivals(None, None, edges)
+        texts, numbers = self.features.texts, self._numbers(self.features)
+        return Arrivals(
+            texts and [texts[place] for place in places],
+            None if numbers is None else numbers[places],
+            edges,
+        )
+
+    def _numbers(self, features: GivenFeatures) -> np.ndarray | sparse.csr_array | None:
+        if not features.columns:
+            return features.matrix
+        names = self.columns or tuple(features.columns)
+        for name in (name for name in names if name not in features.columns):
+            raise InputError(f"X needs the numeric column '{name}', which the model reads.")
+        return np.column_stack([features.columns[name] for name in names]).astype(np.float64)

@@ -1,0 +1,1 @@
+"""What the estimators share: from Python's values to tables, and back."""

@@ -1,0 +1,24 @@
+"""What a saved model keeps of the table that it was fitted on, beside what it learnt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gainer_cli.runtime.record import Record
+
+
+@dataclass(frozen=True)
+class Remembered(Record):
+    """Each is None where it does not apply, and in a model of an earlier release.
+
+    labels          of every row, if the model holds its texts or its nodes
+    files, origins  the names of several files, and [rows, 2] of each row's file and place in it
+    descriptions    of the classes, if they were listed
+    embedded        the rows were the user's own embeddings
+    """
+
+    labels: np.ndarray | None = None
+    files: list[str] | None = None
+    origins: np.ndarray | None = None
+    descriptions: list[str] | None = None
+    embedded: bool | None = None
