@@ -1,7 +1,7 @@
 """A real large graph through `fit --edges`: 107,525 senses of Open English WordNet in 45 classes.
 
 It reads `wordnet/oewn_nodes.csv.gz` (id, text, label) and `wordnet/oewn_edges.csv.gz` (source,
-target) under the data folder; docs/attributed-graphs.md describes them. The ids and the order of
+target) under the data folder; docs/graphs.md describes them. The ids and the order of
 the rows give the class away, so both are drawn anew. A fifth of the labels are hidden from `fit`.
 """
 
@@ -16,7 +16,6 @@ from harness import at_least, at_most, run_gainer, run_python
 from gainer_cli.config.workspace import Workspace
 
 HIDDEN_SHARE = 0.2
-EPOCHS = 100
 
 
 def read(path):
@@ -43,8 +42,12 @@ def main(data: Path, scratch: Path):
 
     columns = ("--id", "id", "--text", "text", "--label", "label", "--edges", edges)
     folders = ("-o", scratch / "model", "--outputs", scratch / "outputs")
-    _, seconds, memory = run_gainer("fit", table, f"train.epochs={EPOCHS}", *columns, *folders)
-    at_most(f"fit --edges on WordNet, {EPOCHS} epochs, {seconds:.0f} s", memory, 4, "GB")
+    result, seconds, memory = run_gainer("fit", table, *columns, *folders)
+    at_most("fit --edges on WordNet, on two cores", seconds, 120, "s")
+    at_most("  its memory", memory, 4, "GB")
+    alone = round(100 * result["graph"]["features_alone"]["accuracy"], 1)
+    assessed = 100 * result["validation"]["accuracy"]
+    at_least("  its assessment, against that of the features alone", assessed, alone, "%")
 
     asked = write(scratch / "asked.csv", ["id"], [[i] for i in range(hidden)])
     run_python(["-m", "gainer_cli", "predict", scratch / "model", asked, "-o", scratch / "p.csv"])
