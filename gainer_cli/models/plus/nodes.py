@@ -16,6 +16,7 @@ from gainer_cli.models.nodes.network import NodeNetwork, Nodes
 from gainer_cli.models.nodes.sgr import SGR
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.consistent import ConsistentRadius
+from gainer_cli.progress import note
 from gainer_cli.radius.smoothing import smooth
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.sparse import mapped
@@ -33,10 +34,10 @@ PLAIN_EPOCHS, PLAIN_LR, MLP_WEIGHT_DECAY = 150, 0.05, 5e-5
 # Weight decay is a prior, so with more labels than this it shrinks in proportion.
 FEW_LABELS = 500
 # Above the first size a graph always trains in batches, and above the second if its labels are
-# many. With fewer, the consistency loss over all nodes is worth its time.
-MOST_NODES, MOST_NODES_WITH_MANY_LABELS, MANY_LABELS = 200_000, 25_000, 5_000
-BATCHED_SHAPE = {"hidden": 128, "dropout": 0.2}
-BATCHED: dict[str, Any] = {"lr": 0.01, "weight_decay": 0.0, "validate_every": 1, "patience": 3}
+# many or batches are asked for. With few labels, batches cost accuracy.
+MOST_NODES, MANY_NODES, MANY_LABELS = 200_000, 25_000, 5_000
+BATCHED_WIDTH = 128
+BATCHED: dict[str, Any] = {"lr": 0.01, "validate_every": 1, "patience": 3}
 BATCHED_EPOCHS, BATCHES, BATCH_SIZES = 50, 48, (256, 4096)
 
 
@@ -62,15 +63,15 @@ class OfNetworks(Model):
     def own(self) -> NodeClassifier:
         """The MLP on each node's own features."""
         if self.in_batches:
-            return self._hosted(MLP, BATCHED_SHAPE, self._batched)
+            return self._hosted(MLP, self._batched_shape, self._batched)
         decay = self._relief * MLP_WEIGHT_DECAY
         return self._hosted(MLP, PLAIN_SHAPE, replace(self._plain, weight_decay=decay))
 
     def _size_up(self, data: TrainingData) -> None:
         """A run without validation rows trains as those did whose choices it keeps."""
         self.labels = len(data.labels)
-        most = MOST_NODES_WITH_MANY_LABELS if self.labels >= MANY_LABELS else MOST_NODES
-        large = self.graph.size > min(most, MOST_NODES)
+        wanted = self.labels >= MANY_LABELS or self.setup.config.train.batch_size > 0
+        large = self.graph.size > MOST_NODES or (wanted and self.graph.size > MANY_NODES)
         self.in_batches = data.choices.get("in_batches", large)
 
     @property
@@ -93,7 +94,12 @@ class OfNetworks(Model):
     def _batched(self) -> TrainConfig:
         train = self.setup.config.train
         size = train.batch_size or int(np.clip(self.labels // BATCHES, *BATCH_SIZES))
-        return replace(train, epochs=min(train.epochs, BATCHED_EPOCHS), batch_size=size, **BATCHED)
+        epochs, decay = min(train.epochs, BATCHED_EPOCHS), 1e-4 * (self.labels < MANY_LABELS)
+        return replace(train, epochs=epochs, batch_size=size, weight_decay=decay, **BATCHED)
+
+    @property
+    def _batched_shape(self) -> dict[str, Any]:
+        return {"hidden": BATCHED_WIDTH, "dropout": 0.5 if self.labels < MANY_LABELS else 0.2}
 
     def _hosted(
         self, network: type[NodeNetwork], settings: dict[str, Any], train: TrainConfig
@@ -164,8 +170,8 @@ class NodePlus(OfNetworks):
     @cached_property
     def networks(self) -> dict[str, NodeClassifier]:
         if self.in_batches:
-            graph = self._hosted(SGR, BATCHED_SHAPE | {"readout": "mean"}, self._batched)
-            local = self._hosted(OneHop, BATCHED_SHAPE | {"readout": "last"}, self._batched)
+            graph = self._hosted(SGR, self._batched_shape | {"readout": "mean"}, self._batched)
+            local = self._hosted(OneHop, self._batched_shape | {"readout": "last"}, self._batched)
         else:
             # DropNode scales by 1 / (1 − dropout), which weakens the decay by its square.
             decay = self._relieved.weight_decay / (1 - self.settings["dropout"]) ** 2
@@ -192,6 +198,11 @@ class NodePlus(OfNetworks):
         self.exclusive = target_of(data.labels).exclusive
         if self.in_batches:
             self.known, self.known_labels = data.train.rows, data.labels
+        elif self.graph.size > MANY_NODES:
+            note(
+                "With few labels, every training step reads the whole graph. "
+                "train.batch_size=256 is many times faster, and somewhat less accurate."
+            )
         fitted = {}
         for name, network in self._in_turn():
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)

@@ -101,13 +101,13 @@ def test_a_large_graph_trains_in_batches_from_files(
 
 def test_many_labels_train_in_batches_on_sparse_words_and_spread(tmp_path, monkeypatch):
     """Chains of four nodes share a class, which the words tell in half of the chains only."""
-    monkeypatch.setattr("gainer_cli.models.plus.nodes.MOST_NODES_WITH_MANY_LABELS", 799)
+    monkeypatch.setattr("gainer_cli.models.plus.nodes.MANY_NODES", 799)
     monkeypatch.setattr("gainer_cli.models.plus.nodes.MANY_LABELS", 300)
     rng, nodes = np.random.default_rng(0), np.arange(800)
     truth, hidden = rng.integers(3, size=200).repeat(4), nodes % 4 == 1
     texts = [f"word{c} thing" if n < 400 else "thing" for n, c in enumerate(truth)]
     pairs = [(n, n + 1) for n in nodes if n % 4 != 3]
-    fitted = GainerNodeClassifier(overrides=["split=random", "train.batch_size=32"])
+    fitted = GainerNodeClassifier(overrides=["split=random"])
     fitted.fit(pairs, np.where(hidden, None, truth), X=texts).save(tmp_path / "model")
     assert GainerNodeClassifier.load(tmp_path / "model").score(hidden, truth[hidden]) > 0.95
 
