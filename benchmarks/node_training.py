@@ -23,6 +23,7 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
 from gainer_cli.models.base import TrainingData
+from gainer_cli.models.parts import Parts
 from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import setup_of
 from gainer_cli.tasks.task import Task
@@ -61,9 +62,9 @@ def fit(task: Task) -> tuple[float, float, float]:
 
 def fit_geometric(task: Task, form: Form, epochs: int) -> tuple[float, float]:
     """`GCNConv` with a cached normalisation, on features and edges in the given layouts."""
-    parts, rows = task.graph_parts(), task.rows
-    x = as_tensor(parts["features_bow"].get("features"), form[0])
-    edges = as_tensor(parts["graph"].get("adjacency"), form[1])
+    parts, rows = Parts(task.graph_parts()), task.rows
+    x = as_tensor(parts.node_features()[0], form[0])
+    edges = as_tensor(parts.adjacency(), form[1])
     labels = torch.from_numpy(task.dataset.labels)
 
     started = time.perf_counter()

@@ -61,7 +61,7 @@ def parts_of(name):
 @cache
 def vectors_of(name):
     task = task_of(name)
-    return dict(zip(task.texts(), task.encodings.get("encodings"), strict=True))
+    return dict(zip(task.texts(), task.all_items.encodings, strict=True))
 
 
 def table_of(rows, name="rows.csv"):

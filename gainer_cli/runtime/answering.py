@@ -1,12 +1,13 @@
 """From scores to answers. Every caller's answers are made here."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from .bundle import Bundle
 from .errors import RequestError
+from .record import Record
 from .scores import Scores
 from .trust import Familiarity, TrackRecord
 
@@ -110,7 +111,7 @@ class TagAnswers(Answers):
 
 
 @dataclass(frozen=True)
-class Answering:
+class Answering(Record):
     """A row that the model does not recognise gets `prior`, each class's share of the labels.
 
     values    the classes as Python was given them
@@ -127,18 +128,9 @@ class Answering:
 
     @classmethod
     def read(cls, bundle: Bundle) -> "Answering":
-        def part(name: str, kind: Any) -> Any:
-            return bundle.child(name).get_fields(kind) if bundle.has(name) else None
-
-        record, familiarity = part("record", TrackRecord), part("familiarity", Familiarity)
-        kind = TagAnswering if bundle.has("thresholds.json") else Answering
-        return replace(bundle.get_fields(kind), record=record, familiarity=familiarity)
-
-    def write(self, bundle: Bundle) -> None:
-        bundle.put_fields(replace(self, record=None, familiarity=None))
-        for name in ("record", "familiarity"):
-            if part := getattr(self, name):
-                bundle.child(name).put_fields(part)
+        if cls is Answering and bundle.has("thresholds.json"):
+            return TagAnswering.read(bundle)
+        return super().read(bundle)
 
     def __call__(self, scores: Scores, request: Request) -> Answers:
         chances = probabilities(self.calibrated(scores.logits))

@@ -57,6 +57,7 @@ class Bundle:
             return file.read()
 
     def put_fields(self, record: Any) -> None:
+        """This and `get_fields` are for users' own dataclasses that are not a `Record`."""
         for field in fields(record):
             if (value := getattr(record, field.name)) is not None:
                 self.put(field.name, value)

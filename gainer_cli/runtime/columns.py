@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .bundle import Bundle
 from .errors import RequestError
+from .record import Record
 
 NO_VALUE = {"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null"}
 _UNIT = r"[$€£¥₹%\s]*"
@@ -90,7 +91,7 @@ class DescribedTexts(Sequence[str]):
 
 
 @dataclass(frozen=True)
-class ColumnNetwork:
+class ColumnNetwork(Record):
     """logits = ReLU([x, features] hidden + hidden_bias) output + bias"""
 
     columns: list[Column]
@@ -101,9 +102,8 @@ class ColumnNetwork:
 
     @classmethod
     def read(cls, bundle: Bundle) -> "ColumnNetwork":
-        fields = vars(bundle.get_fields(cls))
-        fields["columns"] = [Column(**each) for each in fields["columns"]]
-        return cls(**fields)
+        columns = [Column(**each) for each in bundle.get("columns")]
+        return replace(super().read(bundle), columns=columns)
 
     def write(self, bundle: Bundle) -> None:
         for name, value in asdict(self).items():

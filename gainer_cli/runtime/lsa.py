@@ -19,10 +19,10 @@ class LSA:
 
     @classmethod
     def read(cls, bundle: Bundle) -> "LSA":
-        return cls(bundle.get_fields(Ngrams), bundle.get("basis"))
+        return cls(Ngrams.read(bundle), bundle.get("basis"))
 
     def write(self, bundle: Bundle) -> None:
-        bundle.put_fields(self.ngrams)
+        self.ngrams.write(bundle)
         bundle.put("basis", self.basis)
 
     def __call__(self, texts: Tokens) -> np.ndarray:

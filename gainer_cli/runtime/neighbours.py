@@ -41,10 +41,10 @@ class Neighbours:
     @classmethod
     def read(cls, bundle: Bundle) -> "Neighbours":
         values = map(bundle.get, ("centre", "smoothed", "radius", "count", "texts"))
-        return cls(bundle.get_fields(Index), *values)
+        return cls(Index.read(bundle), *values)
 
     def write(self, bundle: Bundle) -> None:
-        bundle.put_fields(self.index)
+        self.index.write(bundle)
         for name in ("centre", "smoothed", "radius", "count", *(["texts"] if self.texts else [])):
             bundle.put(name, getattr(self, name))
 

@@ -100,13 +100,13 @@ class TextScorer:
     def read(cls, bundle: Bundle, encoder: TextEncoder | None = None) -> "TextScorer":
         """`encoder` is for one that could not be saved as an ONNX graph."""
         view = TextViewer(
-            bundle.child("tokenizer").get_fields(Tokenizer),
-            bundle.child("ngrams").get_fields(Ngrams),
+            Tokenizer.read(bundle.child("tokenizer")),
+            Ngrams.read(bundle.child("ngrams")),
             Neighbours.read(bundle.child("neighbours")),
             LSA.read(bundle.child("lsa")) if bundle.has("lsa") else None,
             bundle.get("labelled_words_only"),
         )
-        weights = bundle.child("weights").get_fields(Weights)
+        weights = Weights.read(bundle.child("weights"))
         network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
         return cls(view, weights, encoder or OnnxEncoder.read(bundle.child("encoder")), network)
 
@@ -115,10 +115,10 @@ class TextScorer:
         return self.network.columns if self.network else []
 
     def write(self, bundle: Bundle) -> None:
-        bundle.child("tokenizer").put_fields(self.view.tokenize)
-        bundle.child("ngrams").put_fields(self.view.ngrams)
+        self.view.tokenize.write(bundle.child("tokenizer"))
+        self.view.ngrams.write(bundle.child("ngrams"))
         self.view.neighbours.write(bundle.child("neighbours"))
-        bundle.child("weights").put_fields(self.weights)
+        self.weights.write(bundle.child("weights"))
         bundle.put("labelled_words_only", self.view.labelled_words_only)
         if self.view.lsa:
             self.view.lsa.write(bundle.child("lsa"))

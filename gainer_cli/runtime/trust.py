@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .errors import RequestError
+from .record import Record
 from .scores import Scores, top_logit
 
 STANDARD_ERRORS = 2.0
@@ -19,7 +20,7 @@ def wilson_bounds(
 
 
 @dataclass(frozen=True)
-class TrackRecord:
+class TrackRecord(Record):
     """The held-back predictions, surest first."""
 
     confidence: np.ndarray
@@ -50,7 +51,7 @@ class TrackRecord:
 
 
 @dataclass(frozen=True)
-class Familiarity:
+class Familiarity(Record):
     """A row's signs are standardised and added up, and `sums` holds the held-back rows', sorted."""
 
     weights: np.ndarray

@@ -58,15 +58,6 @@ def window_pmi_rows(tokens: Tokens, window: int) -> Iterator[sparse.csr_array]:
         yield _positive_pmi(together, alone[first:last], alone, windows)
 
 
-def cooccurrence_pmi(counts: sparse.csr_array) -> sparse.csr_array:
-    """The same measure between the columns of `counts`, with each row as one window."""
-    present = counts.astype(bool).astype(np.int32)
-    together = (present.T @ present).tocsr()
-    alone = together.diagonal().astype(np.float64)
-    together -= sparse.diags_array(together.diagonal(), dtype=np.int32)
-    return _positive_pmi(together, alone, alone, counts.shape[0])
-
-
 def _runs(tokens: Tokens, window: int) -> tuple[np.ndarray, np.ndarray, int]:
     """The windows [begin, end) in which each token is the first of its word, and W."""
     ids, lengths = tokens.ids, tokens.lengths

@@ -36,13 +36,6 @@ def test_pmi_matches_brute_force_wherever_the_blocks_end(texts, size, pairs_per_
     assert found.nnz == np.count_nonzero(expected)
 
 
-@given(corpora)
-def test_pmi_over_whole_texts_matches_brute_force(texts):
-    tokens = Tokens.of(texts)
-    found = pmi.cooccurrence_pmi(tokens.counts()).toarray()
-    np.testing.assert_allclose(found, brute_force(texts, tokens.words), atol=1e-6)
-
-
 def test_a_word_of_the_vocabulary_that_never_occurs_has_no_edges():
     tokens = Tokens.of([["a", "b"], ["never"], ["c", "d"]]).take(np.array([0, 2]))
     found = pmi.window_pmi(tokens, 5)

@@ -158,7 +158,7 @@ def test_the_serial_cnn_is_blended_with_textgcn_on_validation_rows(fit):
     gcn = fit(f"model=textgcn {SMALL} hidden=5 train.epochs=20 train.lr=0.1").logits.softmax(1)
     second, each = fitted.model.second, []
     for text in TEXTS:
-        x = word_states(fitted, second.states, text)
+        x = word_states(fitted, second.table, text)
         padded, maxima = torch.cat([x, torch.zeros(4, 5)]), []
         for weight, bias in (layer.parameters() for layer in second.network.filters):
             windows = (padded[i : i + weight.shape[2]].T for i in range(len(x)))
