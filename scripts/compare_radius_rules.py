@@ -21,9 +21,10 @@ from sklearn.utils.extmath import randomized_svd
 from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.config.workspace import Workspace
+from gainer_cli.graphs.stored import Links
 from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.radius.distances import first_within, measure
-from gainer_cli.radius.guided import Guide
+from gainer_cli.radius.guided import GuidedRules
 from gainer_cli.radius.stored import LabelledNodes
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
@@ -64,7 +65,7 @@ class Problem:
         self.labels = task.dataset.labels
         if task.config.task == "tag":
             self.x = task.radius_features()
-            adjacency = task.graph.get("adjacency")
+            adjacency = Links.read(task.graph).adjacency
         else:
             distinct = {text: row for row, text in enumerate(task.texts())}
             rows = np.random.default_rng(0).permutation(list(distinct.values()))[:MOST_TEXTS]
@@ -105,7 +106,9 @@ class Problem:
         return torch.stack(hops).cumsum_(0).div_(counts).numpy()
 
     def candidates(self, train):
-        guide = Guide(self.graph, self.x, LabelledNodes(train, self.labels[train]), MAX_RADIUS)
+        guide = GuidedRules(
+            self.graph, self.x, LabelledNodes(train, self.labels[train]), MAX_RADIUS
+        )
         # The rules that never stop at 0 spend one of their settings on leaving the graph out.
         none = [np.zeros(self.graph.size, int)]
         return {

@@ -25,7 +25,7 @@ _ENTRY = re.compile(rf"({_NAME})|\.({_NAME})\.(?:lock|previous|checkpoint|{SCRAT
 
 
 @dataclass(frozen=True)
-class Slot:
+class ArtifactPlace:
     """The place of one artifact: its folder, its lock, and what killed runs left beside it."""
 
     path: Path
@@ -116,7 +116,7 @@ def clean(root: Path, stages: Collection[str], only_damaged: bool) -> dict[str, 
     return {"removed": list(removed), "freed_bytes": sum(removed.values()), "kept": kept}
 
 
-def _slots(folder: Path) -> Iterator[Slot]:
+def _slots(folder: Path) -> Iterator[ArtifactPlace]:
     entries = folder.iterdir() if _is_folder(folder) else ()
     scratches: dict[str, list[Path]] = defaultdict(list)
     for entry in entries:
@@ -124,7 +124,7 @@ def _slots(folder: Path) -> Iterator[Slot]:
             is_scratch = entry.suffix in (".partial", ".previous")
             scratches[match[1] or match[2]] += [entry] if is_scratch else []
     for name in sorted(scratches):
-        yield Slot(folder / name, tuple(sorted(scratches[name])))
+        yield ArtifactPlace(folder / name, tuple(sorted(scratches[name])))
 
 
 def _is_folder(path: Path) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.classifier.about import About
-from gainer_cli.classifier.torch_scorer import Trained
+from gainer_cli.classifier.torch_scorer import TrainedModel
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.tables.edges import Edges, read_edges
@@ -21,8 +21,8 @@ from gainer_cli.models.base import Items, Model
 from gainer_cli.progress import warn
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN
-from gainer_cli.tasks.tag_links import Linking
-from gainer_cli.tasks.tag_new_nodes import extend
+from gainer_cli.tasks.tag_links import EdgeReading
+from gainer_cli.tasks.tag_new_nodes import with_new_nodes
 from gainer_cli.training.targets import target_of
 
 LABELS_SHOWN = 3
@@ -86,7 +86,7 @@ class NodeRows:
 class NodeScorer:
     """New nodes and edges join the graph for one call only."""
 
-    trained: Trained
+    trained: TrainedModel
     about: About
     classes: list[str]
     labels: np.ndarray
@@ -98,7 +98,7 @@ class NodeScorer:
         row_of |= {name: len(known) + i for i, name in enumerate(new)}
         items = Items(np.array([row_of[name] for name in ids], dtype=np.int64))
         first_place = {name: place for place, name in reversed(list(enumerate(ids)))}
-        weight = Linking.read(self.trained.parts["graph"]).weight_column
+        weight = EdgeReading.read(self.trained.parts["graph"]).weight_column
         arrivals = nodes.arrivals([first_place[name] for name in new], [*known, *new], weight)
         with self._model_with(arrivals, len(new)) as model:
             scores = model.score(items, explain)
@@ -122,7 +122,7 @@ class NodeScorer:
             yield self._model
             return
         with TemporaryDirectory() as folder:
-            parts = extend(
+            parts = with_new_nodes(
                 self.trained.config,
                 self.trained.parts,
                 Path(folder),

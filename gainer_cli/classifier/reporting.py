@@ -12,7 +12,7 @@ from gainer_cli.classifier.fitting import composed
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.tables.destination import destination
-from gainer_cli.reports.model_page import Judged, model_page
+from gainer_cli.reports.model_page import AnsweredRows, model_page
 from gainer_cli.runtime.answering import Answering, Request
 from gainer_cli.runtime.classifier import SCORER
 from gainer_cli.tasks.task import Task
@@ -31,7 +31,7 @@ def report_on_fit(
         config = composed([f"model={BASELINE}", f"seed={task.config.seed}"], task.workspace)
         baseline = assess(replace(config, split=assessment.split), task.workspace, say).scores
     files = ", ".join(file.name for file in data.files)
-    judged = Judged(
+    judged = AnsweredRows(
         f"{task.config.model.name} on {files}",
         f"Each row was scored by a model that did not train on it ({assessment.scores['method']}). "
         "The saved model then learnt from all the labels.",
@@ -44,7 +44,7 @@ def report_on_fit(
     write_page(path, judged, baseline)
 
 
-def baseline_for(saved: SavedModel, judged: Judged) -> dict[str, Any] | str:
+def baseline_for(saved: SavedModel, judged: AnsweredRows) -> dict[str, Any] | str:
     """TF-IDF + SVM learns from the texts that the model holds, with the labels that they had."""
     from gainer_cli.classifier.estimator import GainerClassifier
 
@@ -60,7 +60,7 @@ def baseline_for(saved: SavedModel, judged: Judged) -> dict[str, Any] | str:
     return judged.report(given)
 
 
-def write_page(path: Path, judged: Judged, baseline: dict[str, Any] | str) -> None:
+def write_page(path: Path, judged: AnsweredRows, baseline: dict[str, Any] | str) -> None:
     page = model_page(judged, baseline)
     with destination(path) as stream:
         stream.write(page.encode(errors="replace"))

@@ -65,14 +65,14 @@ def score(
         )
     if page:
         from gainer_cli.classifier.reporting import baseline_for, write_page
-        from gainer_cli.reports.model_page import Judged
+        from gainer_cli.reports.model_page import AnsweredRows
 
         method = (
             f"The model was trained on {learnt:,} of them, which flatters it." if learnt else ""
         )
         claims = tuple(map(np.concatenate, zip(*rows.claims, strict=True)))
         title = f"{folder.resolve().name} on {file.name}"
-        judged = Judged(title, method, classes, rows.names, labels, given, claims)
+        judged = AnsweredRows(title, method, classes, rows.names, labels, given, claims)
         write_page(page, judged, baseline_for(saved, judged))
     return {
         "stage": "eval",

@@ -45,7 +45,7 @@ if hasattr(os, "register_at_fork"):
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainedModel:
     """All that makes the model again, on its own parts or on changed ones."""
 
     config: RunConfig
@@ -60,7 +60,7 @@ class Trained:
 
 
 class ModelScorer:
-    def __init__(self, trained: Trained) -> None:
+    def __init__(self, trained: TrainedModel) -> None:
         self._model = trained.model()
         self._to_items = task_type(trained.config.task).new_items(trained.config, trained.parts)
 
@@ -87,7 +87,7 @@ def torch_scorer(bundle: Bundle, about: About, classes: int) -> Scorer[Any]:
         if bundle.has(SCORER):
             return _InTurn(TextScorer.read(bundle.child(SCORER), parts.encoder("cpu")))
         config = replace(read_settings(about.config), device="cpu", engine="torch")
-        trained = Trained(config, classes, parts, bundle.child("model"))
+        trained = TrainedModel(config, classes, parts, bundle.child("model"))
         if about.task != "tag":
             return _InTurn(ModelScorer(trained))
         from gainer_cli.classifier.nodes import NodeScorer

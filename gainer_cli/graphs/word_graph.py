@@ -7,6 +7,7 @@ from scipy import sparse
 
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import strongest_in_rows, unweighted
+from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import document_frequency, smooth_idf
 from gainer_cli.runtime.tokens import Tokens
@@ -69,5 +70,4 @@ class WordGraph(Record):
 
 
 def word_features(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
-    centred = vectors - centre
-    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-6)
+    return unit_rows(vectors - centre)

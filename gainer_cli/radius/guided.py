@@ -30,7 +30,7 @@ FOLDS = 4
 SHARPNESS = 1.5
 
 
-class Guide:
+class GuidedRules:
     def __init__(self, graph: Graph, x: Matrix, known: LabelledNodes, max_radius: int) -> None:
         self.graph, self.x, self.known, self.max_radius = graph, x, known, max_radius
 

@@ -14,8 +14,8 @@ def radii_on(graph: Graph, x: Matrix, trained: Radii, config: RunConfig) -> np.n
     if basis is None:
         return np.full(graph.size, rule.hops)
     if isinstance(basis, LabelledNodes):
-        from gainer_cli.radius.guided import Guide  # imports scikit-learn, which is slow
+        from gainer_cli.radius.guided import GuidedRules  # imports scikit-learn, which is slow
 
-        return Guide(graph, x, basis, config.max_radius).radii(rule, config.tau)
+        return GuidedRules(graph, x, basis, config.max_radius).radii(rule, config.tau)
     distances, _ = measure(graph, x, rule_of(rule), config.max_radius, basis)
     return first_within(distances, config.tau)

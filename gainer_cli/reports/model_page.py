@@ -33,7 +33,7 @@ summary { cursor: pointer; color: #1f5fa8; padding: 0.5rem 0.6rem }
 
 
 @dataclass(frozen=True)
-class Judged:
+class AnsweredRows:
     """A model's answers for labelled rows. `method` says where those come from."""
 
     title: str
@@ -57,7 +57,7 @@ class Judged:
         return self.target.report(self.labels, given, self.classes, PAIRS_SHOWN)
 
 
-def model_page(judged: Judged, baseline: dict[str, Any] | str) -> str:
+def model_page(judged: AnsweredRows, baseline: dict[str, Any] | str) -> str:
     """`baseline` has the scores of TF-IDF + SVM on the same rows, or says why there are none."""
     scores, right, confidence = judged.report(judged.given), judged.right, judged.claims[2]
     sections = [
@@ -88,7 +88,7 @@ def model_page(judged: Judged, baseline: dict[str, Any] | str) -> str:
     )
 
 
-def _scores(judged: Judged, scores: dict[str, Any], baseline: dict[str, Any] | str) -> str:
+def _scores(judged: AnsweredRows, scores: dict[str, Any], baseline: dict[str, Any] | str) -> str:
     largest = judged.target.commonest(judged.labels, len(judged.labels))
     named = {"This model": scores} | (
         {} if isinstance(baseline, str) else {"TF-IDF + SVM": baseline}
@@ -143,7 +143,7 @@ def _confusions(scores: dict[str, Any]) -> str:
     return f"<h2>Commonest confusions</h2>{table if rows else '<p>None.</p>'}"
 
 
-def _mistakes(judged: Judged) -> str:
+def _mistakes(judged: AnsweredRows) -> str:
     (of_rows, claimed, confidence), wrong = judged.claims, np.flatnonzero(~judged.right)
     rows = [
         [

@@ -54,7 +54,7 @@ def _guided_radii(task: Task) -> Artifact:
     inputs["connectivity"] = connectivity_of(task)
 
     def build(draft: Draft) -> Summary:
-        from gainer_cli.radius.guided import Guide
+        from gainer_cli.radius.guided import GuidedRules
         from gainer_cli.radius.statistics import Connectivity, summarise
         from gainer_cli.sparse.backend import Backend
         from gainer_cli.sparse.graph import Graph
@@ -64,7 +64,7 @@ def _guided_radii(task: Task) -> Artifact:
         if config.model.graph == "text":
             nodes = np.searchsorted(GraphRows.open(task.graph).rows, train)
         known = LabelledNodes(nodes, task.dataset.labels[train])
-        guide = Guide(graph, task.radius_features(), known, config.max_radius)
+        guide = GuidedRules(graph, task.radius_features(), known, config.max_radius)
         radius = guide.radii(config.radius, config.tau)
         Radii(radius, known).write(draft)
         return summarise(radius, Connectivity.read(inputs["connectivity"]))

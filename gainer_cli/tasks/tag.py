@@ -13,7 +13,7 @@ from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.models.parts import FEATURES
 from gainer_cli.tasks.builder import Artifacts
-from gainer_cli.tasks.tag_links import Linking
+from gainer_cli.tasks.tag_links import EdgeReading
 from gainer_cli.tasks.tag_sources import chosen_sources, source_artifact, tools_of
 from gainer_cli.tasks.task import Task
 
@@ -30,11 +30,13 @@ class AttributedGraphTask(Task):
             if dataset.edges is None:
                 raise InputError("task=tag needs a graph. Name its edges with --edges and --id.")
             edges = Edges(dataset.edges, dataset.edge_weights)
-            linking = Linking.of(edges, data.directed, data.edge_weight) if data else Linking()
-            adjacency = linking(edges, self.stored.size)
+            reading = (
+                EdgeReading.of(edges, data.directed, data.edge_weight) if data else EdgeReading()
+            )
+            adjacency = reading(edges, self.stored.size)
             Links(adjacency).write(draft)
-            linking.write(draft)
-            return size_of(adjacency) | ({"edges": adjacency.nnz} if linking.directed else {})
+            reading.write(draft)
+            return size_of(adjacency) | ({"edges": adjacency.nnz} if reading.directed else {})
 
         inputs = {"dataset": self.stored.dataset}
         graph = self.artifact("build-graph", self.named("graph"), build, inputs=inputs)

@@ -12,7 +12,7 @@ from gainer_cli.runtime.record import Record
 
 
 @dataclass(frozen=True)
-class Linking(Record):
+class EdgeReading(Record):
     """Weights are in units of their median, which is also what a node gives itself."""
 
     directed: bool = False
@@ -20,16 +20,16 @@ class Linking(Record):
     unit: float = 1.0
 
     @classmethod
-    def of(cls, edges: Edges, directed: bool, weight_column: str | None) -> "Linking":
+    def of(cls, edges: Edges, directed: bool, weight_column: str | None) -> "EdgeReading":
         positive = np.empty(0) if edges.weights is None else edges.weights[edges.weights > 0]
         return cls(directed, weight_column, float(np.median(positive)) if len(positive) else 1.0)
 
     @classmethod
-    def read(cls, graph: Bundle) -> "Linking":
+    def read(cls, graph: Bundle) -> "EdgeReading":
         return super().read(graph.child("linking")) if graph.has("linking") else cls()
 
     def write(self, graph: Bundle) -> None:
-        if self != Linking():
+        if self != EdgeReading():
             super().write(graph.child("linking"))
 
     def __call__(self, edges: Edges, nodes: int) -> sparse.csr_array:

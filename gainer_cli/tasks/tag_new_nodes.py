@@ -15,11 +15,11 @@ from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, scaled_words
-from gainer_cli.tasks.tag_links import Linking
+from gainer_cli.tasks.tag_links import EdgeReading
 from gainer_cli.text.encoder import Encoder
 
 
-def extend(
+def with_new_nodes(
     config: RunConfig,
     parts: Parts,
     folder: Path,
@@ -36,7 +36,7 @@ def extend(
     old = parts.adjacency()
     known, size = old.shape[0], old.shape[0] + count
     old.resize((size, size))
-    adjacency = old.maximum(Linking.read(parts["graph"])(edges, size))
+    adjacency = old.maximum(EdgeReading.read(parts["graph"])(edges, size))
     extended = Parts(parts)
 
     def put(name: str, record: Record) -> None:

@@ -8,7 +8,7 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import from_edges
-from gainer_cli.radius.guided import SHARPNESS, Guide
+from gainer_cli.radius.guided import SHARPNESS, GuidedRules
 from gainer_cli.radius.rules import radii_on
 from gainer_cli.radius.stored import LabelledNodes, Radii
 from gainer_cli.sparse.backend import Backend
@@ -23,7 +23,7 @@ def random_guide(seed, known=8, form=np.array):
     rng = np.random.default_rng(seed)
     graph = Graph(from_edges(rng.integers(40, size=(36, 2)), 40), Backend())
     labelled = LabelledNodes(rng.permutation(40)[:known], np.arange(known) % 3)
-    return Guide(graph, form(rng.random((40, 6), np.float32)), labelled, 6)
+    return GuidedRules(graph, form(rng.random((40, 6), np.float32)), labelled, 6)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -51,7 +51,7 @@ def test_confident_and_stable_stop_where_dense_powers_say():
 
 def test_a_training_nodes_score_does_not_come_from_its_own_label():
     graph, labels = Graph(from_edges(np.zeros((0, 2)), 40), Backend()), np.arange(40) % 2
-    scores = Guide(graph, np.eye(40), LabelledNodes(np.arange(40), labels), 2).scores
+    scores = GuidedRules(graph, np.eye(40), LabelledNodes(np.arange(40), labels), 2).scores
     assert np.ptp(scores.numpy()[:, 0]) < 0.1
 
 
@@ -66,7 +66,7 @@ def test_the_gate_smooths_only_the_part_of_a_graph_where_that_helps():
         Graph(from_edges(np.vstack([*alike, unlike]), 600), Backend()),
         np.arange(0, 600, 3),
     )
-    radius = Guide(graph, x, LabelledNodes(train, labels[train]), 4).radii(
+    radius = GuidedRules(graph, x, LabelledNodes(train, labels[train]), 4).radii(
         RadiusConfig("gate", penalty=0.01), 1
     )
     assert np.mean(radius[:300] >= 2) > 0.8 and np.mean(radius[300:] == 0) > 0.8

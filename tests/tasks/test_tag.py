@@ -17,7 +17,7 @@ from gainer_cli.models.parts import Parts
 from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import model_parts, train
 from gainer_cli.tasks.tag_features import ranked_one_hot
-from gainer_cli.tasks.tag_new_nodes import extend
+from gainer_cli.tasks.tag_new_nodes import with_new_nodes
 from gainer_cli.text.encoder import Encoder
 
 SIZE = 60
@@ -152,7 +152,9 @@ def test_a_late_copy_of_a_node_gets_its_features(
     parts = Parts(model_parts(task))
     neighbours = parts["graph"].get("adjacency")[[7]].indices
     edges = Edges(np.array([(SIZE, neighbour) for neighbour in neighbours]))
-    extended = extend(task.config, parts, tmp_path / "new", 1, TEXTS[7:8], NUMBERS[7:8], edges)
+    extended = with_new_nodes(
+        task.config, parts, tmp_path / "new", 1, TEXTS[7:8], NUMBERS[7:8], edges
+    )
 
     assert list(extended) == list(parts)
     assert len(extended["radii"].get("radius")) == SIZE + 1
@@ -172,11 +174,11 @@ def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tm
 
     texts = ["pear plum", "nail screw", "unheard words", ""]
     edges = Edges(np.array([(SIZE + 2, 0), (SIZE + 2, 2), (1, SIZE + 3), (3, SIZE + 3)]))
-    linked = extend(task.config, parts, tmp_path / "linked", 4, texts, None, edges)
+    linked = with_new_nodes(task.config, parts, tmp_path / "linked", 4, texts, None, edges)
     assert logits(linked, SIZE + np.arange(4)).argmax(1).tolist() == [0, 1, 0, 1]
 
     apart, old = (
-        extend(task.config, parts, tmp_path / "apart", 4, texts, None, NO_EDGES),
+        with_new_nodes(task.config, parts, tmp_path / "apart", 4, texts, None, NO_EDGES),
         np.arange(SIZE),
     )
     assert logits(apart, old) == pytest.approx(logits(parts, old), abs=1e-5)
@@ -185,9 +187,11 @@ def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tm
 def test_new_nodes_without_the_models_inputs_are_refused(own_graph, tmp_path):
     task = task_of("model=gcn", own_graph(WORDS | COLUMNS))
     with pytest.raises(InputError, match="texts"):
-        extend(task.config, Parts(model_parts(task)), tmp_path, 1, None, NUMBERS[:1], NO_EDGES)
+        with_new_nodes(
+            task.config, Parts(model_parts(task)), tmp_path, 1, None, NUMBERS[:1], NO_EDGES
+        )
     with pytest.raises(InputError, match="numeric"):
-        extend(task.config, Parts(model_parts(task)), tmp_path, 1, ["plum"], None, NO_EDGES)
+        with_new_nodes(task.config, Parts(model_parts(task)), tmp_path, 1, ["plum"], None, NO_EDGES)
 
 
 def test_text_features_are_the_encoders_output(own_graph, tiny_encoder):

@@ -12,6 +12,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
+from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.documents import Sentences
@@ -126,10 +127,6 @@ class Flow:
         weakest = np.full(self.sentences.documents, -1)
         weakest[documents] = self.earlier[ranked[first]]
         return weakest
-
-
-def unit_rows(x: np.ndarray) -> np.ndarray:
-    return x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-6)
 
 
 def _date(text: str) -> tuple[float, float, float]:

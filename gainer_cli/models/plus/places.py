@@ -12,7 +12,8 @@ from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import Ridge
 
-from gainer_cli.models.plus.flow import Flow, unit_rows
+from gainer_cli.models.plus.flow import Flow
+from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tfidf import divide_rows
 
 HASHED_CUES = 2**16

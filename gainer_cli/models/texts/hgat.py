@@ -24,7 +24,7 @@ TYPE_WIDTH = 50
 
 
 @dataclass(frozen=True)
-class Side:
+class NodesOfType:
     """The nodes of one type: features, and their rows of Â to themselves and to the other type."""
 
     x: SparseMatrix | Tensor
@@ -45,15 +45,15 @@ class DualAttention(nn.Module):
         self.node_scores = Linear(width, 2, False) if by_node else None
         self.type_scores = nn.Sequential(Linear(width, TYPE_WIDTH), Linear(TYPE_WIDTH, 2, False))
 
-    def forward(self, side: Side, own: Tensor, others: Tensor) -> Tensor:
-        links = side.links
+    def forward(self, nodes: NodesOfType, own: Tensor, others: Tensor) -> Tensor:
+        links = nodes.links
         received = links @ others
         if self.node_scores:
             target, source = self.node_scores(own)[:, :1], self.node_scores(others)[:, 1:]
             attended = attend(links, target, source, others[:, None])[:, 0]
             attended = links.row_sums(links.weights)[:, None] * attended
             received = received.lerp(attended, ATTENDED_SHARE)
-        mine = side.loops * own
+        mine = nodes.loops * own
         scores = torch.stack([self.type_scores(mine), self.type_scores(received)])
         beta = leaky_relu(scores[:, :, :1] + scores[0, :, 1:], 0.2).softmax(0)
         return 2 * (beta[0] * mine + beta[1] * received)
@@ -109,11 +109,11 @@ class HGAT(NeuralModel):
             }
         )
 
-    def collate(self, items: Items) -> Side:
+    def collate(self, items: Items) -> NodesOfType:
         counts = items.tokens.within(self.vocabulary).counts()
         return self._texts(counts, self._likeliest_topics(counts))
 
-    def logits(self, batch: Side) -> Tensor:
+    def logits(self, batch: NodesOfType) -> Tensor:
         net = self.network
         inputs, outputs = self._topic_states() if net.training else self.sent_by_topics
         own = net.out(net.to_texts(batch, net.text_in(batch.x), inputs))
@@ -132,9 +132,9 @@ class HGAT(NeuralModel):
         return inputs, net.out(net.to_topics(topics, inputs, net.text_in(texts.x)))
 
     @cached_property
-    def _training_graph(self) -> tuple[Side, Side]:
+    def _training_graph(self) -> tuple[NodesOfType, NodesOfType]:
         texts = self._texts(self.counts, self.links)
-        return texts, Side(
+        return texts, NodesOfType(
             normalize(self.tensor(self.topics)),
             self.tensor(1 / self._topic_degrees)[:, None],
             SparseMatrix.of(texts.links.to_scipy().T, self.backend),
@@ -144,9 +144,9 @@ class HGAT(NeuralModel):
     def _topic_degrees(self) -> np.ndarray:
         return 1 + self.links.sum(axis=0)
 
-    def _texts(self, counts: sparse.csr_array, links: sparse.csr_array) -> Side:
+    def _texts(self, counts: sparse.csr_array, links: sparse.csr_array) -> NodesOfType:
         x, degree = weigh(counts, self.idf), 1 + self.links_a_text
-        return Side(
+        return NodesOfType(
             SparseMatrix.of(divide_rows(x, np.sqrt(x.power(2).sum(axis=1))), self.backend),
             torch.tensor(1 / degree, device=self.backend.device),
             SparseMatrix.of(weigh(links, (degree * self._topic_degrees) ** -0.5), self.backend),

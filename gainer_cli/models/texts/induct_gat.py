@@ -85,7 +85,7 @@ class InductGAT(InductiveModel):
     def build(self) -> nn.Module:
         network = Network(self.corpus.feature_size, self.shape)
         if self.convolution:
-            network.become(self.convolution)
+            network.start_from(self.convolution)
         return network
 
     def parameter_groups(self) -> list[dict[str, Any]]:
@@ -182,7 +182,7 @@ class Network(nn.Module):
         self.output = Attention(shape.classes, shape)
 
     @torch.no_grad()
-    def become(self, gcn: Convolution) -> None:
+    def start_from(self, gcn: Convolution) -> None:
         """Deals the GCN's hidden units out to the heads. The other units start unheard."""
         for index, head in enumerate(self.heads):
             units = slice(index, None, len(self.heads))

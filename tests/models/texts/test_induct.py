@@ -88,7 +88,7 @@ def test_attention_can_start_where_it_equals_the_convolution(workspace, more):
     gcn, items = trained(workspace, "model=induct-gcn")
     gat, _ = trained(workspace, f"model=induct-gat heads=3 {more}")
     gat.network = gat.build().eval()
-    gat.network.become(gcn.network)
+    gat.network.start_from(gcn.network)
     gat.precompute()
     np.testing.assert_allclose(gat.predict(items), gcn.predict(items), atol=1e-4, rtol=1e-4)
 
