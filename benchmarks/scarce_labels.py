@@ -15,7 +15,7 @@ from harness import at_least, best_seconds, report, run_python
 from own_files import HOME, Rows, fitted, parts_of, predicted, table_of, task_of, thinned
 
 from gainer_cli.classifier.saved_model import SavedModel
-from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.class_names import meanings
 
 GUARDED_SETS = "banking77 hwu64 snippets tagmynews trec sst2 mr twitter"
 # BART reads each text once for each class.
@@ -25,9 +25,7 @@ BART_SAMPLES = {"snippets": 100, "tagmynews": 100, "banking77": 40, "clinc150": 
 def names_of(name):
     """Each class with the words that an encoder reads for it."""
     dataset = task_of(name).dataset
-    classes = dataset.classes
-    described = dataset.descriptions or [""] * len(classes)
-    return {label: meaning(label, text) for label, text in zip(classes, described, strict=True)}
+    return dict(zip(dataset.classes, meanings(dataset), strict=True))
 
 
 def without_labels(name, rows):

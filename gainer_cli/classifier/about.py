@@ -1,7 +1,9 @@
 """What a saved model says of itself, in about.json."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from gainer_cli.runtime.bundle import Bundle
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,13 @@ class About:
         }
         others = {key: value for key, value in values.items() if key != "columns"}
         return cls(columns=FittedColumns(**columns), **others)
+
+    @classmethod
+    def read(cls, folder: Bundle) -> "About":
+        return cls.of(folder.get("about"))
+
+    def write(self, folder: Bundle) -> None:
+        folder.put("about", asdict(self))
 
     @property
     def task(self) -> str:

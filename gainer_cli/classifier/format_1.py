@@ -1,6 +1,6 @@
 """Converts a saved model of format version 1, without rounding anything that it holds."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ def converted(old: HeldBundle) -> HeldBundle:
     if about.node_labels:
         labels = [label for label in about.node_labels if label >= 0]
         about = replace(about, counts=np.bincount(labels).tolist())
-    new.put("about", asdict(about))
+    about.write(new)
     answering = (values.get(key) for key in ("classes", "prior", "temperature", "label_values"))
     Answering(*answering).write(new.child(ANSWERING))
     return new

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,15 +28,10 @@ class TrainingRows:
 
     saved: SavedModel
 
-    @cached_property
-    def _labels(self) -> np.ndarray | None:
-        labels, of_nodes = self.saved.remembered.labels, self.saved.about.node_labels
-        return np.array(of_nodes) if labels is None and of_nodes else labels
-
     def nearest(self, scores: Scores) -> list[list[Neighbour]]:
-        if scores.nearest is None or scores.similarities is None or self._labels is None:
+        labels, classes = self.saved.rows.labels, self.saved.classes
+        if scores.nearest is None or scores.similarities is None or labels is None:
             return [[] for _ in scores.recognised]
-        labels, classes = self._labels, self.saved.classes
         nearest = np.where(scores.recognised[:, None], scores.nearest, -1).tolist()
         similarities = scores.similarities.astype(np.float64).clip(-1, 1).round(DECIMALS).tolist()
         return [
@@ -52,6 +46,7 @@ class TrainingRows:
     def columns(self, rows: list[list[Neighbour]]) -> dict[str, list[list[Any]]]:
         """A list in each cell, nearest first. Rows count from 1 in each file."""
         ids, answering = self.saved.about.ids, self.saved.answering
+        files, origins = self.saved.rows.files, self.saved.rows.origins
         separator = answering.separator if isinstance(answering, TagAnswering) else ""
 
         files, origins = self.saved.remembered.files, self.saved.remembered.origins

@@ -14,7 +14,6 @@ from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.reports.model_page import AnsweredRows, model_page
 from gainer_cli.runtime.answering import Answering, Request
-from gainer_cli.runtime.classifier import SCORER
 from gainer_cli.tasks.task import Task
 
 BASELINE = "tfidf-svm"
@@ -48,8 +47,8 @@ def baseline_for(saved: SavedModel, judged: AnsweredRows) -> dict[str, Any] | st
     """TF-IDF + SVM learns from the texts that the model holds, with the labels that they had."""
     from gainer_cli.classifier.estimator import GainerClassifier
 
-    texts, labels = saved.bundle.get(f"{SCORER}/neighbours/texts"), saved.bundle.get("labels")
-    kept = texts and labels is not None
+    texts, labels = saved.texts() or [], np.asarray(saved.rows.labels)
+    kept = texts and saved.rows.labels is not None
     rows = np.flatnonzero(Dataset(labels, saved.classes).labelled if kept else [])
     if len(rows) < 2 or not np.ptp(labels[rows], axis=0).any():
         return "cannot be trained here, as the model holds no labelled texts"

@@ -1,9 +1,12 @@
 """A saved model, held in memory, and its predictor. Opening gainer-plus imports no torch."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from gainer_cli import __version__
 from gainer_cli.artifacts.manifest import MANIFEST
@@ -11,10 +14,13 @@ from gainer_cli.classifier.about import About
 from gainer_cli.classifier.embedding_scorer import EmbeddingScorer
 from gainer_cli.classifier.model_folder import Files, read_files, writing
 from gainer_cli.classifier.remembered import Remembered
+from gainer_cli.classifier.saved_rows import SavedRows
 from gainer_cli.errors import InputError, MissingCodeError
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import HeldBundle
 from gainer_cli.runtime.classifier import ANSWERING, SCORER, read_scorer
+from gainer_cli.runtime.columns import Column
+from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.scores import Scorer
 from gainer_cli.runtime.text_scorer import TextScorer
@@ -35,7 +41,7 @@ class SavedModel:
 
             self.bundle = converted(self.bundle)
         try:
-            self.about = About.of(self.bundle.get("about"))
+            self.about = About.read(self.bundle)
         except TypeError as error:
             raise self.too_new(error) from None
         self.answering = Answering.read(self.bundle.child(ANSWERING))
@@ -78,6 +84,23 @@ class SavedModel:
         return scores
 
     @cached_property
+    def rows(self) -> SavedRows:
+        """Older models list a graph's labels in `about`."""
+        rows, listed = SavedRows.open(self.bundle), self.about.node_labels
+        return replace(rows, labels=np.array(listed)) if rows.labels is None and listed else rows
+
+    def texts(self) -> list[str] | None:
+        """Of every row, if the model holds them."""
+        texts: list[str] | None = self.bundle.get(f"{SCORER}/neighbours/texts")
+        return texts
+
+    def exported_encoder(self) -> OnnxEncoder | None:
+        return OnnxEncoder.read(self.bundle.child(f"{SCORER}/encoder"))
+
+    def other_columns(self) -> list[Column]:
+        return [Column(**each) for each in self.bundle.get(f"{SCORER}/columns/columns") or []]
+
+    @cached_property
     def predictor(self) -> Predictor[Any]:
         """Of texts, or of `NodeRows` for a graph model."""
         return Predictor(self._scorer(), self.answering)
@@ -97,7 +120,7 @@ class SavedModel:
         from gainer_cli.classifier.torch_scorer import torch_scorer
 
         try:
-            return torch_scorer(self.bundle, self.about, len(self.classes))
+            return torch_scorer(self.bundle, self.about, self.classes, self.rows)
         except MissingCodeError:
             raise
         except InputError as error:

@@ -19,7 +19,6 @@ from gainer_cli.datasets.tags import Tags, listed, tags_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
 from gainer_cli.runtime.answering import Request, TagAnswering
-from gainer_cli.runtime.classifier import SCORER
 from gainer_cli.training.targets import target_of
 
 
@@ -150,7 +149,7 @@ def _learnt(saved: SavedModel, names: list[str]) -> int:
         nodes = zip(saved.about.ids or (), saved.about.node_labels or (), strict=True)
         learnt = {name for name, label in nodes if label != UNLABELLED}
         return sum(name in learnt for name in names)
-    known = saved.bundle.get("learnt")
+    known = saved.rows.learnt
     if known is None:
-        known = fingerprints(saved.bundle.get(f"{SCORER}/neighbours/texts") or [])
+        known = fingerprints(saved.texts() or [])
     return int(np.isin(fingerprints(names), known).sum())

@@ -26,7 +26,7 @@ from gainer_cli.datasets.tables import (
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note
 from gainer_cli.runtime.answering import Answers, Request
-from gainer_cli.runtime.classifier import ROWS_AT_ONCE, SCORER
+from gainer_cli.runtime.classifier import ROWS_AT_ONCE
 from gainer_cli.runtime.columns import Column, DescribedTexts
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
@@ -75,9 +75,7 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
 def open_input(
     saved: SavedModel, file: Path | None, given: InputSpec, more: tuple[str, ...] = ()
 ) -> Source:
-    encoder = OnnxEncoder.read(saved.bundle.child(f"{SCORER}/encoder"))
-    listed = saved.bundle.get(f"{SCORER}/columns/columns") or []
-    columns = [Column(**each) for each in listed]
+    encoder, columns = saved.exported_encoder(), saved.other_columns()
     return replace(_source(saved, file, given, more), encoder=encoder, columns=columns)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.classifier.about import About
+from gainer_cli.classifier.saved_rows import SavedRows
 from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.models import registry
@@ -81,16 +82,15 @@ class _InTurn:
             return self.scorer.score(rows, explain)
 
 
-def torch_scorer(bundle: Bundle, about: About, classes: int) -> Scorer[Any]:
+def torch_scorer(bundle: Bundle, about: About, classes: list[str], rows: SavedRows) -> Scorer[Any]:
     parts = Parts({name: bundle.child(f"parts/{name}") for name in about.parts})
     with one_at_a_time():
         if bundle.has(SCORER):
             return _InTurn(TextScorer.read(bundle.child(SCORER), parts.encoder("cpu")))
         config = replace(read_settings(about.config), device="cpu", engine="torch")
-        trained = TrainedModel(config, classes, parts, bundle.child("model"))
+        trained = TrainedModel(config, len(classes), parts, bundle.child("model"))
         if about.task != "tag":
             return _InTurn(ModelScorer(trained))
         from gainer_cli.classifier.nodes import NodeScorer
 
-        labels = bundle.get("labels") if bundle.has("labels.npy") else np.array(about.node_labels)
-        return _InTurn(NodeScorer(trained, about, bundle.child("answering").get("classes"), labels))
+        return _InTurn(NodeScorer(trained, about, classes, np.asarray(rows.labels)))

@@ -1,6 +1,6 @@
 """`upgrade`: writes a saved model of any format version in today's."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,5 +37,5 @@ def _with_exported_encoder(old: HeldBundle, saved: SavedModel) -> HeldBundle:
         return old
     new = HeldBundle({n: file for n, file in old.files.items() if not n.startswith("parts/")})
     exported.encoder.write(new.child(f"{SCORER}/encoder"))
-    new.put("about", asdict(replace(saved.about, parts=[], precision=exported.precision)))
+    replace(saved.about, parts=[], precision=exported.precision).write(new)
     return new

@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from gainer_cli.config.user_data import TableFormat
+from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.tables import open_bytes, open_table
 from gainer_cli.datasets.tables.cells import decoded_lines
 from gainer_cli.datasets.tables.table import folded
@@ -36,6 +37,10 @@ def meaning(name: str, description: str = "") -> str:
         letters = [each for each in letters if each not in EMPTY_WORDS]
     telling = any(len(each) > 1 or not each.isascii() for each in letters)
     return ": ".join(filter(None, [words if telling else "", description.strip()]))
+
+
+def meanings(dataset: Dataset) -> list[str]:
+    return list(map(meaning, dataset.classes, dataset.descriptions or [""] * len(dataset.classes)))
 
 
 def spelling(label: str) -> str:

@@ -16,7 +16,7 @@ from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.encodings import Encodings
-from gainer_cli.text.stored import ClassNames, EncodedWords, Teaching, TextStates, WordList
+from gainer_cli.text.stored import ClassNames, EncodedWords, Teaching, TextStates, WordsToEncode
 from gainer_cli.text.vectors import WordVectors
 
 R = TypeVar("R", bound=Record)
@@ -89,7 +89,7 @@ class Parts(dict[str, Bundle]):
         return Teaching.read(self["teaching"])
 
     def encoded_words(self) -> EncodedWords | None:
-        if (listed := self._optional("words", WordList)) is None:
+        if (listed := self._optional("words", WordsToEncode)) is None:
             return None
         vectors = Encodings.open(self["word_encodings"]).encodings
         return EncodedWords(listed.words, listed.tokens, vectors)

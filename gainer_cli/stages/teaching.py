@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import RunConfig
-from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.class_names import meanings
 from gainer_cli.models.base import Items
 from gainer_cli.progress import track
 from gainer_cli.runtime.encoder import OnnxEncoder
@@ -18,7 +18,7 @@ from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.stc_text_graph import exported_encoder, vectors_of
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import Encoder
-from gainer_cli.text.stored import Teaching, WordList
+from gainer_cli.text.stored import Teaching, WordsToEncode
 from gainer_cli.text.word_lists import commonest_words, single_words
 
 TEACHER = "gainer-plus"
@@ -42,7 +42,7 @@ def teaching(
             blocks = track(np.split(rows, range(ROWS_AT_ONCE, len(rows), ROWS_AT_ONCE)), "Teaching")
             answers = (predictor.answer(teacher.all_items.take(block)) for block in blocks)
             chances = np.vstack([each.chances for each in answers], dtype=np.float32)
-        Teaching(_names(task), chances).write(draft)
+        Teaching(meanings(task.dataset), chances).write(draft)
 
     # The run's folder name is its key, which covers everything that the teacher reads.
     settings = {name: each.path.name for name, each in run.items()}
@@ -56,12 +56,12 @@ def word_parts(task: Task) -> Artifacts:
 
     def build(draft: Draft) -> None:
         tokens = single_words(_tokens(exported))[:MOST_TOKENS]
-        own = commonest_words([*task.texts(), *_names(task)], MOST_OTHER_WORDS)
-        WordList(list(dict.fromkeys([*tokens, *own])), len(tokens)).write(draft)
+        own = commonest_words([*task.texts(), *meanings(task.dataset)], MOST_OTHER_WORDS)
+        WordsToEncode(list(dict.fromkeys([*tokens, *own])), len(tokens)).write(draft)
 
     inputs = {"encoder": exported, "dataset": task.stored.dataset}
     words = task.artifact("preprocess", task.named("words"), build, inputs=inputs)
-    vectors = vectors_of(task, exported, lambda: WordList.read(words).words, words.digest)
+    vectors = vectors_of(task, exported, lambda: WordsToEncode.read(words).words, words.digest)
     return {"words": words, "word_encodings": vectors}
 
 
@@ -85,11 +85,6 @@ def _teachers_config(task: Task) -> RunConfig:
     needs = replace(model.needs, encodings=config.model.needs.words)
     settings = model.settings | {"class_names": config.model.settings["class_names"]}
     return replace(config, model=replace(model, needs=needs, settings=settings), refit=False)
-
-
-def _names(task: Task) -> list[str]:
-    classes = task.dataset.classes
-    return list(map(meaning, classes, task.dataset.descriptions or [""] * len(classes)))
 
 
 def _tokens(exported: Artifact) -> list[str]:

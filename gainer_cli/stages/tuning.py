@@ -12,7 +12,7 @@ import numpy as np
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import EncoderConfig, RunConfig
-from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.class_names import meanings
 from gainer_cli.errors import InputError
 from gainer_cli.progress import countdown, note
 from gainer_cli.stages.train import train
@@ -149,7 +149,7 @@ def _inputs(task: Task) -> dict[str, Artifact]:
 
 def _labelled(task: Task, rows: np.ndarray) -> Labelled:
     data = task.dataset
-    names = list(map(meaning, data.classes, data.descriptions or [""] * len(data.classes)))
+    names = meanings(data)
     rows = rows if data.weights is None else rows[data.weights[rows] > 0]
     told = names if task.config.model.settings["class_names"] else [""] * len(names)
     return Labelled(task.texts(), data.labels, told).take(rows)

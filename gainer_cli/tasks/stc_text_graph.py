@@ -11,7 +11,7 @@ import numpy as np
 from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
-from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.class_names import meanings
 from gainer_cli.datasets.other_columns import OtherColumns, described
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.stored import GraphRows
@@ -116,8 +116,7 @@ def _lsa(task: Task, rows: np.ndarray, content: dict[str, object]) -> Artifact:
 
 def _class_names(task: Task, lsa: Artifacts) -> Artifact:
     """An encoder also reads them inside a sentence, which is nearer to how the texts read."""
-    classes, tools = task.dataset.classes, task.text_tools()
-    texts = list(map(meaning, classes, task.dataset.descriptions or [""] * len(classes)))
+    texts, tools = meanings(task.dataset), task.text_tools()
 
     given = {"encodings": task.encodings} if embedded(task) else {}
 

@@ -43,7 +43,7 @@ class Teaching(Record):
 
 
 @dataclass(frozen=True)
-class WordList(Record):
+class WordsToEncode(Record):
     """The first `tokens` words are the encoder's own, commonest first. The rest are the texts'."""
 
     words: list[str]
@@ -51,5 +51,5 @@ class WordList(Record):
 
 
 @dataclass(frozen=True)
-class EncodedWords(WordList):
+class EncodedWords(WordsToEncode):
     vectors: np.ndarray
