@@ -18,7 +18,7 @@ from gainer_cli.classifier.python.table import TrainingTable
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
-from gainer_cli.tasks.tag_links import Linking
+from gainer_cli.tasks.tag_links import EdgeReading
 
 JOINING = ("X", "edges", "edge_weight")
 
@@ -110,7 +110,7 @@ class GainerNodeClassifier(Estimator):
         saved = SavedModel.open(Path(folder))
         if not saved.on_nodes:
             raise InputError(f"{folder} classifies texts. Use GainerClassifier.load.")
-        directed = Linking.read(saved.bundle.child("parts/graph")).directed
+        directed = EdgeReading.read(saved.bundle.child("parts/graph")).directed
         return cls(**cls._parameters_of(saved), directed=directed)._adopt(saved, {})
 
     @property

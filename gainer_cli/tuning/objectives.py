@@ -1,6 +1,7 @@
 """What an encoder is tuned for. Each turns a batch's vectors into a loss, and is then discarded."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -78,4 +79,4 @@ class Contrast(Criterion):
         return -((log_p * fellows).sum(1) / fellows.sum(1).clamp(min=1)).mean()
 
 
-CRITERIA = {"head": Head, "contrast": Contrast}
+CRITERIA: dict[str, Callable[[Labelled, Encoder], Criterion]] = {"head": Head, "contrast": Contrast}
