@@ -1,8 +1,10 @@
 """`predict`: the input's columns, then `predicted` and `confidence`, row for row."""
 
+import gc
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -19,6 +21,8 @@ from gainer_cli.datasets.tags import as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
 from gainer_cli.runtime.answering import Answering, Request, TagAnswering
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ def predict(
     explainer = Explainer(saved, holds_lists(output)) if out.explain else None
     added = [*saved.answering.column_names(request), *(explainer.names if explainer else ())]
     source = open_input(saved, file, spec)
-    with source.table, predictor_on(saved, jobs) as predictor:
+    with source.table, predictor_on(saved, jobs) as predictor, _collecting_rarely():
         results = answered(source, predictor, request, out.explain)
         # Most mistakes show in the first rows. Meet them before anything is written.
         first = [next(results, None)]
@@ -50,8 +54,18 @@ def predict(
             for chunk, rows, answers in chain(filter(None, first), results):
                 columns = for_file(answers.columns(saved.classes, ""), output, saved.answering)
                 columns |= explainer.columns(predictor, rows, answers) if explainer else {}
-                cells = zip(chunk.rows, *columns.values(), strict=True)
-                write([[*row, *more] for row, *more in cells])
+                write(list(zip(*zip(*chunk.rows, strict=True), *columns.values(), strict=True)))
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A chunk's rows hold no cycles, and Python would search them for some many times over."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def for_file(

@@ -36,14 +36,14 @@ class Cells:
 
     def texts(self, names: Sequence[str]) -> list[str]:
         """Several text columns are joined by line breaks."""
-        rows = zip(*(self.columns[name] for name in names), strict=True)
-        texts = ["\n".join(filter(None, row)).replace("\r\n", "\n") for row in rows]
-        for row, text in enumerate(texts):
-            if len(text) > MAX_TEXT_CHARACTERS:
-                raise InputError(
-                    f"{self.place(row)}: the text has {len(text):,} characters, and the "
-                    f"limit is {MAX_TEXT_CHARACTERS:,}. Shorten it or split it."
-                )
+        columns = [self.columns[name] for name in names]
+        joined = ("\n".join(filter(None, row)) for row in zip(*columns, strict=True))
+        texts = [text.replace("\r\n", "\n") for text in (columns[0] if len(names) == 1 else joined)]
+        if len(longest := max(texts, key=len, default="")) > MAX_TEXT_CHARACTERS:
+            raise InputError(
+                f"{self.place(texts.index(longest))}: the text has {len(longest):,} characters, "
+                f"and the limit is {MAX_TEXT_CHARACTERS:,}. Shorten it or split it."
+            )
         return texts
 
     def numbers(self, names: Sequence[str]) -> np.ndarray:

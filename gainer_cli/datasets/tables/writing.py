@@ -1,15 +1,15 @@
 """Writing a table as it is produced, without harming an older file if that fails."""
 
 import codecs
-import csv
 import json
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
-from types import SimpleNamespace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables.cells import as_text
@@ -27,6 +27,7 @@ Write = Callable[[Rows], None]
 UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", *PACKED)
 SHOWN_CHARACTERS = 30
 PLAIN = TableFormat()
+FIRST = itemgetter(slice(1))
 
 
 @contextmanager
@@ -72,10 +73,9 @@ def _delimited_writer(
 ) -> Iterator[Write]:
     shown = printable if stream.isatty() else str
     encode = codecs.getincrementalencoder(layout.encoding)().encode
-    # csv quotes a carriage return only if it ends rows with one, so that ending is swapped here.
-    sink = SimpleNamespace(write=lambda line: stream.write(encode(f"{shown(line[:-2])}\n")))
-    quote = layout.quote if len(layout.quote) == 1 else '"'
-    writer = csv.writer(sink, delimiter=layout.sep or ",", quotechar=quote, lineterminator="\r\n")
+    separator, quote = layout.sep or ",", layout.quote if len(layout.quote) == 1 else '"'
+    special = f"{separator}{quote}\r\n"
+    needs_quotes = re.compile(f"[{re.escape(special)}]").search
     watching = safe_cells is False and not stream.isatty()
 
     def cell(value: Cell) -> str:
@@ -89,14 +89,24 @@ def _delimited_writer(
             )
         return escaped(text) if safe_cells else text
 
+    def as_written(column: Sequence[Any]) -> Sequence[str]:
+        """Most columns need no change, which is found without a Python step for each cell."""
+        kinds = set(map(type, column))
+        if kinds <= {int, float}:
+            column = list(map(str, column))
+        elif kinds != {str} or not DOUBTFUL.isdisjoint(map(FIRST, column)):
+            column = [cell(c) if _needs_care(c) else str(c) for c in column]
+        if not any(map("".join(column).__contains__, special)):
+            return column
+        return [
+            f"{quote}{c.replace(quote, 2 * quote)}{quote}" if needs_quotes(c) else c for c in column
+        ]
+
     def write(rows: Rows) -> None:
-        writer.writerows(
-            [
-                cell(c) if type(c) is list or (isinstance(c, str) and c[:1] in DOUBTFUL) else c
-                for c in row
-            ]
-            for row in rows
-        )
+        """As csv.writer would, which is several times slower. A blank line would be no row."""
+        written = zip(*map(as_written, zip(*rows, strict=True)), strict=True)
+        lines = [line or 2 * quote for line in map(separator.join, written)]
+        stream.write(encode("\n".join([*map(shown, lines), ""])))
         stream.flush()
 
     write([columns] if layout.header else [])
@@ -109,6 +119,10 @@ def _json_lines_writer(stream: BinaryIO, columns: list[str]) -> Iterator[Write]:
     yield lambda rows: stream.writelines(
         f"{encode(dict(zip(columns, row, strict=True)))}\n".encode() for row in rows
     )
+
+
+def _needs_care(cell: object) -> bool:
+    return cell is None or type(cell) is list or (isinstance(cell, str) and cell[:1] in DOUBTFUL)
 
 
 def _distinct(columns: list[str]) -> list[str]:

@@ -1,4 +1,5 @@
 import csv
+import io
 import os
 import subprocess
 import sys
@@ -205,3 +206,22 @@ def test_a_new_file_clears_what_was_abandoned_and_keeps_the_old_mode(tmp_path):
     with write_table(path, ["text"]):
         pass
     assert set(tmp_path.iterdir()) == {path, fresh} and path.stat().st_mode & 0o777 == 0o640
+
+
+cell = st.text(",;\t\"'\r\n a-]", max_size=4) | st.floats() | st.integers() | st.none()
+
+
+@given(
+    st.integers(1, 3).flatmap(lambda n: st.lists(st.lists(cell, min_size=n, max_size=n))),
+    st.sampled_from([",", "\t", ".", "]"]),
+    st.sampled_from(['"', "'"]),
+)
+def test_rows_are_written_as_the_csv_module_writes_them(tmp_path_factory, rows, sep, quote):
+    expected = io.StringIO()
+    for row in rows:
+        csv.writer(line := io.StringIO(), delimiter=sep, quotechar=quote).writerow(row)
+        expected.write(f"{line.getvalue()[:-2]}\n")
+    path = tmp_path_factory.getbasetemp() / "as-csv.csv"
+    with write_table(path, [], like=TableFormat(sep=sep, quote=quote, header=False)) as write:
+        write(rows)
+    assert path.read_bytes() == expected.getvalue().encode()
