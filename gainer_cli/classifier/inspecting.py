@@ -3,11 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier.saved_model import TEXTS, SavedModel
 from gainer_cli.runtime.answering import TagAnswering
 from gainer_cli.runtime.classifier import SCORER
-
-TEXTS = f"{SCORER}/neighbours/texts.json"
 
 
 def describe(saved: SavedModel) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 manifest.json   the format version, the assessment, and every file's checksum
 about.json      the settings and the input columns
+*.npy, *.json   what it remembers of the table: see remembered.py
 answering/      the classes, their prior and the calibration
 scorer/         gainer-plus or gainer-fast on texts, as the runtime reads it
 model/, parts/  any other model: what it learnt, and what the earlier stages built for it

@@ -29,7 +29,7 @@ class TrainingRows:
     saved: SavedModel
 
     def nearest(self, scores: Scores) -> list[list[Neighbour]]:
-        labels, classes = self.saved.rows.labels, self.saved.classes
+        labels, classes = self.saved.remembered.labels, self.saved.classes
         if scores.nearest is None or scores.similarities is None or labels is None:
             return [[] for _ in scores.recognised]
         nearest = np.where(scores.recognised[:, None], scores.nearest, -1).tolist()
@@ -46,7 +46,6 @@ class TrainingRows:
     def columns(self, rows: list[list[Neighbour]]) -> dict[str, list[list[Any]]]:
         """A list in each cell, nearest first. Rows count from 1 in each file."""
         ids, answering = self.saved.about.ids, self.saved.answering
-        files, origins = self.saved.rows.files, self.saved.rows.origins
         separator = answering.separator if isinstance(answering, TagAnswering) else ""
 
         files, origins = self.saved.remembered.files, self.saved.remembered.origins

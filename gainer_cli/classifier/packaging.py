@@ -11,9 +11,8 @@ from typing import Any
 
 from gainer_cli import __version__, runtime
 from gainer_cli.artifacts.hashing import hash_value
-from gainer_cli.classifier.inspecting import TEXTS
 from gainer_cli.classifier.model_folder import Files
-from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier.saved_model import TEXTS, SavedModel
 from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.classifier import ANSWERING, SCORER

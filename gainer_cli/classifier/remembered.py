@@ -15,6 +15,7 @@ class Remembered(Record):
     files, origins  the names of several files, and [rows, 2] of each row's file and place in it
     descriptions    of the classes, if they were listed
     embedded        the rows were the user's own embeddings
+    learnt          the fingerprints of the labelled texts
     """
 
     labels: np.ndarray | None = None
@@ -22,3 +23,4 @@ class Remembered(Record):
     origins: np.ndarray | None = None
     descriptions: list[str] | None = None
     embedded: bool | None = None
+    learnt: np.ndarray | None = None

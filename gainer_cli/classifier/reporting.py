@@ -47,8 +47,8 @@ def baseline_for(saved: SavedModel, judged: AnsweredRows) -> dict[str, Any] | st
     """TF-IDF + SVM learns from the texts that the model holds, with the labels that they had."""
     from gainer_cli.classifier.estimator import GainerClassifier
 
-    texts, labels = saved.texts() or [], np.asarray(saved.rows.labels)
-    kept = texts and saved.rows.labels is not None
+    texts, labels = saved.texts() or [], np.asarray(saved.remembered.labels)
+    kept = texts and saved.remembered.labels is not None
     rows = np.flatnonzero(Dataset(labels, saved.classes).labelled if kept else [])
     if len(rows) < 2 or not np.ptp(labels[rows], axis=0).any():
         return "cannot be trained here, as the model holds no labelled texts"

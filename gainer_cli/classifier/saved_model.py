@@ -14,7 +14,6 @@ from gainer_cli.classifier.about import About
 from gainer_cli.classifier.embedding_scorer import EmbeddingScorer
 from gainer_cli.classifier.model_folder import Files, read_files, writing
 from gainer_cli.classifier.remembered import Remembered
-from gainer_cli.classifier.saved_rows import SavedRows
 from gainer_cli.errors import InputError, MissingCodeError
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import HeldBundle
@@ -24,6 +23,8 @@ from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.scores import Scorer
 from gainer_cli.runtime.text_scorer import TextScorer
+
+TEXTS = f"{SCORER}/neighbours/texts.json"
 
 
 class SavedModel:
@@ -61,7 +62,9 @@ class SavedModel:
 
     @cached_property
     def remembered(self) -> Remembered:
-        return Remembered.open(self.bundle)
+        """Older models list a graph's labels in `about` alone."""
+        found, listed = Remembered.open(self.bundle), self.about.node_labels
+        return replace(found, labels=np.array(listed)) if listed and found.labels is None else found
 
     @property
     def on_embeddings(self) -> bool:
@@ -83,15 +86,9 @@ class SavedModel:
         scores: dict[str, Any] | None = self.manifest["summary"]["validation"]
         return scores
 
-    @cached_property
-    def rows(self) -> SavedRows:
-        """Older models list a graph's labels in `about`."""
-        rows, listed = SavedRows.open(self.bundle), self.about.node_labels
-        return replace(rows, labels=np.array(listed)) if rows.labels is None and listed else rows
-
     def texts(self) -> list[str] | None:
         """Of every row, if the model holds them."""
-        texts: list[str] | None = self.bundle.get(f"{SCORER}/neighbours/texts")
+        texts: list[str] | None = self.bundle.get(TEXTS.removesuffix(".json"))
         return texts
 
     def exported_encoder(self) -> OnnxEncoder | None:
@@ -120,7 +117,7 @@ class SavedModel:
         from gainer_cli.classifier.torch_scorer import torch_scorer
 
         try:
-            return torch_scorer(self.bundle, self.about, self.classes, self.rows)
+            return torch_scorer(self.bundle, self.about, self.classes, self.remembered)
         except MissingCodeError:
             raise
         except InputError as error:

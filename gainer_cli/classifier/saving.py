@@ -9,8 +9,7 @@ import numpy as np
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.artifacts.store import Artifact
 from gainer_cli.classifier.about import About, FittedColumns
-from gainer_cli.classifier.saved_rows import SavedRows
-from gainer_cli.config.user_data import UserData
+from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.models.base import Model
@@ -67,21 +66,17 @@ def save_run(
     )
     about.write(folder)
     answering.write(folder.child(ANSWERING))
-    holds_rows = bool(ids) or (isinstance(scorer, TextScorer) and task.config.keep_texts)
-    _rows(task, data, holds_rows).write(folder)
-
-
-def _rows(task: Task, data: UserData, with_labels: bool) -> SavedRows:
-    dataset, rows = task.dataset, SavedRows()
-    if (texts := dataset.texts) and not dataset.ids:
-        rows = SavedRows(np.unique(fingerprints(texts[row] for row in task.rows.train)))
-    if with_labels:
-        small = np.int16 if dataset.labels.ndim == 1 else np.int8
-        rows = replace(rows, labels=dataset.labels.astype(small))
-    if with_labels and data.more_files:
-        files = [file.name for file in data.files]
-        rows = replace(rows, files=files, origins=np.asarray(dataset.origins, np.int32))
-    return rows
+    holds_rows = bool(ids or (isinstance(scorer, TextScorer) and task.config.keep_texts))
+    several = holds_rows and data.more_files
+    texts = None if ids else task.dataset.texts
+    Remembered(
+        labels.astype(np.int16 if labels.ndim == 1 else np.int8) if holds_rows else None,
+        [file.name for file in data.files] if several else None,
+        np.asarray(task.dataset.origins, np.int32) if several else None,
+        task.dataset.descriptions if data.classes else None,
+        True if data.matrix and not ids else None,
+        np.unique(fingerprints(texts[row] for row in task.rows.train)) if texts else None,
+    ).write(folder)
 
 
 def _standalone(model: Model, keep_texts: bool) -> RuntimeScorer | None:

@@ -149,7 +149,7 @@ def _learnt(saved: SavedModel, names: list[str]) -> int:
         nodes = zip(saved.about.ids or (), saved.about.node_labels or (), strict=True)
         learnt = {name for name, label in nodes if label != UNLABELLED}
         return sum(name in learnt for name in names)
-    known = saved.rows.learnt
+    known = saved.remembered.learnt
     if known is None:
         known = fingerprints(saved.texts() or [])
     return int(np.isin(fingerprints(names), known).sum())

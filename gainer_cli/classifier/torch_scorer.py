@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from gainer_cli.classifier.about import About
-from gainer_cli.classifier.saved_rows import SavedRows
+from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.models import registry
@@ -82,7 +82,9 @@ class _InTurn:
             return self.scorer.score(rows, explain)
 
 
-def torch_scorer(bundle: Bundle, about: About, classes: list[str], rows: SavedRows) -> Scorer[Any]:
+def torch_scorer(
+    bundle: Bundle, about: About, classes: list[str], remembered: Remembered
+) -> Scorer[Any]:
     parts = Parts({name: bundle.child(f"parts/{name}") for name in about.parts})
     with one_at_a_time():
         if bundle.has(SCORER):
@@ -93,4 +95,4 @@ def torch_scorer(bundle: Bundle, about: About, classes: list[str], rows: SavedRo
             return _InTurn(ModelScorer(trained))
         from gainer_cli.classifier.nodes import NodeScorer
 
-        return _InTurn(NodeScorer(trained, about, classes, np.asarray(rows.labels)))
+        return _InTurn(NodeScorer(trained, about, classes, np.asarray(remembered.labels)))

@@ -8,7 +8,6 @@ import pandas as pd
 
 from gainer_cli.classifier.assessment import HeldBack
 from gainer_cli.classifier.explain import explanations
-from gainer_cli.classifier.inspecting import TEXTS
 from gainer_cli.classifier.neighbours import Neighbour, TrainingRows
 from gainer_cli.classifier.python.table import TrainingTable
 from gainer_cli.classifier.saved_model import SavedModel
@@ -30,7 +29,7 @@ class Answerer(Classifier):
         saved, asked, explained = self._saved, Request(**request), []
         training, labels = TrainingRows(saved), saved.answering.values or saved.classes
         values = dict(zip(saved.classes, labels, strict=True))
-        texts = None if saved.on_embeddings else saved.bundle.get(TEXTS.removesuffix(".json"))
+        texts = None if saved.on_embeddings else saved.texts()
         key, names = ("id", saved.about.ids) if saved.on_nodes else ("text", texts)
 
         def described(each: Neighbour) -> dict[str, Any]:
