@@ -24,7 +24,7 @@ tuned:
   stc/standard: {refit: true}
   tag:
     tau: 0.05
-    max_radius: 10
+    max_radius: 5
     features.power: 0.5  # changes nothing where words are only present or absent
     train.lr: 0.02
     train.weight_decay: 5.0e-4
