@@ -35,6 +35,7 @@ graph:
   weighted: false   # word graph: PMI weights in place of 0 or 1
   min_count: 2      # document-word graph: rarer words are dropped
   neighbours: 10    # text graph: nearest texts that each text links to; SHINE: nearest entities
+  max_texts: 200000 # text graph: of more texts, it holds a sample; 0 holds all
   topics: 0         # graph of all texts and words: nodes for this many biterm topics
   tagger: en_core_web_md  # SHINE: the spaCy model for tags and entities; null keeps words only
   entities: false   # SHINE: add the view of the tagger's names and noun chunks

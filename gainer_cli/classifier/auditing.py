@@ -79,6 +79,7 @@ def doubts(
 ) -> Doubts:
     """Without a `count`, those that are believed wrong."""
     config = composed(overrides, workspace)
+    config = replace(config, graph=replace(config.graph, max_texts=0))  # every row needs neighbours
     task = on_all_labels(config, workspace)
     dataset = cautions.checked_data(task)
     cautions.require_learnable(task, dataset)

@@ -15,8 +15,12 @@ from gainer_cli.runtime.scores import Scores
 
 @dataclass(frozen=True)
 class Neighbour:
-    """`position` counts the training rows from 0. `names` is None if the row had no label."""
+    """`position` counts the training rows from 0, and `node` those that the model holds.
 
+    `names` is None if the row had no label.
+    """
+
+    node: int
     position: int
     names: list[str] | None
     similarity: float
@@ -34,12 +38,14 @@ class TrainingRows:
             return [[] for _ in scores.recognised]
         nearest = np.where(scores.recognised[:, None], scores.nearest, -1).tolist()
         similarities = scores.similarities.astype(np.float64).clip(-1, 1).round(DECIMALS).tolist()
+        positions = self.saved.remembered.positions
+
+        def neighbour(j: int, alike: float) -> Neighbour:
+            names = names_in(labels[j], classes) if labels[j].min() >= 0 else None
+            return Neighbour(j, j if positions is None else int(positions[j]), names, alike)
+
         return [
-            [
-                Neighbour(j, names_in(labels[j], classes) if labels[j].min() >= 0 else None, alike)
-                for j, alike in zip(*row, strict=True)
-                if j >= 0
-            ]
+            [neighbour(j, alike) for j, alike in zip(*row, strict=True) if j >= 0]
             for row in zip(nearest, similarities, strict=True)
         ]
 
@@ -51,7 +57,7 @@ class TrainingRows:
         files, origins = self.saved.remembered.files, self.saved.remembered.origins
 
         def origin(each: Neighbour) -> list[int]:
-            return [0, each.position] if origins is None else list(origins[each.position])
+            return [0, each.position] if origins is None else list(origins[each.node])
 
         fields: dict[str, Callable[[Neighbour], Any]] = {
             "labels": lambda n: "" if n.names is None else separator.join(n.names) or NO_TAG,

@@ -16,6 +16,7 @@ class Remembered(Record):
     descriptions    of the classes, if they were listed
     embedded        the rows were the user's own embeddings
     learnt          the fingerprints of the labelled texts
+    positions       the rows that `labels` and `origins` are of, if the graph holds a sample
     """
 
     labels: np.ndarray | None = None
@@ -24,3 +25,4 @@ class Remembered(Record):
     descriptions: list[str] | None = None
     embedded: bool | None = None
     learnt: np.ndarray | None = None
+    positions: np.ndarray | None = None

@@ -12,6 +12,7 @@ from gainer_cli.classifier.about import About, FittedColumns
 from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.models.base import Model
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
@@ -69,13 +70,16 @@ def save_run(
     holds_rows = bool(ids or (isinstance(scorer, TextScorer) and task.config.keep_texts))
     several = holds_rows and data.more_files
     texts = None if ids else task.dataset.texts
+    of_texts = task.config.model.graph == "text"
+    held = GraphRows.open(task.graph).rows if of_texts else np.arange(len(labels))
     Remembered(
-        labels.astype(np.int16 if labels.ndim == 1 else np.int8) if holds_rows else None,
+        labels[held].astype(np.int16 if labels.ndim == 1 else np.int8) if holds_rows else None,
         [file.name for file in data.files] if several else None,
-        np.asarray(task.dataset.origins, np.int32) if several else None,
+        np.asarray(task.dataset.origins, np.int32)[held] if several else None,
         task.dataset.descriptions if data.classes else None,
         True if data.matrix and not ids else None,
         np.unique(fingerprints(texts[row] for row in task.rows.train)) if texts else None,
+        held if holds_rows and len(held) < len(labels) else None,
     ).write(folder)
 
 

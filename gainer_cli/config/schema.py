@@ -170,6 +170,7 @@ class GraphConfig(Section):
     topics: Annotated[int, Field(ge=0, le=1000)] = 0
     tagger: str | None = "en_core_web_md"
     entities: bool = False
+    max_texts: CountOrZero = 200_000
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,14 @@ class Links(Record):
 
 @dataclass(frozen=True)
 class GraphRows(Record):
-    """The rows of the data set that a graph's first nodes stand for, in rising order."""
+    """The rows of the data set that a graph's first nodes stand for, in rising order.
+
+    `left_out` counts the training and unlabelled rows for which it had no room.
+    """
 
     rows: np.ndarray
     texts: list[str] | None = None
+    left_out: int | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from gainer_cli.limits import require_memory
 from gainer_cli.models.base import TrainingData
+from gainer_cli.models.margins import RowBlocks, fit_margins
 from gainer_cli.progress import track
 from gainer_cli.runtime.record import Record
 from gainer_cli.training.targets import target_of
@@ -67,6 +68,16 @@ class LinearClassifier(Record):
             signs = np.array([-0.5, 0.5]) if len(seen) == 2 else 1
             weight[:, seen], bias[seen] = solver.coef_.T * signs, solver.intercept_ * signs
         return cls(weight, bias)
+
+    @classmethod
+    def of_blocks(
+        cls, x: RowBlocks, labels: np.ndarray, classes: int, costs: np.ndarray
+    ) -> "LinearClassifier":
+        """The SVM of `fit`, for more rows than liblinear, which copies them twice, has room for."""
+        target = target_of(labels)
+        weight, bias = fit_margins(x, target.indicator(labels, classes).toarray(), costs)
+        scale = np.float32(0.5 if target.exclusive and classes == 2 else 1)
+        return cls(scale * weight, scale * bias)
 
     @classmethod
     def _of_tags(

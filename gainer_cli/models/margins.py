@@ -8,12 +8,14 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.limits import require_memory
 from gainer_cli.progress import bar
 from gainer_cli.runtime.cores import usable_cores
 from gainer_cli.runtime.products import squared
 
 MAX_STEPS, TOLERANCE = 200, 1e-3
 NEWTON_STEPS = 2
+COPIES_OF_SHARES = 12
 
 
 class Design(Protocol):
@@ -59,6 +61,11 @@ def fit_margins(x: Design, shares: np.ndarray, costs: np.ndarray) -> tuple[np.nd
     where q is a row's share in a class. With shares of 0 and 1, that is liblinear's problem. The
     method is Polak and Ribière's conjugate gradients, scaled by the Hessian's diagonal.
     """
+    require_memory(
+        4 * COPIES_OF_SHARES * shares.size,
+        f"An SVM of {len(shares):,} rows and {shares.shape[1]:,} classes",
+        "Use fewer rows.",
+    )
     costs = 2 * costs.astype(np.float32)
     up = costs[:, None] * shares.astype(np.float32)
     down = costs[:, None] - up

@@ -1,5 +1,6 @@
 """TF-IDF of word and character n-grams, built from token ids without looping over texts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,7 @@ CHARACTER_LENGTHS = (2, 3, 4, 5)
 LONGEST_SPELT_WORD = 40
 MAX_FEATURES_OF_A_KIND = 300_000
 START_OF_TEXT = 0
+ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Ngrams(Record):
             spelt = Tokens.of(map(pieces_of, vocabulary.words))
             kept_pieces = spelt.vocabulary(max_words=most).words
         blocks = cls(vocabulary.words, kept_pairs, kept_pieces, np.empty(0))._counts(texts)
-        frequency = np.concatenate([document_frequency(block) for block in blocks])
+        frequency = np.sum([np.hstack(list(map(document_frequency, b))) for b in blocks], axis=0)
         return cls(vocabulary.words, kept_pairs, kept_pieces, smooth_idf(frequency, len(texts)))
 
     @cached_property
@@ -54,9 +56,17 @@ class Ngrams(Record):
         return Vocabulary(self.pieces)
 
     def transform(self, texts: Tokens) -> sparse.csr_array:
+        blocks = list(self.in_blocks(texts))
+        return sparse.vstack(blocks, format="csr") if blocks[1:] else blocks[0]
+
+    def in_blocks(self, texts: Tokens) -> Iterator[sparse.csr_array]:
+        """Of consecutive rows, so that the temporary arrays stay small."""
+        return map(self._weighed, self._counts(texts))
+
+    def _weighed(self, kinds: tuple[sparse.csr_array, ...]) -> sparse.csr_array:
         blocks = []
         idfs = np.split(self.idf, [len(self.words) + len(self.pairs)])
-        for counts, idf in zip(self._counts(texts), idfs, strict=True):
+        for counts, idf in zip(kinds, idfs, strict=True):
             counts.data = 1 + np.log(counts.data)
             weights = weigh(counts, idf)
             blocks.append(divide_rows(weights, np.sqrt(weights.power(2).sum(axis=1))))
@@ -72,7 +82,15 @@ class Ngrams(Record):
         known = np.bincount(rows, weights * (numbers >= 0), len(texts))
         return known / np.bincount(rows, weights, len(texts)).clip(min=1e-9)
 
-    def _counts(self, texts: Tokens) -> list[sparse.csr_array]:
+    def _counts(self, texts: Tokens) -> Iterator[tuple[sparse.csr_array, ...]]:
+        """For each block of rows, of the words and pairs, and of the pieces."""
+        used = Vocabulary(texts.used_words() if self.pieces else [])
+        spelt = Tokens.of(map(pieces_of, used.words)).within(self._piece_vocabulary).counts()
+        for start in range(0, max(len(texts), 1), ROWS_AT_ONCE):
+            block = texts.take(np.arange(start, min(start + ROWS_AT_ONCE, len(texts))))
+            yield self._word_counts(block), block.within(used).counts() @ spelt
+
+    def _word_counts(self, texts: Tokens) -> sparse.csr_array:
         words = texts.within(self.vocabulary).counts()
         if len(self.pairs):
             codes = _pair_codes(texts, self.vocabulary)
@@ -82,9 +100,7 @@ class Ngrams(Record):
             entries = (np.ones(len(found), np.float32), (rows, columns[found]))
             pairs = sparse.csr_array(entries, shape=(len(texts), len(self.pairs)))
             words = sparse.hstack([words, pairs], format="csr")
-        used = Vocabulary(texts.used_words() if self.pieces else [])
-        spelt = Tokens.of(map(pieces_of, used.words)).within(self._piece_vocabulary)
-        return [words, texts.within(used).counts() @ spelt.counts()]
+        return words
 
 
 def pieces_of(word: str) -> list[str]:

@@ -62,7 +62,7 @@ def _guided_radii(task: Task) -> Artifact:
         graph = Graph(Links.read(task.graph).adjacency, Backend(config.engine, config.device))
         nodes = train = task.rows.train
         if config.model.graph == "text":
-            nodes = np.searchsorted(GraphRows.open(task.graph).rows, train)
+            train, nodes, _ = np.intersect1d(GraphRows.open(task.graph).rows, train, True, True)
         known = LabelledNodes(nodes, task.dataset.labels[train])
         guide = GuidedRules(graph, task.radius_features(), known, config.max_radius)
         radius = guide.radii(config.radius, config.tau)

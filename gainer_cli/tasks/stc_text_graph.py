@@ -14,8 +14,10 @@ from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.class_names import meanings
 from gainer_cli.datasets.other_columns import OtherColumns, described
 from gainer_cli.graphs.adjacency import size_of
+from gainer_cli.graphs.sampling import sampled_rows
 from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.graphs.text_graph import TextGraph
+from gainer_cli.progress import note
 from gainer_cli.runtime.lsa import LSA
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tokenizer import Tokenizer
@@ -68,21 +70,27 @@ def given_vectors(task: Task) -> Artifact:
 
 def text_graph_parts(task: Task) -> Artifacts:
     """Validation and test texts never enter the graph."""
-    rows = np.sort(np.append(task.rows.train, task.rows.unlabelled))
+    train, unlabelled, most = task.rows.train, task.rows.unlabelled, task.config.graph.max_texts
+    rows = np.sort(np.append(train, unlabelled))
+    if left_out := most and max(len(rows) - most, 0):
+        rows = sampled_rows(train, task.dataset.strata[train], unlabelled, most)
     content = _texts(task) | {"rows": hashlib.sha256(rows.data).hexdigest()}
     lsa = {} if task.needs.encodings or embedded(task) else {"lsa": _lsa(task, rows, content)}
     neighbours = task.config.graph.neighbours
 
     def build(draft: Draft) -> Summary:
+        if left_out:
+            total = len(rows) + left_out
+            note(f"The graph holds {len(rows):,} of {total:,} texts; graph.max_texts sets that.")
         items = task.all_items.take(rows)
         vectors = LSA.read(lsa["lsa"])(items.tokens) if items.encodings is None else items.encodings
         graph = TextGraph.of(vectors, neighbours)
         graph.write(draft)
-        GraphRows(rows, items.texts).write(draft)
+        GraphRows(rows, items.texts, left_out or None).write(draft)
         return size_of(graph.adjacency)
 
     inputs = (lsa | {"tokens": task.text.tokens}) if lsa else {"encodings": task.encodings}
-    settings = content | {"neighbours": neighbours}
+    settings = content | {"neighbours": neighbours, "left_out": left_out}
     graph = task.artifact("build-graph", task.named("text-graph"), build, settings, inputs)
     columns = {"columns": _columns(task, rows)} if task.stored.has("cells") else {}
     return {"graph": graph, "class_names": _class_names(task, lsa)} | lsa | columns

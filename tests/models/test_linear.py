@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from gainer_cli.models.base import Items, TrainingData
 from gainer_cli.models.linear import LinearClassifier, fit_best
+from gainer_cli.models.margins import RowBlocks
 
 
 def blobs(labels):
@@ -43,3 +45,16 @@ def test_c_is_chosen_on_validation_rows_or_else_taken_from_an_earlier_run():
     assert fit_best(x, x, validated, 2, "logistic", [1e-6, 1.0, 10.0])[1] == 1.0
     refit = TrainingData(items, labels, none, labels[:0], none, {"c": 10.0})
     assert fit_best(x, x[:0], refit, 2, "logistic", [1e-6, 1.0, 10.0])[1] == 10.0
+
+
+@pytest.mark.parametrize("kind", ["two", "three", "tags"])
+def test_an_svm_of_blocks_is_that_of_the_whole(kind):
+    rng = np.random.default_rng(0)
+    x = sparse.random_array((300, 20), density=0.3, rng=rng, dtype=np.float32, format="csr")
+    classes = 2 if kind == "two" else 3
+    scores = (x.toarray() - x.mean()) @ rng.normal(size=(20, classes))
+    labels = (scores > 0).astype(np.int8) if kind == "tags" else scores.argmax(axis=1)
+    whole = LinearClassifier.fit(x, labels, classes, "hinge", 0.3)
+    blocks = RowBlocks([x[:100], x[100:]])
+    found = LinearClassifier.of_blocks(blocks, labels, classes, np.full(300, 0.3))
+    np.testing.assert_allclose(found(x), whole(x), rtol=0.05, atol=0.05)

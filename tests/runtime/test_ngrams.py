@@ -39,3 +39,12 @@ def test_inner_products_match_scikit_learn(pairs, pieces):
 def test_nothing_to_transform(texts):
     found = Ngrams.of(tokens(TRAIN), True, True).transform(tokens(texts))
     assert (found.shape[0], found.nnz) == (len(texts), 0)
+
+
+def test_blocks_of_rows_give_the_same_weights(monkeypatch):
+    texts = Tokens.of(text.split() for text in ["a bc a", "", "bc def", "def def a", "gh"])
+    expected = Ngrams.of(texts, True, True).transform(texts).toarray()
+    monkeypatch.setattr("gainer_cli.runtime.ngrams.ROWS_AT_ONCE", 2)
+    ngrams = Ngrams.of(texts, True, True)
+    assert [block.shape[0] for block in ngrams.in_blocks(texts)] == [2, 2, 1]
+    np.testing.assert_array_equal(ngrams.transform(texts).toarray(), expected)

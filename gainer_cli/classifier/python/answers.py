@@ -37,7 +37,7 @@ class Answerer(Classifier):
             if label and not isinstance(saved.answering, TagAnswering):
                 (label,) = label
             facts = {"position": each.position, "label": label, "similarity": each.similarity}
-            return facts | ({key: names[each.position]} if names else {})
+            return facts | ({key: names[each.node]} if names else {})
 
         for part in _parts(rows, EXPLAINED_ROWS_AT_ONCE):
             answers = self.predictor.answer(part, asked, explain=True)

@@ -1,7 +1,6 @@
 import numpy as np
 
 from gainer_cli.config.schema import Positive
-from gainer_cli.limits import require_memory
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.fast.features import Features
 from gainer_cli.models.fast.lessons import Lessons
@@ -9,8 +8,6 @@ from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.margins import fit_margins
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.table_scorer import TableScorer
-
-COPIES_OF_SHARES = 14
 
 
 class Student(Model):
@@ -32,12 +29,6 @@ class Student(Model):
 
     def fit(self, data: TrainingData) -> Fitted:
         parts, classes = self.setup.parts, self.setup.classes
-        rows = len(data.train) + len(data.unlabelled)
-        require_memory(
-            4 * COPIES_OF_SHARES * rows * classes,
-            f"Fitting {rows:,} texts in {classes:,} classes",
-            "Use fewer rows.",
-        )
         lessons = Lessons.of(data, parts.teaching(), self.class_names)
         features = Features.of(lessons.texts, parts.encoded_words(), classes)
         weights, bias = fit_margins(features, lessons.shares, self.c * lessons.weights)

@@ -1,6 +1,6 @@
 """What gainer-plus's experts learn from: the labelled texts, the class names, and stand-ins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +19,27 @@ SMALLEST_CLASS = 5
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """The training rows that a sampled graph lacks. Only the n-grams learn from them."""
+
+    tokens: Tokens
+    labels: np.ndarray
+    weights: np.ndarray
+
+
+def within(graph: GraphOfTexts, data: TrainingData) -> tuple[TrainingData, LeftOut | None]:
+    outside = graph.is_sample & (graph.nodes_of(data.train.rows) == OUTSIDE)
+    if not outside.any():
+        return data, None
+    kept, others = np.flatnonzero(~outside), np.flatnonzero(outside)
+    weights = np.ones(len(outside), np.float32) if data.weights is None else data.weights
+    return (
+        replace(data, train=data.train.take(kept), labels=data.labels[kept], weights=weights[kept]),
+        LeftOut(data.train.tokens.take(others), data.labels[others], weights[others]),
+    )
+
+
+@dataclass(frozen=True)
 class Examples:
     """`nodes` are their places in the graph."""
 
@@ -28,14 +49,22 @@ class Examples:
     weights: np.ndarray
     nodes: np.ndarray
     classes: int
+    left_out: LeftOut | None
 
     @classmethod
-    def of(cls, data: TrainingData, graph: GraphOfTexts, names: ClassNames) -> "Examples":
+    def of(
+        cls,
+        data: TrainingData,
+        graph: GraphOfTexts,
+        names: ClassNames,
+        left_out: LeftOut | None = None,
+    ) -> "Examples":
         classes, named = len(names.texts), np.flatnonzero(names.telling)
         standing, their_classes = _stand_ins(data, graph, names)
         added = [*(graph.texts[node] for node in standing), *(names.texts[c] for c in named)]
         tokens = data.train.tokens.followed_by(Tokens.of(map(graph.tokenize, added)))
-        viewer = graph.viewer(Ngrams.of(tokens, True, True, most=MAX_NGRAM_WEIGHTS // classes))
+        every = tokens.followed_by(left_out.tokens) if left_out else tokens
+        viewer = graph.viewer(Ngrams.of(every, True, True, most=MAX_NGRAM_WEIGHTS // classes))
 
         text_length = np.sqrt(1 + graph.offset @ graph.offset)
         as_texts = centred(text_length * names.vectors[named], graph.offset)
@@ -47,7 +76,7 @@ class Examples:
         weights = np.ones(len(labels), np.float32)
         weights[: len(data.labels)] = 1 if data.weights is None else data.weights
         views = viewer.among(tokens, own, graph.around(own, nodes))
-        return cls(viewer, views, labels, weights, nodes, classes)
+        return cls(viewer, views, labels, weights, nodes, classes, left_out)
 
     @property
     def lifted_weights(self) -> np.ndarray:

@@ -26,6 +26,7 @@ class GraphOfTexts:
         assert radii, "the model's config file must declare `needs: {radius: true}`"
         self._parts, self._graph, self._nodes = parts, graph, parts.graph(GraphRows)
         self.rows, self.offset, self.found = self._nodes.rows, graph.offset, graph.nearest
+        self.is_sample = bool(self._nodes.left_out)
         self.tokenize = parts.tokenizer()
         self.neighbours = Neighbours(
             graph.index,

@@ -6,10 +6,11 @@ import numpy as np
 
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.linear import LinearClassifier
+from gainer_cli.models.margins import RowBlocks
 from gainer_cli.models.plus import tagging
 from gainer_cli.models.plus.blend import blend_weights
 from gainer_cli.models.plus.column_expert import fit_network
-from gainer_cli.models.plus.examples import Examples
+from gainer_cli.models.plus.examples import Examples, within
 from gainer_cli.models.plus.experts import Expert, discriminant, folded
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 from gainer_cli.models.plus.prototypes import Prototypes, find_prototypes
@@ -68,7 +69,8 @@ class TextPlus(Model):
         self.table = setup.parts.other_columns()
 
     def fit(self, data: TrainingData) -> Fitted:
-        examples, classes = Examples.of(data, self.graph, self.names), self.setup.classes
+        data, left_out = within(self.graph, data)
+        examples, classes = Examples.of(data, self.graph, self.names, left_out), self.setup.classes
         target, network = target_of(data.labels), self._fit_network(data, examples)
         if target.exclusive:
             prior = prior_shares(len(data.labels) / classes)
@@ -136,6 +138,12 @@ class TextPlus(Model):
             return Expert(fitted.bias, fitted.weight, mix)
 
         def svm() -> Expert:
+            if more := examples.left_out:
+                blocks = [views.ngrams, *examples.viewer.ngrams.in_blocks(more.tokens)]
+                every = np.concatenate([labels, more.labels])
+                costs = SVM_C * np.append(weights, more.weights)
+                fitted = LinearClassifier.of_blocks(RowBlocks(blocks), every, classes, costs)
+                return Expert(fitted.bias, ngrams=fitted.weight)
             fitted = (
                 LinearClassifier.fit(views.ngrams, labels, classes, "hinge", SVM_C, weights)
                 if exclusive
