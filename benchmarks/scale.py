@@ -11,6 +11,12 @@ from harness import at_least, at_most, best_seconds, report, run_gainer, run_pyt
 
 COLUMNS = ("--text", "text", "--label", "label")
 STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
+READ = """
+import pathlib, sys
+from gainer_cli.config.user_data import TableFormat
+from gainer_cli.datasets.tables import read_columns
+read_columns(pathlib.Path(sys.argv[1]), ["text", "label"], TableFormat())
+"""
 
 
 def radius(scratch):
@@ -90,18 +96,27 @@ def corpus(scratch):
 
 
 def million(scratch):
-    for name, rows in (("all", 1_000_000), ("tenth", 100_000)):
-        generated.write_texts(scratch / f"{name}.csv", rows, 6)
-    fit = ("fit", scratch / "all.csv", "encoder=none", *COLUMNS, "--outputs", scratch)
-    _, seconds, memory = run_gainer(*fit, "-o", scratch / "model")
-    at_most(f"fit encoder=none on 1M texts, {seconds:.0f} s", memory, 12, "GB")
+    """Each command in a fresh process, on a million texts and on a tenth of them."""
+    files = [scratch / "tenth.csv", scratch / "all.csv"]
+    for file, rows in zip(files, (100_000, 1_000_000), strict=True):
+        generated.write_texts(file, rows, 6)
+    for preset in ("default", "fast"):
+        options = (f"preset={preset}", "encoder=none", *COLUMNS, "--outputs", scratch / preset)
+        (_, tenth, _), (result, seconds, memory) = (
+            run_gainer("fit", file, *options, "-o", scratch / "model") for file in files
+        )
+        name = f"fit preset={preset} encoder=none on 1M texts"
+        at_most(f"{name}, {100 * result['validation']['accuracy']:.1f}% right", memory, 4, "GB")
+        at_most(
+            f"  its {seconds:.0f} s over {tenth:.0f} s on a tenth", seconds / tenth, 10, "times"
+        )
+
     predict = ("-m", "gainer_cli", "predict", scratch / "model", "-o", scratch / "predicted.csv")
-    (_, _, tenth), (_, seconds, whole) = (
-        run_python([*predict, scratch / name]) for name in ("tenth.csv", "all.csv")
-    )
-    at_most(
-        f"predict's memory on 1M texts over 100,000, {seconds:.0f} s", whole / tenth, 1.1, "times"
-    )
+    (_, _, tenth), (_, seconds, whole) = (run_python([*predict, file]) for file in files)
+    reading = run_python(["-c", READ, files[1]])[1]
+    name = f"predict preset=fast on 1M texts, {seconds:.1f} s over {reading:.1f} s to read them"
+    at_most(name, seconds / reading, 3, "times")
+    at_most("  its memory over that on a tenth", whole / tenth, 1.1, "times")
 
 
 def growth(scratch):
