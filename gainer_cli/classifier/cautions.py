@@ -49,7 +49,9 @@ def checked_data(task: Task) -> Dataset:
     dataset = task.dataset
     if task.stored.dataset.cached:  # or else the reader has just warned
         warn_of_similar_labels(dataset.classes)
-    if dataset.labels.ndim == 1 and (separator := separator_in(dataset.classes)):
+    # Tags that never come two to a row may have been split at the wrong separator.
+    unsplit = dataset.labels.ndim == 1 or dataset.labels.sum(axis=1).max() < 2
+    if unsplit and (separator := separator_in(dataset.classes)):
         example = next(name for name in dataset.classes if separator in name)
         warn(
             f"Labels such as '{example}' look like several tags in one cell, and each is now a "

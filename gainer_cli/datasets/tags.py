@@ -12,6 +12,7 @@ from typing import Any
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.errors import InputError
+from gainer_cli.progress import warn
 
 Tags = list[str] | None
 
@@ -56,7 +57,7 @@ def as_cells(columns: dict[str, list[Any]], separator: str) -> dict[str, list[An
 def tags_of(cells: Cells, names: Sequence[str], separator: str | None) -> list[Tags] | None:
     """Each row's tags, or None if the column holds plain labels."""
     if names[1:]:
-        return [_marked(cells, names, row) for row in range(len(cells.lines))]
+        return _of_columns(cells, names)
     column = cells.columns[names[0]] if names else [""] * len(cells.lines)
     filled = {cell for cell in column if cell.strip()}
     if separator is None and not (filled and all(listed(cell) is not None for cell in filled)):
@@ -74,6 +75,17 @@ def separator_in(classes: Sequence[str]) -> str | None:
         if known > (separator == " ") or (separator in ";|" and joined):
             return separator
     return None
+
+
+def _of_columns(cells: Cells, names: Sequence[str]) -> list[Tags]:
+    tags = [_marked(cells, names, row) for row in range(len(cells.lines))]
+    written = {cell.strip().lower() for name in names for cell in set(cells.columns[name])} - {""}
+    if written and written <= YES and (empty := tags.count(None)):
+        warn(
+            f"{empty:,} row(s) are empty in every --label column, so they count as not labelled "
+            "yet. If they have no tag, write 0 in one of those columns."
+        )
+    return tags
 
 
 def _marked(cells: Cells, names: Sequence[str], row: int) -> Tags:

@@ -94,6 +94,19 @@ def test_joined_tags_get_a_warning(fit, separator):
     assert f"add --tags '{separator}'" in fit(cells(tagged(40), separator), "split=all")["err"]
 
 
+def test_the_wrong_separator_gets_it_too(fit):
+    assert "add --tags ';'" in fit(cells(tagged(40)), "--tags , split=all")["err"]
+    assert "--tags" not in fit(cells(tagged(40)), "--tags ; split=all")["err"]
+
+
+@pytest.mark.parametrize(("no", "warned"), [("", True), ("0", False)])
+def test_columns_of_ticks_warn_that_an_empty_row_is_unlabelled(fit, no, warned):
+    rows = [("bcb", "x", no), ("ghh", no, "x"), ("moon", "", "")]
+    columns = "--text text --label bill --label ship"
+    result = fit(rows, "split=all", header="text,bill,ship", columns=columns)
+    assert result["unlabelled"] == 1 and ("write 0" in result["err"]) == warned
+
+
 def test_ordinary_names_get_none(fit):
     rows = [
         ("a", "food"),
