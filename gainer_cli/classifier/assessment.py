@@ -17,8 +17,9 @@ from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.pipeline import folds_of, open_task
-from gainer_cli.stages.train import Validation, answering_of, train
+from gainer_cli.stages.train import answering_of, train
 from gainer_cli.stages.tuning import Tuned, tuned
+from gainer_cli.stages.validation import Validation
 from gainer_cli.training.targets import target_of
 
 HOLDOUT_SHARE = 0.15

@@ -98,7 +98,7 @@ class NodeScorer:
         row_of |= {name: len(known) + i for i, name in enumerate(new)}
         items = Items(np.array([row_of[name] for name in ids], dtype=np.int64))
         first_place = {name: place for place, name in reversed(list(enumerate(ids)))}
-        weight = EdgeReading.read(self.trained.parts["graph"]).weight_column
+        weight = self.trained.parts.graph(EdgeReading).weight_column
         arrivals = nodes.arrivals([first_place[name] for name in new], [*known, *new], weight)
         with self._model_with(arrivals, len(new)) as model:
             scores = model.score(items, explain)

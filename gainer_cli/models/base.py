@@ -11,8 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import RunConfig
-from gainer_cli.models.learnt import read_learnt, write_learnt
+from gainer_cli.models.learnt import learnt_so_far, read_learnt, write_learnt
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.tokens import Tokens
 
@@ -118,8 +119,9 @@ class Model(ABC):
     @cached_property
     def memory(self) -> dict[str, Any]:
         """What users' own models from before `Learnt` save, by name."""
-        saved = self._loaded_from
-        return {name: saved.get(name) for name in saved.names()} if saved else {}
+        if saved := self._loaded_from:
+            return {name: saved.get(name) for name in saved.names()}
+        return {n: v for n, v in learnt_so_far(self).items() if not isinstance(v, Record)}
 
     def recognises(self, items: Items) -> np.ndarray:
         """Whether each text holds anything that the model can go by."""

@@ -21,7 +21,9 @@ class Record:
 
     @classmethod
     def open(cls, bundle: Bundle) -> Self:
-        """As `read`, but each field is read when it is first used."""
+        """As `read`, but each field is read when it is first used, unless it has its own `read`."""
+        if next(each for each in cls.__mro__ if "read" in vars(each)) is not Record:
+            return cls.read(bundle)
         kind: type = cls
         record: Self = object.__new__(_reading_on_use(kind))
         vars(record)["_bundle"] = bundle

@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -16,39 +16,18 @@ from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Model, Setup, TrainingData
 from gainer_cli.models.parts import Parts
-from gainer_cli.runtime.answering import Answering, Request
-from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.predictor import Predictor
-from gainer_cli.runtime.record import Record
-from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
 from gainer_cli.stages.teaching import teaching, word_parts
 from gainer_cli.stages.tuned_encoder import tuned_encoder_parts
+from gainer_cli.stages.validation import validate
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
 
 GRAPHS_OF_TRAINING_ROWS = ("document-word", "subgraph")
 CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
-
-
-@dataclass(frozen=True)
-class Validation(Record):
-    """A run's `scores` of its validation rows; `logits` and `labels` of those that calibrate."""
-
-    scores: Scores
-    logits: np.ndarray
-    labels: np.ndarray
-
-    @classmethod
-    def read(cls, run: Bundle) -> Self:
-        scores = Scores.read(run.child("validation"))
-        return cls(scores, run.get("validation_logits"), run.get("validation_labels"))
-
-    def write(self, run: Bundle) -> None:
-        self.scores.write(run.child("validation"))
-        run.put("validation_logits", self.logits)
-        run.put("validation_labels", self.labels)
 
 
 def model_parts(task: Task) -> Artifacts:
@@ -157,7 +136,7 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
         with write_table(draft.path / "curve.csv", CURVE_COLUMNS) as write:
             write([[str(point.get(name, "")) for name in CURVE_COLUMNS] for point in fitted.curve])
         if len(data.validation):
-            summary |= _validate(predictor, data, draft)
+            summary |= validate(predictor, data, draft)
         if len(data.validation) and config.refit:
             model, both = registry.create(setup), np.append(rows.train, rows.validation)
             model.fit(_data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
@@ -216,22 +195,3 @@ def _data(
         None if weights is None else weights[train],
         None if weights is None else weights[validation],
     )
-
-
-def _validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> Summary:
-    from gainer_cli.training.targets import target_of
-
-    scores, labels = predictor.scorer.score(data.validation), data.validation_labels
-    # A class that training never saw says nothing about how far to trust the model.
-    target, answering = target_of(labels), predictor.answering
-    seen = target.learnt(labels, data.labels)
-    if data.validation_weights is not None:  # nor does a row that it was told to ignore
-        seen = seen[data.validation_weights[seen] > 0]
-    if len(seen):
-        answering = target.calibrated(answering, scores.logits[seen], labels[seen])
-    answering.write(draft.child("answering"))
-    Validation(scores, scores.logits[seen], labels[seen]).write(draft)
-    return {
-        "validation": target.scores(labels, answering(scores, Request()).given),
-        "temperature": answering.temperature,
-    }

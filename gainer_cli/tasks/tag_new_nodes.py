@@ -36,7 +36,7 @@ def with_new_nodes(
     old = parts.adjacency()
     known, size = old.shape[0], old.shape[0] + count
     old.resize((size, size))
-    adjacency = old.maximum(EdgeReading.read(parts["graph"])(edges, size))
+    adjacency = old.maximum(parts.graph(EdgeReading)(edges, size))
     extended = Parts(parts)
 
     def put(name: str, record: Record) -> None:

@@ -51,6 +51,7 @@ class EarlierNetwork(WideMLP):
 
     def remember(self, data):
         super().remember(data)
+        assert sorted(self.memory["words"]) == ["a", "b"]
         self.memory |= vars(LinearClassifier(np.eye(2, dtype=np.float32), np.float32([5, 7])))
 
     def settle(self):

@@ -35,6 +35,15 @@ def test_each_field_is_a_file_and_each_record_a_folder(bundle, read):
     assert replace(found, words=[]).inner.links.toarray().tolist() == [[1, 0], [0, 1]]
 
 
+def test_a_record_with_its_own_layout_is_opened_by_it(bundle):
+    class First(Outer):
+        @classmethod
+        def read(cls, bundle):
+            return cls(bundle.get("words") * 2, None)
+
+    assert First.open(bundle).words == ["a", "a"]
+
+
 def test_none_is_no_file():
     Outer([], None).write(bundle := HeldBundle({}))
     assert list(bundle.files) == ["words.json"] and Outer.read(bundle) == Outer([], None)
