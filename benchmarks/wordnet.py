@@ -1,7 +1,7 @@
 """A real large graph through `fit --edges`: 107,525 senses of Open English WordNet in 45 classes.
 
 It reads `wordnet/oewn_nodes.csv.gz` (id, text, label) and `wordnet/oewn_edges.csv.gz` (source,
-target) under the data folder; docs/graphs.md describes them. The ids and the order of
+target) under the data folder; docs/performance.md describes them. The ids and the order of
 the rows give the class away, so both are drawn anew. A fifth of the labels are hidden from `fit`.
 """
 

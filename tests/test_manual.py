@@ -1,0 +1,77 @@
+"""The README's commands run and print what it shows, and the manual's links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+DECIMAL = re.compile(r"\d+\.\d+")
+SET_UP = ("python3 -m venv", "pip install")  # .ci/run installs the package
+
+
+def steps_of(page):
+    """Each command or Python block, with the lines that the page shows as its output."""
+    for kind, block in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if kind == "python":
+            yield [sys.executable, "-c", block], re.findall(r"^print\(.*  # (.*)", block, re.M)
+        for step in re.split(r"^\$ ", block, flags=re.M)[1:] if kind == "console" else ():
+            command, *shown = step.splitlines()
+            yield in_a_shell(command), shown
+        for command in block.splitlines() if kind == "sh" else ():
+            if not command.startswith(SET_UP):
+                yield in_a_shell(command), []
+
+
+def in_a_shell(command):
+    """make only says what it would do, since `make test` would start these tests again."""
+    tools = 'gainer() { "$0" -m gainer_cli "$@"; }; make() { command make -n -C "$CHECKOUT" "$@"; }'
+    return ["bash", "-o", "pipefail", "-c", f"{tools}; {command}", sys.executable]
+
+
+def is_like(shown, printed):
+    """Scores differ a little from one processor to another."""
+    if DECIMAL.sub("#", shown).split() != DECIMAL.sub("#", printed).split():
+        return False
+    ours, theirs = (list(map(float, DECIMAL.findall(line))) for line in (shown, printed))
+    return ours == pytest.approx(theirs, rel=0.02)
+
+
+def test_the_readme_runs(mirror, tmp_path):
+    """It needs the real encoder, and so runs where the real data is."""
+    examples = Path("gainer_cli/datasets/examples")
+    (tmp_path / examples.parent).mkdir(parents=True)
+    (tmp_path / examples).symlink_to(ROOT / examples)
+    environment = os.environ | {"CHECKOUT": str(ROOT), "PYTHONPATH": str(ROOT), "COLUMNS": "100"}
+    steps = list(steps_of(PAGES[0]))
+    assert sum(bool(shown) for _, shown in steps) >= 3
+    for command, shown in steps:
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, f"{command}\n{done.stderr}"
+        for line in shown:
+            assert any(is_like(line, each) for each in done.stdout.splitlines()), done.stdout
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.M)
+    return {re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def links_of(page):
+    targets = re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text(encoding="utf-8"))
+    for file, _, anchor in (target.partition("#") for target in targets):
+        yield (page.parent / file).resolve() if file else page, anchor
+
+
+def test_every_link_leads_somewhere_and_every_page_is_linked():
+    links = [(page.name, *link) for page in PAGES for link in links_of(page)]
+    assert [link for link in links if not link[1].exists()] == []
+    assert [link for link in links if link[2] and link[2] not in anchors_of(link[1])] == []
+    assert set(PAGES[1:]) <= {target for _, target, _ in links}
