@@ -17,6 +17,6 @@ rows:
     overrides: [model=induct-gat, heads=2, residual=true]
     role: proposed
     columns: [TREC, NICE-45]
-  - {name: started from InducT-GCN, overrides: [model=induct-gat, heads=2, start=gcn], role: proposed}
+  - {name: started from InducT-GCN, overrides: [model=induct-gat-warm], role: proposed}
 notes:
   - Every InducT-GAT here has two heads. The paper's tables have its own numbers of heads.

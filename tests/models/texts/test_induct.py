@@ -95,8 +95,7 @@ def test_attention_can_start_where_it_equals_the_convolution(workspace, more):
 
 def test_started_from_the_gcn_it_does_not_validate_below_it(run, monkeypatch):
     monkeypatch.setattr(induct_gat, "GCN_PACE", 500)
-    gcn = run("train", "model=induct-gcn hidden=16 train.epochs=80")
-    gat = run("train", "model=induct-gat hidden=8 train.epochs=80 start=gcn")
+    gcn, gat = run("train", "model=induct-gcn"), run("train", "model=induct-gat-warm")
     assert gat["choices"] == {"epochs": 0, "gcn_epochs": gcn["choices"]["epochs"]}
     assert gat["validation"] == gcn["validation"]
 
