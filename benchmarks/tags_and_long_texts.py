@@ -37,7 +37,8 @@ def reuters():
         run_gainer("fit", home / "train.csv", *typed)
         test = run_gainer("eval", "--model-dir", home / "model", "--file", home / "test.csv")[0]
         scores[model] = round(100 * test["test"]["micro_f1"], 2)
-        print(f"Reuters, {model}: micro F1 {scores[model]}", flush=True)
+        macro = 100 * test["test"]["macro_f1"]
+        print(f"Reuters, {model}: micro F1 {scores[model]}, macro F1 {macro:.2f}", flush=True)
     ours = scores.pop("gainer-plus")
     at_least("Reuters, micro F1", ours, max(88, *scores.values()), "%")
 
@@ -57,7 +58,8 @@ def r8():
 def newsgroups():
     if (posts := table("20news_test.csv.gz")) is not None:
         posts.sample(POSTS, random_state=0).to_csv(file := home / "posts.csv", index=False)
-        in_pieces("20 Newsgroups", "--file", file, "--text", "text", "--label", "label")
+        columns = ["--text", "text", "--label", "label"]
+        in_pieces("20 Newsgroups", "--file", file, *columns, "split=kfold", "split.folds=5")
 
 
 if __name__ == "__main__":
