@@ -23,7 +23,8 @@ WEIGHTS = np.arange(1.0, len(PAIRS) + 1)
 
 
 def as_pyg(**held):
-    return SimpleNamespace(edge_index=torch.tensor(PAIRS.T), num_nodes=41, **held)
+    """Like a tensor, PyG's `Data` has `detach`."""
+    return SimpleNamespace(edge_index=torch.tensor(PAIRS.T), num_nodes=41, detach=object, **held)
 
 
 def as_dgl(edata, **ndata):

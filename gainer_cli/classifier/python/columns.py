@@ -45,7 +45,7 @@ class Shape:
 
 def untensored(values: Any) -> Any:
     """A torch tensor as an array, wherever it lives. Anything else stays as it is."""
-    if not hasattr(values, "detach"):
+    if not hasattr(values, "is_floating_point"):
         return values
     values = values.detach().cpu()
     values = values.float() if values.is_floating_point() else values
