@@ -1,5 +1,4 @@
 import os
-import string
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from gainer_cli.checks.tiny_encoder import write_tiny_encoder
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.stages.pipeline import run_stage
@@ -65,19 +65,6 @@ def command(workspace, monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
-    """The folder of a small random BERT that spells words out, so tests need no download."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
     folder = tmp_path_factory.mktemp("tiny-encoder")
-    characters = string.ascii_lowercase + string.digits
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
-    pieces += [f"##{character}" for character in characters]
-    vocabulary = {piece: i for i, piece in enumerate(pieces)}
-    BertTokenizer(vocab=vocabulary, model_max_length=512).save_pretrained(folder)
-    torch.manual_seed(0)
-    size = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **size)).save_pretrained(
-        folder
-    )
+    write_tiny_encoder(folder)
     return folder

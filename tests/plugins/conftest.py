@@ -7,13 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from gainer_cli.artifacts import code, packages
+from gainer_cli.artifacts import code
 from gainer_cli.config import catalog, own_hydra, plugins, sources
 from gainer_cli.models import registry
 
 EXAMPLE = Path(__file__).parent / "example"
 ABOUT_WHAT_IS_INSTALLED = (
-    *(code._closure, code._source, code._files_in, packages.version_of),
     *(plugins.installed, catalog.options, sources.find_source, registry._schema),
     *(own_hydra._composition, own_hydra._listed, own_hydra._repository),
 )
@@ -46,3 +45,21 @@ def plugin(tmp_path, monkeypatch):
     restart()
     yield SimpleNamespace(package=package, info=info, restart=restart)
     restart()
+
+
+@pytest.fixture
+def append(plugin):
+    """append(file, line) edits the installed plugin."""
+
+    def forget_the_code():
+        restart()
+        for cached in (code._closure, code._source, code._files_in):
+            cached.cache_clear()
+
+    def append(name, line):
+        with (plugin.package / name).open("a") as source:
+            print(line, file=source)
+        forget_the_code()
+
+    yield append
+    forget_the_code()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from gainer_cli.checks import checks_for
 from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.compose import compose
 from gainer_cli.datasets.loading import EXAMPLES
@@ -58,12 +59,7 @@ def test_its_model_sweeps_on_its_data_set_over_its_own_group(plugin, ask, worksp
     assert config.model.settings["ngrams"] == {"pairs": False, "pieces": True}
 
 
-def test_a_run_is_cached_by_the_source_that_its_model_imports(plugin, ask):
-    def append(name, line):
-        with (plugin.package / name).open("a") as source:
-            print(line, file=source)
-        plugin.restart()
-
+def test_a_run_is_cached_by_the_source_that_its_model_imports(append, ask):
     append("../loose.py", "A = 1")
     append("helper.py", "import loose")
     append("centroids.py", "from . import helper")
@@ -138,3 +134,11 @@ def test_a_broken_entry_point_stops_nothing_else(plugin, command):
     plugin.restart()
     result = command("config")
     assert result.status == 0 and "gainer-example is left out" in result.err
+
+
+@pytest.mark.parametrize("model", ["residual", "centroids"])
+def test_its_models_pass_the_checks(plugin, model, tmp_path):
+    checks = checks_for(model)
+    assert len(checks) == 6
+    for check in checks:
+        check(tmp_path)
