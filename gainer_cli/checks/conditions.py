@@ -10,7 +10,8 @@ from gainer_cli.checks import problems
 from gainer_cli.checks.trial import Subject, Trial
 from gainer_cli.models.base import Model
 from gainer_cli.stages.evaluate import evaluate
-from gainer_cli.stages.train import Validation, loaded_model, setup_of, train
+from gainer_cli.stages.train import loaded_model, setup_of, train
+from gainer_cli.stages.validation import Validation
 from gainer_cli.tasks.task import Task
 
 # Guessing gives a third.

@@ -31,7 +31,7 @@ def measure(
     graph: Graph, x: Matrix, rule: Rule, hops: int, basis: DistanceScale | None = None
 ) -> tuple[np.ndarray, DistanceScale]:
     """Distances as [hops, nodes], with row 0 for the first hop."""
-    graph = graph.for_gainer
+    graph = graph.preferring_dgl
     signed = basis.signed if basis else bool(x.min() < 0)
     row_scale = _unit_row_scale(x, signed)
     if basis:

@@ -190,7 +190,7 @@ def test_new_nodes_without_the_models_inputs_are_refused(own_graph, tmp_path):
         with_new_nodes(
             task.config, Parts(model_parts(task)), tmp_path, 1, None, NUMBERS[:1], NO_EDGES
         )
-    with pytest.raises(InputError, match="numeric"):
+    with pytest.raises(InputError, match="2 number"):
         with_new_nodes(task.config, Parts(model_parts(task)), tmp_path, 1, ["plum"], None, NO_EDGES)
 
 
