@@ -164,9 +164,10 @@ def test_threads_fit_side_by_side(tickets):
 def test_it_fits_inside_a_hydra_application(tickets, tmp_path):
     import hydra
 
-    from gainer_cli.config import compose
+    from gainer_cli.config import own_hydra
 
-    compose._compose_groups.cache_clear()
+    for cached in (own_hydra._composition, own_hydra._listed, own_hydra._repository):
+        cached.cache_clear()
     (tmp_path / "mine.yaml").write_text("answer: 42")
     with hydra.initialize_config_dir(str(tmp_path), version_base=None):
         classifier = GainerClassifier(encoder="none", overrides=["split=all"])
