@@ -21,6 +21,7 @@ from rich.text import Text
 T = TypeVar("T")
 
 SECONDS_BETWEEN_LOG_LINES = 30
+SECONDS_BETWEEN_UPDATES = 0.001  # an update costs more than tokenising a text
 # Control characters but for tab and newline, and those that reverse the direction of the text.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -70,11 +71,14 @@ def warn(message: str) -> None:
 def bar(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
     """Yield `advance(steps=1, status="")`. Off a terminal, long work logs a line now and then."""
     task = _bars.add_task(printable(description), total=total, status="")
-    done, logged = 0, time.monotonic()
+    done, logged, shown = 0, time.monotonic(), 0.0
 
     def advance(steps: int = 1, status: str = "") -> None:
-        nonlocal done, logged
+        nonlocal done, logged, shown
         done += steps
+        if time.monotonic() - shown < SECONDS_BETWEEN_UPDATES and not status:
+            return
+        shown = time.monotonic()
         _bars.update(task, completed=done, status=status)
         if not console.is_terminal and time.monotonic() - logged > SECONDS_BETWEEN_LOG_LINES:
             note(" ".join(f"{description}: {done}/{total or '?'} {status} {_time_left()}".split()))
