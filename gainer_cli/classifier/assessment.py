@@ -25,7 +25,7 @@ from gainer_cli.training.targets import target_of
 HOLDOUT_SHARE = 0.15
 MIN_ROWS_FOR_HOLDOUT, MAX_ROWS_FOR_FOLDS = 1000, 100_000
 TUNING_SHARE, TUNING_ROWS = 0.1, 2000
-FEWEST_TESTED = 10
+FEWEST_TESTED, MAX_ROWS_TESTED = 10, 30_000
 FOLDS, FEWEST_FOLDS = 5, 3
 INNER_VALIDATION = 0.1
 
@@ -77,7 +77,8 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
         share = min(TUNING_SHARE, TUNING_ROWS / int(testable.sum()))
         return SplitConfig("random", validation=share, test=share)
     if HOLDOUT_SHARE * testable.min() >= FEWEST_TESTED or testable.sum() > MAX_ROWS_FOR_FOLDS:
-        return SplitConfig("random", validation=HOLDOUT_SHARE, test=HOLDOUT_SHARE)
+        share = min(HOLDOUT_SHARE, MAX_ROWS_TESTED / int(testable.sum()))
+        return SplitConfig("random", validation=share, test=share)
     return SplitConfig("kfold", folds=FEWEST_FOLDS, inner_validation=INNER_VALIDATION)
 
 
