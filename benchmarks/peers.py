@@ -1,4 +1,4 @@
-"""gainer-plus against SetFit (few labels) and against the fastText library (full training sets)."""
+"""gainer-plus against SetFit (few labels), and preset=fast against fastText (full sets)."""
 
 import sys
 import tempfile
@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from harness import at_least, report
+from harness import at_least, at_most, report
 
+from gainer_cli import GainerClassifier
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
+from gainer_cli.experiments.speed import prediction_speed
 from gainer_cli.stages.pipeline import open_task, run_stage
 
 FULL_SETS = ("banking77", "trec", "nice45", "r8", "sst2", "tagmynews", "mr", "snippets")
@@ -48,34 +50,48 @@ def against_setfit(scratch):
 
 
 def against_fasttext(scratch):
-    """fastText gets our tokens, word pairs, and the epochs and rate that validate best."""
-    import fasttext
-
+    """All train again with the validation rows, and are timed on one thread from raw text."""
     workspace = Workspace()
+
+    def measured(*overrides):
+        result = prediction_speed(open_task(compose([*overrides, "split=standard"]), workspace))
+        return round(100 * result["test"]["accuracy"], 2), result["texts_per_second"]
+
     for name in FULL_SETS:
-        config = compose([f"dataset={name}", "split=standard", "model=gainer-plus", "encoder=none"])
-        ours = run_stage("eval", config, workspace)["test"]["accuracy"]
-        task = open_task(config, workspace)
-        rows, tokens, labels = task.rows, task.all_items.tokens, task.dataset.labels
-        words = np.split(np.array(tokens.words, dtype=object)[tokens.ids], tokens.offsets[1:-1])
-        lines = [f"__label__{y} {' '.join(text)}\n" for y, text in zip(labels, words, strict=True)]
-        files = {}
-        for role, chosen in (vars(rows) | {"both": np.append(rows.train, rows.validation)}).items():
-            files[role] = str(scratch / role)
-            shuffled = np.random.default_rng(0).permutation(chosen)
-            Path(files[role]).write_text("".join(lines[i] for i in shuffled))
+        theirs, their_speed = measured(f"dataset={name}", "model=fasttext-library")
+        ours, speed = measured(f"dataset={name}", "preset=fast")
+        at_least(f"preset=fast against fastText, {name}", ours, theirs, "%")
+        pace = f"  its {speed:,.0f} texts a second over fastText's {their_speed:,.0f}"
+        at_least(pace, speed / their_speed, 2, "times")
 
-        def score(settings, train, test, files=files):
-            fixed = {"wordNgrams": 2, "bucket": 200_000, "thread": 1, "verbose": 0}
-            return fasttext.train_supervised(files[train], **settings, **fixed).test(files[test])[1]
 
-        grid = [{"epoch": 10, "lr": 0.2}, {"epoch": 25, "lr": 0.7}]
-        best = max(grid, key=lambda settings: score(settings, "train", "validation"))
-        theirs = round(100 * score(best, "both", "test"), 2)
-        at_least(f"gainer-plus encoder=none against fastText, {name}", 100 * ours, theirs, "%")
+def without_an_encoder(scratch):
+    for name in FULL_SETS:
+        ours, theirs = (
+            run_stage("eval", compose([f"dataset={name}", "split=standard", *model]), Workspace())
+            for model in (["model=gainer-plus", "encoder=none"], ["model=fasttext-library"])
+        )
+        accuracies = (round(100 * each["test"]["accuracy"], 2) for each in (ours, theirs))
+        at_least(f"gainer-plus encoder=none against fastText, {name}", *accuracies, "%")
 
+
+def saved_size(scratch):
+    task = open_task(compose(["dataset=banking77", "split=standard"]), Workspace())
+    texts, labels = part(task, np.append(task.rows.train, task.rows.validation))
+    names = np.array(task.dataset.classes)[labels]
+    GainerClassifier("gainer-fast").fit(texts, names).save(scratch / "model")
+    size = sum(file.stat().st_size for file in (scratch / "model").rglob("*") if file.is_file())
+    at_most("preset=fast on BANKING77, saved", size / 1e6, 5, "MB")
+
+
+CHECKS = {
+    "fasttext": against_fasttext,
+    "size": saved_size,
+    "none": without_an_encoder,
+    "setfit": against_setfit,
+}
 
 if __name__ == "__main__":
-    for peer in sys.argv[1:] or ("fasttext", "setfit"):
+    for peer in sys.argv[1:] or CHECKS:
         with tempfile.TemporaryDirectory() as folder:
-            {"fasttext": against_fasttext, "setfit": against_setfit}[peer](Path(folder))
+            CHECKS[peer](Path(folder))

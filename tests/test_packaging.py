@@ -27,7 +27,7 @@ def test_every_imported_package_is_declared():
         for path in SOURCES
         for name in code._imports(ast.parse(path.read_bytes()), "gainer_cli.a.b")
     }
-    providers = metadata.packages_distributions()
+    providers = metadata.packages_distributions() | {"fasttext": ["fasttext-numpy2"]}
     outside = imported - sys.stdlib_module_names - {"gainer_cli"}
     assert {"yaml", "transformers"} <= outside
     assert not {

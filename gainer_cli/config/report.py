@@ -56,7 +56,7 @@ class ReportSpec(Entry):
     title: str
     rows: Annotated[list[Row], Field(min_length=1)]
     columns: Annotated[list[Column], Field(min_length=1)]
-    kind: Literal["scores", "statistics", "memory", "radii"] = "scores"
+    kind: Literal["scores", "statistics", "memory", "radii", "speed"] = "scores"
     measures: Annotated[list[str], Field(min_length=1)] = field(
         default_factory=lambda: ["accuracy"]
     )

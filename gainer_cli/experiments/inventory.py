@@ -48,7 +48,7 @@ def models(workspace: Workspace) -> Entries:
             "transductive": [
                 task for task, run in model["runs"].items() if run.get("transductive")
             ],
-            "pretrained": tasks_where(model, "vectors", "encoder", "encodings"),
+            "pretrained": tasks_where(model, "vectors", "encoder", "encodings", "words"),
             "about": model["about"],
         }
         for name, model in _files("model", workspace).items()

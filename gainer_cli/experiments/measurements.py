@@ -11,6 +11,7 @@ from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary, peak_mem
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
+from gainer_cli.experiments.speed import prediction_speed
 from gainer_cli.radius.statistics import Connectivity
 from gainer_cli.radius.stored import Radii
 from gainer_cli.stages.pipeline import Result, check, folds_of, open_task
@@ -100,4 +101,5 @@ MEASUREMENTS: dict[str, Callable[[Task], Result]] = {
     "statistics": data_statistics,
     "radii": node_radii,
     "memory": training_memory,
+    "speed": prediction_speed,
 }

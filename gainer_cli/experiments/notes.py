@@ -68,7 +68,7 @@ def inputs_of(job: Job, result: Result, workspace: Workspace) -> dict[str, str]:
             "spacy": config.vectors.spacy_model,
         }
         inputs["Word vectors"] = " + ".join(names.get(s) or s for s in config.vectors.sources)
-    if needs.encoder or needs.encodings:
+    if needs.encoder or needs.encodings or needs.words:
         inputs["Text encoder"] = result.get("document_features") or config.encoder.name or "none"
     if result.get("tuning", {}).get("kept"):
         inputs["Text encoder"] = f"{result['tuning']['encoder']}, tuned"

@@ -147,7 +147,7 @@ def _unfinished(plans: Plans, request: Request, runs: Runs) -> list[Work]:
 def _unrecorded(specs: Specs, request: Request, runs: Runs, recorder: Recorder) -> list[Work]:
     plans = _plans(specs, replace(request, cached=False), runs)
     for name, spec in specs.items():
-        if kind_of(spec) == TIMING and len(specs) > 1:
+        if kind_of(spec) in (TIMING, "speed") and len(specs) > 1:
             note(f"{name} shows times, so it is recorded only by name. Use an idle machine.")
             del plans[name]
     return [

@@ -19,7 +19,7 @@ from gainer_cli.reports.report import MEASURES, Cell, Plot, Report
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = "os^DvPX*<>hp"
-MOST_TICKS = 8
+MOST_TICKS = MOST_NAMED_POINTS = 8
 DODGE = 0.08
 STYLE: Any = {
     "text.parse_math": False,
@@ -44,7 +44,8 @@ def draw(report: Report, paths: Sequence[Path]) -> None:
         ):
             handles = (_scatter if plot.kind == "scatter" else _lines)(axes, report, measure, plot)
             axes.set_ylabel(MEASURES[measure].label)
-        figure.legend(handles.values(), handles, loc="outside right center")
+        if not _names_its_points(report):
+            figure.legend(handles.values(), handles, loc="outside right center")
         figure.suptitle(fill(report.title, 55 + 30 * len(measures)), fontsize=10)
         spreads = dict.fromkeys(cell.over for cell in report.cells if cell.deviation is not None)
         if spreads:
@@ -106,10 +107,21 @@ def _scatter(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, 
             (x, x_spread), (y, y_spread) = _shown(_filled(report, row, across)), _shown(cells)
             bars = axes.errorbar(x, y, y_spread, x_spread, ls="", elinewidth=0.8, ms=7, **style)
             handles[row] = bars.lines[0]
+            if _names_its_points(report):
+                beside = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+                axes.annotate(row, (x[0], y[0]), fontsize=9, **beside)
+    if _names_its_points(report):
+        axes.margins(0.12)
     if plot.log_x:
         _log_scale(axes)
     axes.set_xlabel(plot.x_label or MEASURES[across].label)
     return handles
+
+
+def _names_its_points(report: Report) -> bool:
+    """A few points are easier to read with their names than with a legend."""
+    scattered = report.plot is not None and report.plot.kind == "scatter"
+    return scattered and len(report.rows) * len(report.columns) <= MOST_NAMED_POINTS
 
 
 def _is_numeric(report: Report) -> bool:
@@ -134,6 +146,7 @@ def _shown(cells: list[Cell]) -> tuple[np.ndarray, np.ndarray]:
 
 def _log_scale(axes: Axes) -> None:
     axes.set_xscale("log")
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))
+    low, high = axes.get_xlim()
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 2000 * low else (1,)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.10g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())

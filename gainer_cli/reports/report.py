@@ -34,6 +34,7 @@ MEASURES = {
     "spearman": Measure("Rank correlation with the rating", 1, 2),
     # The first run of a process also pays seconds for what torch imports on first use.
     "fit_seconds": Measure("Median training time (s)", 1, 2, skewed=True),
+    "texts_per_second": Measure("Texts a second"),
     "memory_bytes": Measure("Peak memory (GB)", 1e-9, 2),
     "radius": Measure("Mean radius", 1, 1),
     "rows": Measure("Texts"),

@@ -7,6 +7,9 @@ from gainer_cli.config.catalog import options
 from gainer_cli.config.own_hydra import read_option
 
 QUICKER = {"gcn_epochs": 40, "gcn_hidden": 16, "folds": 2}
+# Other libraries, which need not be installed. tests/experiments/test_speed.py runs them.
+PEERS = {"fasttext-library", "model2vec", "setfit"}
+MODELS = [model for model in options("model") if model not in PEERS]
 MUST_FAIL = {"mlp-tag-learns_from_the_graph_alone": "it is the baseline that ignores the graph"}
 
 
@@ -24,7 +27,7 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("every-model")
 
 
-@pytest.mark.parametrize("check", [case for model in options("model") for case in cases_of(model)])
+@pytest.mark.parametrize("check", [case for model in MODELS for case in cases_of(model)])
 def test_every_model(check, folder):
     check(folder)
 
