@@ -27,14 +27,13 @@ class Merged:
 def read_merged(data: UserData, names: Sequence[str], label_names: Sequence[str]) -> Merged:
     """A file may lack the label columns, if another has them or rows are only being picked."""
     may_lack = bool(data.more_files) or data.picking
-    lacking = [may_lack and not _has(file, label_names, data) for file in data.files]
-    of_labelled = [name for name in (data.weight, data.group) if name]
+    of_labelled = [*label_names, *filter(None, (data.weight, data.group))]
+    missing = [_missing(file, of_labelled, data) if may_lack else [] for file in data.files]
+    lacking = [any(name in each for name in label_names) for each in missing]
     parts = []
-    for file, lacks in zip(data.files, lacking, strict=True):
+    for file, lacks, its_missing in zip(data.files, lacking, missing, strict=True):
         unlabelled = lacks and (data.picking or not all(lacking))
-        absent = [
-            n for n in (*label_names, *of_labelled) if unlabelled and not _has(file, [n], data)
-        ]
+        absent = its_missing if unlabelled else []
         wanted = [name for name in (*names, *label_names) if name not in absent]
         with open_own(file, wanted, data, only_wanted=True) as table:
             part = Cells.of(table, wanted)
@@ -78,9 +77,9 @@ def _is_list_of_texts(file: Path, data: UserData) -> bool:
     return True
 
 
-def _has(file: Path, names: Sequence[str], data: UserData) -> bool:
+def _missing(file: Path, names: Sequence[str], data: UserData) -> list[str]:
     with open_own(file, [*data.text, *names], data, only_wanted=True) as table:
-        return all(map(table.has, names))
+        return [name for name in names if not table.has(name)]
 
 
 def _without_replaced(keys: list[str], labelled: list[bool], files: list[int]) -> list[int]:
