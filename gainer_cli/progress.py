@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from rich.console import Console
@@ -27,6 +28,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _deadlines: list[float] = []
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 def _time_left() -> str:
@@ -64,7 +66,22 @@ def note(message: str) -> None:
 
 
 def warn(message: str) -> None:
+    if (collected := _collected.get()) is not None:
+        if message in collected:
+            return
+        collected.append(message)
     console.print(f"Warning: {printable(message)}", style="yellow")
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """The warnings inside, each of which is shown once."""
+    collected: list[str] = []
+    token = _collected.set(collected)
+    try:
+        yield collected
+    finally:
+        _collected.reset(token)
 
 
 @contextmanager

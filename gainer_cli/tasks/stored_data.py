@@ -1,13 +1,18 @@
 """The artifacts of the data set and of its split."""
 
 from functools import cached_property
+from pathlib import Path
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.loading import identify, load, reader_module
 from gainer_cli.datasets.splits import make_split
 from gainer_cli.errors import InputError
+from gainer_cli.progress import collecting_warnings, warn
 from gainer_cli.tasks.builder import Builder
+
+# A command opens its data once for each fold or run, and should warn of it once.
+_warned_of: set[Path] = set()
 
 
 class StoredData(Builder):
@@ -16,13 +21,19 @@ class StoredData(Builder):
     @cached_property
     def dataset(self) -> Artifact:
         def build(draft: Draft) -> Summary:
-            dataset = load(self.config.dataset, self.workspace)
+            with collecting_warnings() as warnings:
+                dataset = load(self.config.dataset, self.workspace)
             dataset.write(draft)
-            return dataset.statistics()
+            return dataset.statistics() | ({"warnings": warnings} if warnings else {})
 
         identity = identify(self.config.dataset, self.workspace)
         reader = [reader_module(self.config.dataset)]
-        return self.artifact("preprocess", self.named("data"), build, identity, modules=reader)
+        found = self.artifact("preprocess", self.named("data"), build, identity, modules=reader)
+        if found.cached and found.path not in _warned_of:
+            for warning in found.summary.get("warnings", ()):
+                warn(f"When this data was first read: {warning}")
+        _warned_of.add(found.path)
+        return found
 
     @cached_property
     def split(self) -> Artifact:

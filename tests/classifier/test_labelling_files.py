@@ -4,9 +4,13 @@ import csv
 import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 
+from gainer_cli.config.user_data import UserData
+from gainer_cli.datasets import several_files
 from gainer_cli.datasets.class_names import read_classes
+from gainer_cli.tasks import stored_data
 
 COLUMNS = "--text text --label label encoder=none"
 
@@ -97,3 +101,36 @@ def test_a_txt_file_of_one_text_a_line_is_labelled_in_rounds(command, tickets, w
     typed = "texts.txt round.csv --text text --label label encoder=none split=all -o model --json"
     result = json.loads(command("fit", *typed.split()).out)
     assert (result["rows"], result["unlabelled"]) == (90, 81)
+
+
+def test_an_unlabelled_file_is_opened_once_for_its_header_and_once_for_its_rows(
+    write_csv, monkeypatch
+):
+    labelled = Path(write_csv("a.csv", "text,label,weight,group", [("red", "a", 1, "x")]))
+    plain = Path(write_csv("b.csv", "text", [("blue",)]))
+    data = UserData(
+        labelled, "label", ("text",), weight="weight", group="group", more_files=(plain,)
+    )
+    opened, open_table = [], several_files.open_table
+    monkeypatch.setattr(
+        several_files,
+        "open_table",
+        lambda file, *more: opened.append(file) or open_table(file, *more),
+    )
+    cells = several_files.read_merged(data, ["text", "weight", "group"], ["label"]).cells
+    assert (cells.columns["label"], cells.columns["group"]) == (["a", ""], ["x", ""])
+    assert opened.count(plain) == 2
+
+
+def test_what_reading_warned_of_is_repeated_from_the_cache(command, tickets):
+    book = openpyxl.Workbook()
+    for row in [("text", "label"), *tickets, ("no label", "#N/A")]:
+        book.active.append(row)
+    book.create_sheet("Notes").append(["other", "columns"])
+    book.save("rows.xlsx")
+    for cached in (False, True):
+        stored_data._warned_of.clear()  # as in a new process
+        typed = ["rows.xlsx", *COLUMNS.split(), "model=tfidf-svm", "split=kfold", "split.folds=3"]
+        result = command("preprocess", "--file", *typed, "--json")
+        assert json.loads(result.out)["cached"] == cached
+        assert result.err.count("left out 'Notes'") == result.err.count("#N/A") == 1
