@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gainer_cli.checks import checks_for
+from gainer_cli.checks.conditions import CONDITIONS
 from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.compose import compose
 from gainer_cli.datasets.loading import EXAMPLES
@@ -142,3 +143,13 @@ def test_its_models_pass_the_checks(plugin, model, tmp_path):
     assert len(checks) == 6
     for check in checks:
         check(tmp_path)
+
+
+def test_the_page_shows_the_files_of_the_example():
+    page = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+    shown = dict(re.findall(r"^`([\w/.]+)`:\n\n```\w+\n(.*?)^```", page, re.M | re.S))
+    del shown["test_models.py"]
+    example = Path(__file__).parent / "example"
+    files = [p for p in example.rglob("[!_]*.*") if p.suffix in (".py", ".yaml", ".toml")]
+    assert shown == {p.relative_to(example).as_posix(): p.read_text("utf-8") for p in files}
+    assert re.findall(r"^\| `(\w+_\w+_\w+)` \|", page, re.M) == list(CONDITIONS)
