@@ -108,7 +108,7 @@ def _scatter(axes: Axes, report: Report, measure: str, plot: Plot) -> dict[str, 
             bars = axes.errorbar(x, y, y_spread, x_spread, ls="", elinewidth=0.8, ms=7, **style)
             handles[row] = bars.lines[0]
             if _names_its_points(report):
-                beside = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+                beside: Any = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
                 axes.annotate(row, (x[0], y[0]), fontsize=9, **beside)
     if _names_its_points(report):
         axes.margins(0.12)
