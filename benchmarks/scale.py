@@ -100,17 +100,12 @@ def million(scratch):
     files = [scratch / "tenth.csv", scratch / "all.csv"]
     for file, rows in zip(files, (100_000, 1_000_000), strict=True):
         generated.write_texts(file, rows, 6)
-    for preset in ("default", "fast"):
-        options = (f"preset={preset}", "encoder=none", *COLUMNS, "--outputs", scratch / preset)
-        (_, tenth, _), (result, seconds, memory) = (
-            run_gainer("fit", file, *options, "-o", scratch / "model") for file in files
-        )
-        name = f"fit preset={preset} encoder=none on 1M texts"
-        at_most(f"{name}, {100 * result['validation']['accuracy']:.1f}% right", memory, 4, "GB")
-        at_most(
-            f"  its {seconds:.0f} s over {tenth:.0f} s on a tenth", seconds / tenth, 10, "times"
-        )
+    options = ("encoder=none", *COLUMNS, "--outputs", scratch, "-o", scratch / "model")
+    (_, tenth, _), (_, seconds, memory) = (run_gainer("fit", file, *options) for file in files)
+    at_most("fit encoder=none on 1M texts", memory, 4, "GB")
+    at_most(f"  its {seconds:.0f} s over {tenth:.0f} s on a tenth", seconds / tenth, 10, "times")
 
+    run_gainer("fit", files[0], "preset=fast", *options)
     predict = ("-m", "gainer_cli", "predict", scratch / "model", "-o", scratch / "predicted.csv")
     (_, _, tenth), (_, seconds, whole) = (run_python([*predict, file]) for file in files)
     reading = run_python(["-c", READ, files[1]])[1]

@@ -16,3 +16,5 @@ rows:
 notes:
   - Published figures for the shuffle test count pairs, and large tuned models reach 94 to 98 on
     other corpora (quoted).
+  - gainer-plus's scores on CoheSentia are slightly optimistic, since cross-validation on those
+    stories chose its content and grade experts among about 20 variants.
