@@ -45,6 +45,10 @@ class RowBlocks:
     def squares(self, costs: np.ndarray) -> np.ndarray:
         return np.asarray(sum(self._each(lambda block, part: squared(block).T @ part, costs)))
 
+    def counted(self, weights: np.ndarray) -> np.ndarray:
+        """For each feature, the sums of the weights of the rows that have it."""
+        return np.asarray(sum(self._each(lambda block, part: (block != 0).T @ part, weights)))
+
     def _each(
         self, product: Callable[[sparse.csr_array, np.ndarray], np.ndarray], rows: np.ndarray
     ) -> Iterator[np.ndarray]:
@@ -53,10 +57,29 @@ class RowBlocks:
             yield from pool.map(product, self.blocks, parts)
 
 
-def fit_margins(x: Design, shares: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+@dataclass(frozen=True)
+class Rescaled:
+    """Each class reads the features times its own column of `factors`."""
+
+    x: Design
+    factors: np.ndarray
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        return self.x.times(self.factors * weights)
+
+    def transposed_times(self, slopes: np.ndarray) -> np.ndarray:
+        return self.factors * self.x.transposed_times(slopes)
+
+    def squares(self, costs: np.ndarray) -> np.ndarray:
+        return self.x.squares(costs) * np.square(self.factors).mean(axis=1)
+
+
+def fit_margins(
+    x: Design, shares: np.ndarray, costs: np.ndarray, lifts: np.ndarray | float = 1
+) -> tuple[np.ndarray, np.ndarray]:
     """The weights W and the bias b whose margins z = X W + b minimise
 
-        ½ (‖W‖² + ‖b‖²) + Σ cost (q max(0, 1 − z)² + (1 − q) max(0, 1 + z)²)
+        ½ (‖W‖² + ‖b‖²) + Σ cost (lift q max(0, 1 − z)² + (1 − q) max(0, 1 + z)²)
 
     where q is a row's share in a class. With shares of 0 and 1, that is liblinear's problem. The
     method is Polak and Ribière's conjugate gradients, scaled by the Hessian's diagonal.
@@ -69,6 +92,7 @@ def fit_margins(x: Design, shares: np.ndarray, costs: np.ndarray) -> tuple[np.nd
     costs = 2 * costs.astype(np.float32)
     up = costs[:, None] * shares.astype(np.float32)
     down = costs[:, None] - up
+    up *= lifts
     scale = 1 / (1 + np.append(x.squares(costs), costs.sum()).astype(np.float32)[:, None])
 
     def slope_and_curvature(z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

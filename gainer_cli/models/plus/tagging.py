@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.models.linear import LinearClassifier
+from gainer_cli.models.linear import SUREST, LinearClassifier
+from gainer_cli.models.margins import Rescaled, RowBlocks, fit_margins
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 from gainer_cli.progress import track
 from gainer_cli.runtime.text_scorer import Weights
@@ -35,26 +36,50 @@ def svm(ngrams: sparse.csr_array, labels: np.ndarray, weights: np.ndarray) -> Li
     A tag mostly hangs on a few words, and this lets their weights grow first. Afterwards r moves
     into the weights, so all tags read the same n-grams.
     """
-    c = float(np.clip(ROWS_AT_UNIT_C / len(labels), MIN_C, 1))
-    present, squares = (ngrams != 0).T, ngrams.power(2).sum(axis=0)
-    anywhere = present @ weights
+    c, relevance = _c(len(labels)), _relevance(RowBlocks([ngrams]), labels, weights)
 
-    def fit(tag: np.ndarray) -> LinearClassifier:
-        tagged = present @ (weights * tag)
-        r = np.log(2 + tagged / (1 + (anywhere - tagged).clip(min=0)), dtype=np.float64)
-        r *= np.sqrt(squares.sum() / (squares @ r**2 or 1))  # so that C keeps its meaning
-        entries = (ngrams.data * r[ngrams.indices], ngrams.indices, ngrams.indptr)
+    def fit(tag: np.ndarray, r: np.ndarray) -> LinearClassifier:
+        entries = (
+            ngrams.data * r.astype(np.float64)[ngrams.indices],
+            ngrams.indices,
+            ngrams.indptr,
+        )
         x = sparse.csr_array(entries, ngrams.shape)
         fitted = LinearClassifier.fit(x, tag, 2, "hinge", c, _lifted(weights, tag))
-        return replace(fitted, weight=(r[:, None] * fitted.weight).astype(np.float32))
+        return replace(fitted, weight=r[:, None] * fitted.weight)
 
-    return LinearClassifier.joined([fit(tag) for tag in track(labels.T, "Fitting tags")], "hinge")
+    fits = map(fit, track(labels.T, "Fitting tags"), relevance.T)
+    return LinearClassifier.joined(list(fits), "hinge")
+
+
+def svm_of_blocks(ngrams: RowBlocks, labels: np.ndarray, weights: np.ndarray) -> LinearClassifier:
+    """`svm`, for more rows than liblinear has room for."""
+    r, costs = _relevance(ngrams, labels, weights), _c(len(labels)) * weights
+    weight, bias = fit_margins(Rescaled(ngrams, r), labels, costs, _lift(labels))
+    return LinearClassifier(r * weight, bias.clip(-SUREST["hinge"], SUREST["hinge"]))
+
+
+def _c(rows: int) -> float:
+    return float(np.clip(ROWS_AT_UNIT_C / rows, MIN_C, 1))
+
+
+def _relevance(ngrams: RowBlocks, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """[n-grams, tags], scaled so that C keeps its meaning."""
+    weights = weights.astype(np.float32)[:, None]
+    counts = ngrams.counted(np.hstack([weights, weights * labels]))
+    anywhere, tagged = counts[:, :1], counts[:, 1:]
+    r = np.log(2 + tagged / (1 + (anywhere - tagged).clip(min=0)))
+    squares = ngrams.squares(np.ones(len(labels), np.float32))
+    return r * np.sqrt(squares.sum() / (squares @ r**2).clip(min=1e-12))
+
+
+def _lift(labels: np.ndarray) -> np.ndarray:
+    """The rarer a tag, the more its rows count, or the rest would outvote them."""
+    return (len(labels) / np.maximum(np.count_nonzero(labels, axis=0), 1)) ** RARITY_POWER
 
 
 def _lifted(weights: np.ndarray, tag: np.ndarray) -> np.ndarray:
-    """The rarer a tag, the more its rows count, or the rest would outvote them."""
-    lift = (len(tag) / max(int(np.count_nonzero(tag)), 1)) ** RARITY_POWER
-    return np.where(tag, lift * weights, weights)
+    return np.where(tag, float(_lift(tag)) * weights, weights)
 
 
 def with_named_tags(

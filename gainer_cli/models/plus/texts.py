@@ -139,10 +139,13 @@ class TextPlus(Model):
 
         def svm() -> Expert:
             if more := examples.left_out:
-                blocks = [views.ngrams, *examples.viewer.ngrams.in_blocks(more.tokens)]
-                every = np.concatenate([labels, more.labels])
-                costs = SVM_C * np.append(weights, more.weights)
-                fitted = LinearClassifier.of_blocks(RowBlocks(blocks), every, classes, costs)
+                x = RowBlocks([views.ngrams, *examples.viewer.ngrams.in_blocks(more.tokens)])
+                y, counts = np.concatenate([labels, more.labels]), np.append(weights, more.weights)
+                fitted = (
+                    LinearClassifier.of_blocks(x, y, classes, SVM_C * counts)
+                    if exclusive
+                    else tagging.svm_of_blocks(x, y, counts)
+                )
                 return Expert(fitted.bias, ngrams=fitted.weight)
             fitted = (
                 LinearClassifier.fit(views.ngrams, labels, classes, "hinge", SVM_C, weights)

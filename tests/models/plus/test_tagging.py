@@ -3,6 +3,7 @@ from scipy import sparse
 from sklearn.metrics import average_precision_score
 
 from gainer_cli.models.linear import LinearClassifier
+from gainer_cli.models.margins import RowBlocks
 from gainer_cli.models.plus import tagging
 
 
@@ -26,3 +27,11 @@ def test_the_svm_ignores_the_text_of_a_row_without_weight():
     reordered = x[np.r_[49:-1:-1, 50:200]]
     first, second = (tagging.svm(each, tags, weights) for each in (x, reordered))
     np.testing.assert_allclose(first.weight, second.weight, atol=1e-3)
+
+
+def test_the_svm_of_blocks_is_that_of_the_whole():
+    x, tags = texts_with_a_keyword_a_tag(3000, 0)
+    rng = np.random.default_rng(0)
+    tags, weights = tags ^ (rng.random(tags.shape) < 0.05), rng.uniform(0.5, 2, 3000)
+    found = tagging.svm_of_blocks(RowBlocks([x[:1000], x[1000:]]), tags, weights)
+    np.testing.assert_allclose(found(x), tagging.svm(x, tags, weights)(x), rtol=0.05, atol=0.05)
