@@ -18,7 +18,7 @@ from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.pipeline import folds_of, open_task
 from gainer_cli.stages.train import answering_of, train
-from gainer_cli.stages.tuning import Tuned, tuned
+from gainer_cli.stages.tuning import Tuned, as_most_choose, tuned
 from gainer_cli.stages.validation import Validation
 from gainer_cli.training.targets import target_of
 
@@ -87,11 +87,10 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
     folds, parts, choices, tested, validated = folds_of(config), [], [], [], []
     method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
     say(f"Assessing {config.model.name} by {method}")
-    tunings: list[Tuned] = []
-    for fold in track(folds, "Assessing"):
-        ready = tuned(open_task(fold, workspace))
-        task = ready.task
-        tunings += [ready] if ready.verdict else []
+    tasks, tunings = (open_task(fold, workspace) for fold in track(folds, "Assessing")), []
+    if config.tuning.minutes:
+        tunings = list(map(tuned, tasks))
+    for task in as_most_choose(tunings) or tasks:
         run = train(task)
         scored = Evaluation.read(evaluate(task, run))
         tested.append(HeldBack(task.rows.test, scored.scores))

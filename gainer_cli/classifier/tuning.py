@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gainer_cli.classifier.assessment import Assessment
 from gainer_cli.config.schema import RunConfig, SplitConfig
-from gainer_cli.stages.tuning import Tuned, tuned
+from gainer_cli.stages.tuning import Tuned, most_gain, tuned
 from gainer_cli.tasks.task import Task
 from gainer_cli.tuning.recipe import Verdict
 
@@ -27,7 +27,7 @@ def for_saving(task: Task, assessment: Assessment | None) -> Tuned:
     reason = f"Tuning did better on the validation rows of {len(recipes)} of {len(verdicts)} folds."
     if not any(verdict.recipe for verdict in verdicts):
         return Tuned(task, verdicts[0])
-    if 2 * len(recipes) <= len(verdicts):
+    if not most_gain(assessment.tunings):
         return Tuned(task, Verdict(False, reason))
     recipe = Counter(recipes).most_common(1)[0][0]
     config = replace(task.config, tuning=task.config.tuning.times(1 / (len(verdicts) + 1)))
@@ -36,7 +36,7 @@ def for_saving(task: Task, assessment: Assessment | None) -> Tuned:
 
 
 def saw_held_back_rows(final: Tuned, assessment: Assessment | None) -> bool:
-    return bool(final.verdict and final.verdict.kept and assessment and _in_folds(assessment.split))
+    return bool(final.kept and assessment and _in_folds(assessment.split))
 
 
 def _in_folds(split: SplitConfig) -> bool:

@@ -10,6 +10,7 @@ from gainer_cli.errors import GainerError, MissingDataError
 from gainer_cli.experiments.cost import with_cost
 from gainer_cli.experiments.measurements import MEASUREMENTS
 from gainer_cli.stages.pipeline import Result, find_result, open_task, run_stage
+from gainer_cli.tuning.device import fastest_device
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,11 @@ Outcome = Result | Failure
 
 def attempt(job: Job, workspace: Workspace) -> Outcome:
     try:
+        device = fastest_device(job.config)
         if job.stage in MEASUREMENTS:
             measure = MEASUREMENTS[job.stage]
-            return with_cost(lambda: measure(open_task(job.config, workspace)), job.config.device)
-        return with_cost(lambda: run_stage(job.stage, job.config, workspace), job.config.device)
+            return with_cost(lambda: measure(open_task(job.config, workspace)), device)
+        return with_cost(lambda: run_stage(job.stage, job.config, workspace), device)
     except Exception as error:  # one broken run must not end the others
         return Failure.of(error)
 

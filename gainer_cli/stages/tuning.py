@@ -5,6 +5,7 @@ scores all come from rows that it has never seen.
 """
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -12,13 +13,15 @@ import numpy as np
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import EncoderConfig, RunConfig
-from gainer_cli.datasets.class_names import meanings
-from gainer_cli.errors import InputError
+from gainer_cli.datasets.class_names import meanings, some_of
+from gainer_cli.datasets.splits import groups_of
+from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.progress import countdown, note
 from gainer_cli.stages.train import train
 from gainer_cli.tasks.task import Task
-from gainer_cli.text.encoder import Encoder
+from gainer_cli.text.encoder import Encoder, pinned
 from gainer_cli.text.encodings import NamedEncoder
+from gainer_cli.tuning.device import fastest_device
 from gainer_cli.tuning.examples import Labelled, characters
 from gainer_cli.tuning.recipe import Recipe, Verdict
 
@@ -31,16 +34,31 @@ RUNS_TO_COME = 4
 
 @dataclass(frozen=True)
 class Tuned:
-    """`task` has the tuned encoder, if the `verdict` kept it."""
+    """`task` has the tuned encoder, if the `verdict` kept it. `rival` is the one that lost."""
 
     task: Task
     verdict: Verdict | None = None
+    rival: Task | None = None
+
+    @property
+    def kept(self) -> bool:
+        return bool(self.verdict and self.verdict.kept)
 
     def moved_to(self, other: Task) -> "Tuned":
         """The same encoder, under another split."""
-        if not (self.verdict and self.verdict.kept):
+        if not self.kept:
             return Tuned(other, self.verdict)
         return Tuned(_with_encoder(other, self.task.text.encoder), self.verdict)
+
+
+def most_gain(folds: Sequence[Tuned]) -> bool:
+    return 2 * sum(each.kept for each in folds) > len(folds)
+
+
+def as_most_choose(folds: Sequence[Tuned]) -> list[Task]:
+    """Each fold's tuned task or each fold's default, so that they assess what will be saved."""
+    keep = most_gain(folds)
+    return [each.task if each.kept == keep else each.rival or each.task for each in folds]
 
 
 def require_tunable(config: RunConfig) -> None:
@@ -57,6 +75,7 @@ def tuned(task: Task, recipe: Recipe | None = None) -> Tuned:
     """Takes `tuning.minutes` with the runs that follow. A `recipe` is taken on trust."""
     if not (seconds := 60 * task.config.tuning.minutes):
         return Tuned(task)
+    require_tunable(task.config)
     with countdown(seconds):
         deadline, default = time.monotonic() + seconds, train(task)
         deadline -= RUNS_TO_COME * (default.manifest["seconds"] + task.graph.manifest["seconds"])
@@ -69,7 +88,7 @@ def tuned(task: Task, recipe: Recipe | None = None) -> Tuned:
         better = _with_encoder(task, _tuned_encoder(task, verdict.recipe, deadline))
         if "validation" in default.summary:
             verdict = _compared(verdict.recipe, default.summary, train(better).summary)
-        return Tuned(better if verdict.kept else task, verdict)
+        return Tuned(better, verdict, task) if verdict.kept else Tuned(task, verdict, better)
 
 
 def _compared(recipe: Recipe, default: Summary, better: Summary) -> Verdict:
@@ -84,27 +103,24 @@ def _compared(recipe: Recipe, default: Summary, better: Summary) -> Verdict:
 
 def _trial(task: Task, deadline: float) -> Artifact:
     """Without validation rows, the trial holds back some training rows, and has the last word."""
-    config = task.config
+    config, others = task.config, _other_encoders(task)
 
     def build(draft: Draft) -> Summary:
         from gainer_cli.tuning.trial import Trial
 
-        learning, held_back = (
-            _labelled(task, task.rows.train),
-            _labelled(task, task.rows.validation),
-        )
-        if not len(task.rows.validation):
-            order = np.random.default_rng(config.seed).permutation(len(learning))
-            first, rest = np.split(order, [int(SHARE_FOR_THE_TRIAL * len(order))])
-            learning, held_back = learning.take(rest), learning.take(first)
+        learning, held_back = (_labelled(task, rows) for rows in _rows_for_the_trial(task))
+        unlabelled = np.intersect1d(learning.by_name_alone(), held_back.by_name_alone())
         held_back = held_back.within_reach_of(learning)
         if len(learning) + len(held_back) < FEWEST_ROWS or len(held_back) < FEWEST_VALIDATING:
             return asdict(Verdict(False, "There are too few labelled rows to try tuning on."))
+        if len(unlabelled):
+            names = some_of([task.dataset.classes[each] for each in unlabelled])
+            return asdict(Verdict(False, f"Tuning needs labelled rows of {names}."))
         note("Trying encoders and objectives on a sample")
         to_encode = characters(set(task.texts()), config.encoder.pieces)
-        trial = Trial(learning, held_back, to_encode, deadline, config.device, config.seed)
+        trial = Trial(learning, held_back, to_encode, deadline, fastest_device(config), config.seed)
         own = _config_of(task.text.encoder)
-        if (best := trial.best(own, _other_encoders(task))) is None:
+        if (best := trial.best(own, others)) is None:
             return asdict(Verdict(False, "There was too little time. Give more with --time."))
         if len(task.rows.validation):
             return asdict(Verdict(True, "The trial chose it.", best.recipe))
@@ -116,7 +132,19 @@ def _trial(task: Task, deadline: float) -> Artifact:
         return asdict(Verdict(after < before, reason, best.recipe))
 
     inputs = _inputs(task) | {"encoder": task.text.encoder}
-    return task.artifact("train", task.named("trial"), build, _settings(config), inputs)
+    settings = _settings(config) | {"others": [asdict(each) for each in others]}
+    return task.artifact("train", task.named("trial"), build, settings, inputs)
+
+
+def _rows_for_the_trial(task: Task) -> tuple[np.ndarray, np.ndarray]:
+    """To learn from, and to hold back. Copies and groups stay on one side."""
+    rows = task.rows.train
+    if len(task.rows.validation):
+        return rows, task.rows.validation
+    groups = groups_of(task.dataset)[rows]
+    order = np.random.default_rng(task.config.seed).permutation(np.unique(groups))
+    held = np.isin(groups, order[: int(SHARE_FOR_THE_TRIAL * len(order))])
+    return rows[~held], rows[held]
 
 
 def _tuned_encoder(task: Task, recipe: Recipe, deadline: float) -> Artifact:
@@ -127,7 +155,8 @@ def _tuned_encoder(task: Task, recipe: Recipe, deadline: float) -> Artifact:
         from gainer_cli.tuning.tuner import Effort, ample_epochs, tune
 
         note(f"Tuning {recipe}")
-        examples, encoder = _labelled(task, task.rows.train), Encoder(recipe.encoder, config.device)
+        examples = _labelled(task, task.rows.train)
+        encoder = Encoder(recipe.encoder, fastest_device(config))
         seconds = max(deadline - recipe.finishing_seconds - time.monotonic(), 1)
         effort, file = Effort(ample_epochs(len(examples)), seconds), draft.checkpoint / "tuning"
         progress = tune(encoder, recipe.objective, examples, effort, config.seed, file)
@@ -140,7 +169,8 @@ def _tuned_encoder(task: Task, recipe: Recipe, deadline: float) -> Artifact:
 
 
 def _settings(config: RunConfig) -> dict[str, object]:
-    return {"tuning": config.tuning, "seed": config.seed, "device": config.device}
+    names = config.model.settings["class_names"]
+    return {"tuning": config.tuning, "seed": config.seed, "device": config.device, "names": names}
 
 
 def _inputs(task: Task) -> dict[str, Artifact]:
@@ -156,15 +186,20 @@ def _labelled(task: Task, rows: np.ndarray) -> Labelled:
 
 
 def _other_encoders(task: Task) -> list[EncoderConfig]:
-    own = task.config.encoder
-    configs = (
-        compose([f"encoder='{name}'"], task.workspace) for name in task.config.tuning.encoders
-    )
-    return [
-        replace(each.encoder, precision=own.precision, pieces=own.pieces, max_tokens=own.max_tokens)
-        for each in configs
-        if each.encoder.name not in (own.name, None)
-    ]
+    """Those at hand. They are in the trial's key, so it is made again once another is."""
+    own, found = task.config.encoder, []
+    for name in task.config.tuning.encoders:
+        other = compose([f"encoder='{name}'"], task.workspace).encoder
+        if other.name in (own.name, None):
+            continue
+        other = replace(
+            other, precision=own.precision, pieces=own.pieces, max_tokens=own.max_tokens
+        )
+        try:
+            found.append(pinned(other))
+        except MissingDataError:
+            note(f"{other.name} cannot be fetched, and is not tried.")
+    return found
 
 
 def _config_of(encoder: Artifact) -> EncoderConfig:

@@ -28,6 +28,11 @@ class Labelled:
     def take(self, rows: np.ndarray) -> "Labelled":
         return Labelled([self.texts[row] for row in rows], self.labels[rows], self.names)
 
+    def by_name_alone(self) -> np.ndarray:
+        """The classes with a name and no row. No score would show what tuning does to them."""
+        sizes = target_of(self.labels).indicator(self.labels, self.classes).sum(axis=0)
+        return np.flatnonzero((sizes == 0) & np.array(list(map(bool, self.names))))
+
     def within_reach_of(self, training: "Labelled") -> "Labelled":
         """Without the rows of classes that `training` lacks."""
         return self.take(target_of(self.labels).learnt(self.labels, training.labels))

@@ -14,7 +14,7 @@ import torch
 from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import MissingDataError
 from gainer_cli.progress import note
-from gainer_cli.text.encoder import Encoder, pinned
+from gainer_cli.text.encoder import Encoder
 from gainer_cli.tuning.examples import Labelled, characters
 from gainer_cli.tuning.probe import Probed, probe
 from gainer_cli.tuning.recipe import Objective, Recipe
@@ -62,9 +62,9 @@ class Trial:
         for other in others:
             try:
                 if other.pooling == "own":
-                    tried += self._try(pinned(other), better.recipe.objective)
+                    tried += self._try(other, better.recipe.objective)
                 else:  # its first token means nothing until it has been tuned for long
-                    tried += self._try(pinned(replace(other, pooling="mean")), "head")
+                    tried += self._try(replace(other, pooling="mean"), "head")
             except MissingDataError:
                 note(f"{other.name} cannot be fetched, and is not tried.")
         return _best_of(tried)
@@ -75,7 +75,9 @@ class Trial:
         learnt, held = characters(self.learning.texts), characters(self.held_back.texts)
         tuning = pace * TUNING_PER_ENCODING * self.epochs * learnt
         trying, left = tuning + pace * (learnt + held), self.deadline - time.monotonic()
-        finishing = pace * self.to_encode + EXPORT_SECONDS_PER_WEIGHT * weights
+        # The runtime encodes on the CPU, wherever the encoder is tuned.
+        reading = pace if self.device == "cpu" else self._pace(Encoder(config))
+        finishing = reading * self.to_encode + EXPORT_SECONDS_PER_WEIGHT * weights
         if trying > LONGEST_SHARE * left or trying + 2 * tuning + finishing > left:
             note(f"There is too little time to try {config.name}. --time gives more.")
             return []

@@ -1,15 +1,22 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 from gainer_cli import GainerClassifier
+from gainer_cli.config.compose import compose
+from gainer_cli.errors import MissingDataError
+from gainer_cli.stages import tuning as stage
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.training import loop
 from gainer_cli.tuning import tuner
+from gainer_cli.tuning.device import fastest_device
+from gainer_cli.tuning.recipe import Verdict
 
 
 def by_position(count, seed=0):
@@ -136,3 +143,54 @@ def test_what_cannot_be_tuned_is_refused(best, more, said):
     result = best(by_position(30), *more)
     assert result.status == 2
     assert said in result.err
+
+
+@pytest.mark.parametrize(("gains", "assessed"), [("+--", "default"), ("+-+", "tuned")])
+def test_all_folds_assess_the_side_that_is_saved(gains, assessed):
+    sides = {"+": ("tuned", "default"), "-": ("default", "tuned")}
+    folds = [stage.Tuned(sides[g][0], Verdict(g == "+", ""), sides[g][1]) for g in gains]
+    assert stage.as_most_choose(folds) == [assessed] * 3
+
+
+def test_a_class_with_only_its_name_keeps_the_default(best, learnt_from):
+    Path("classes.txt").write_text("a\nb\nc\nd\nrefund: money back\n")
+    result = best(by_position(120), "split=random", "--classes", "classes.txt")
+    assert "Tuning needs labelled rows of 'refund'. The default model is kept." in result.out
+    assert not learnt_from
+
+
+@pytest.mark.parametrize("change", ["class_names", "an encoder arrives"])
+def test_the_trial_is_made_again_after_a_change(best, tiny_encoder, monkeypatch, briefly, change):
+    settings = ["split=random", "tuning.encoders=[mpnet]"]
+
+    def unreachable(config):
+        raise MissingDataError("offline")
+
+    monkeypatch.setattr(stage, "pinned", unreachable)
+    assert "cannot be fetched" in best(by_position(80), *settings).err
+    again = best(by_position(80), *settings).err
+    assert "cannot be fetched" in again and "Tried" not in again
+    if change == "class_names":
+        settings.append("class_names=false")
+    else:
+        monkeypatch.setattr(stage, "pinned", lambda config: replace(config, name=str(tiny_encoder)))
+    assert "Tried" in best(by_position(80), *settings).err
+
+
+def test_it_is_refused_after_a_cached_run_too(command):
+    assert command("train", "model=tfidf-svm").status == 0
+    assert "this is tfidf-svm" in command("train", "model=tfidf-svm", "preset=best").err
+
+
+@pytest.mark.parametrize(
+    ("settings", "present", "device"),
+    [
+        (["preset=best"], True, "cuda"),
+        (["preset=best"], False, "cpu"),
+        (["preset=best", "device=cuda:1"], True, "cuda:1"),
+        ([], True, "cpu"),
+    ],
+)
+def test_only_tuning_takes_a_gpu_unasked(monkeypatch, settings, present, device):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: present)
+    assert fastest_device(compose(settings)) == device

@@ -19,6 +19,7 @@ from gainer_cli.experiments.runs import Run, Runs
 from gainer_cli.reports.hardware import hardware
 from gainer_cli.reports.report import MEASURES, Spread
 from gainer_cli.stages.pipeline import Result
+from gainer_cli.tuning.device import fastest_device
 
 PARTS = ("validation", "test", "majority", "all", "train")
 DECIMALS = 5
@@ -69,7 +70,7 @@ class Recorder:
             found = {
                 "seconds": round(outcome["fit_seconds"], 2) if "fit_seconds" in outcome else None,
                 "peak_memory_bytes": outcome.get("peak_memory_bytes"),
-                "hardware": hardware(job.config.device),
+                "hardware": hardware(fastest_device(job.config)),
             }
             self.ledger.add(
                 RunRecord(
