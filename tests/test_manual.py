@@ -4,9 +4,14 @@ import os
 import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from gainer_cli.config.report import read_reports
+from gainer_cli.experiments.ledger.ledger import Ledger
+from gainer_cli.experiments.reproduce import from_ledger
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -75,3 +80,37 @@ def test_every_link_leads_somewhere_and_every_page_is_linked():
     assert [link for link in links if not link[1].exists()] == []
     assert [link for link in links if link[2] and link[2] not in anchors_of(link[1])] == []
     assert set(PAGES[1:]) <= {target for _, target, _ in links}
+
+
+COLUMNS = {
+    "Snippets": ("plus-few-shot", "table1"),
+    "TagMyNews": ("plus-few-shot", "table1"),
+    "Cora": ("plus-nodes", "table3"),
+    "R8": ("plus-full", None),
+    "SST-2": ("plus-full", None),
+}
+ROWS = {
+    "gainer-plus, the default": (0, "gainer-plus"),
+    "Its encoder + logistic regression": (0, "Encoder + logistic regression"),
+    "GAINER's SGR, run here": (1, "SGR"),
+    "GAINER's NGR, run here": (1, "NGR"),
+}
+
+
+@cache
+def in_the_ledger(table):
+    (found,) = from_ledger(read_reports(table), Ledger())
+    return {(c.row, c.column, c.measure): c.spread.centre for c in found.report.cells if c.spread}
+
+
+def cells_in_the_readme(row):
+    line = re.search(rf"^\| {re.escape(row)} \|(.*)\|$", PAGES[0].read_text("utf-8"), re.M)[1]
+    return [cell.strip(" \\*") for cell in line.split("|")]
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_the_readmes_scores_are_the_ledgers(row):
+    which, name = ROWS[row]
+    for (column, tables), shown in zip(COLUMNS.items(), cells_in_the_readme(row), strict=True):
+        if shown:
+            assert shown == f"{100 * in_the_ledger(tables[which])[name, column, 'accuracy']:.1f}"
