@@ -21,6 +21,7 @@ from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.stages.train import require_names_to_learn_from
 from gainer_cli.tasks.stc_text_graph import exported_encoder
 from gainer_cli.tasks.task import Task
+from gainer_cli.text.encoder import DEFAULT_MAX_TOKENS
 from gainer_cli.training.targets import target_of
 
 TEXTS_SAMPLED = 500
@@ -149,6 +150,20 @@ def check_against_encoder(task: Task, texts: list[str]) -> None:
         note_cut_texts(encoder, encoder.count_cut(texts))
     elif task.needs.words and (encoder := OnnxEncoder.read(exported_encoder(task))):
         _warn_of_another_language(encoder, texts)
+    elif task.config.task == "stc" and "encoder" in task.text_tools():
+        _note_long_texts(task, texts)
+
+
+def _note_long_texts(task: Task, texts: list[str]) -> None:
+    """Only gainer-plus reads a text in pieces."""
+    limit = task.config.encoder.max_tokens or DEFAULT_MAX_TOKENS
+    if long := [text for text in texts if len(text) > limit]:
+        encoder = Parts(task.text_tools()).encoder("cpu")
+        if count := sum(length >= encoder.max_tokens for length in encoder.lengths(long)):
+            note(
+                f"{count:,} text(s) were cut for the encoder, which reads {encoder.max_tokens} "
+                "tokens. Raise encoder.max_tokens, or use model=gainer-plus, which reads on."
+            )
 
 
 def _warn_of_another_language(encoder: OnnxEncoder, texts: list[str]) -> None:

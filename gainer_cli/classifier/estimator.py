@@ -210,7 +210,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def _rows(self, X: Any) -> Any:
         check_is_fitted(self)
-        if self._shape and not self._saved.on_embeddings:
+        if self._shape and (self._shape.names or not self._saved.on_embeddings):
             self._shape.check(X)
         X, features = without_features(X, self._saved.about.columns.features)
         cells = [label_names(column) for column in (features or {}).values()]

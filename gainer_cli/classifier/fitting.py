@@ -18,6 +18,7 @@ from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.classifier.saved_settings import warn_if_it_would_not_open
 from gainer_cli.classifier.saving import save_run
 from gainer_cli.config.compose import compose
+from gainer_cli.config.layers import asked_for
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
@@ -64,7 +65,8 @@ def fit(
         raise InputError(
             "What --features mean is learnt from labels, and there are none. Leave them out."
         )
-    split = _split_for(dataset, config, parse(overrides)) if labelled else None
+    asked = asked_for(parse(overrides), workspace)
+    split = _split_for(dataset, config, asked) if labelled else None
     if options.report and split is None:
         raise InputError("--report shows held-back rows, and this fit has none. Leave it out.")
     cautions.check_against_encoder(task, dataset.texts or [])
@@ -139,9 +141,9 @@ def on_all_labels(config: RunConfig, workspace: Workspace) -> Task:
     return open_task(replace(config, split=SplitConfig("all")), workspace)
 
 
-def _split_for(dataset: Dataset, config: RunConfig, typed: dict[str, Any]) -> SplitConfig | None:
+def _split_for(dataset: Dataset, config: RunConfig, asked: dict[str, Any]) -> SplitConfig | None:
     tunes = bool(config.tuning.minutes)
-    split = config.split if "split" in typed else assessment_split(dataset, tunes)
+    split = config.split if "split" in asked else assessment_split(dataset, tunes)
     if split is None:
         warn(
             f"No class has {FEWEST_FOLDS} distinct labelled rows, so none can be held back. "
@@ -149,7 +151,7 @@ def _split_for(dataset: Dataset, config: RunConfig, typed: dict[str, Any]) -> Sp
         )
     if split is None or split.name == "all":
         return None
-    names = [key.removeprefix("split.") for key in typed if key.startswith("split.")]
+    names = [key.removeprefix("split.") for key in asked if key.startswith("split.")]
     return replace(split, **{name: getattr(config.split, name) for name in names})
 
 

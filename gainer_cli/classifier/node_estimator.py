@@ -69,7 +69,7 @@ class GainerNodeClassifier(Estimator):
         groups : nodes that share a value stay on one side of every split
 
         A PyG or DGL graph brings its own X and y. If it has `train_mask` or `val_mask`, only
-        those nodes' labels are read.
+        those nodes' labels are read, unless you pass y.
         """
         return self._fit(self._table(graph, y, **about))
 
@@ -141,6 +141,12 @@ class GainerNodeClassifier(Estimator):
         for repeated in (index := pd.Index(names))[index.duplicated()][:1]:
             raise InputError(f"The id '{repeated}' is repeated. Give each node its own.")
         table = TrainingTable.of(features.texts or names, y, None).with_features(features.columns)
+        labelled = np.array(list(map(bool, table.columns["label"])))
+        if seen := int((labelled & given.outside_masks(count)).sum()):
+            warn(
+                f"y labels {seen:,} node(s) outside the graph's train_mask and val_mask, and they "
+                "are learnt from too. To test on them, leave y out."
+            )
         table = table.of_nodes(names, given.edges(names), self.directed, bool(features.texts))
         table = replace(table, matrix=features.counts_or_numbers())
         return table.weighted(None, self.class_weight).grouped(groups)

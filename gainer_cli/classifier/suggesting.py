@@ -52,7 +52,11 @@ def pick(
         raise InputError("Every row has a label. Add a file of unlabelled texts to pick from.")
     cautions.require_learnable(task, dataset)
     cautions.check_against_encoder(task, dataset.texts or [])
+    if task.config.tuning.minutes:
+        note("suggest tunes no encoder, so it picks as with the default preset.")
     picked = suggestions(task, count, len(dataset.classes) > 1, at_random)
-    if len(picked.rows) < count:
+    if len(picked.rows) < count and len(dataset.labels) > task.config.graph.max_texts:
+        note(f"The graph's sample has {len(picked.rows):,} to pick from. Raise graph.max_texts.")
+    elif len(picked.rows) < count:
         note(f"Only {len(picked.rows):,} distinct text(s) are still without a label.")
     return dataset, picked

@@ -50,6 +50,11 @@ def layers_of(typed: Tree, workspace: Workspace, default_model: str | None) -> l
     ]
 
 
+def asked_for(typed: Tree, workspace: Workspace) -> Tree:
+    """What the user chose, by typing it or through a preset."""
+    return _joined([*_preset(typed, workspace), Layer(COMMAND_LINE, typed)])
+
+
 def _joined(layers: Iterable[Layer]) -> Tree:
     return {key: value for layer in layers for key, value in layer.values.items()}
 

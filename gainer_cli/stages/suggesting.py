@@ -31,10 +31,11 @@ def suggestions(task: Task, count: int, guessing: bool, at_random: bool = False)
     if task.config.model.graph != "text":
         raise InputError("Rows are suggested from the graph of texts. Use model=gainer-plus.")
     graph, seed = GraphOfTexts(Parts(model_parts(task))), task.config.seed
-    groups = groups_of(task.dataset)[graph.rows]
+    of_rows = groups_of(task.dataset)
+    groups = of_rows[graph.rows]
     labelled = np.isin(graph.rows, task.rows.train)
     has_words = np.array([bool(text.strip()) for text in graph.texts])
-    free = np.flatnonzero(has_words & ~np.isin(groups, groups[labelled]))
+    free = np.flatnonzero(has_words & ~np.isin(groups, of_rows[task.rows.train]))
     candidates = np.sort(free[np.unique(groups[free], return_index=True)[1]])
 
     guesses: list[Any] = [""] * len(graph)

@@ -214,3 +214,16 @@ def test_other_languages_clearly_beat_the_majority_class(mirror, fit, command, w
     result = json.loads(command("eval", "--model-dir", "model", "--file", file, "--json").out)
     majority = max(Counter(label for _, label in test).values()) / len(test)
     assert result["test"]["n"] == len(test) and result["test"]["accuracy"] > majority + 0.15
+
+
+def test_a_preset_may_choose_the_split(fit, tickets):
+    Path("mine/preset").mkdir(parents=True)
+    Path("mine/preset/three.yaml").write_text("about: Fewer folds\nsplit.folds: 3\n")
+    result = fit(tickets, "preset=three --config-dir mine")
+    assert result["validation"]["method"] == "3-fold cross-validation"
+
+
+def test_texts_that_another_model_cuts_are_counted(fit, tickets, tiny_encoder):
+    rows = [(text[:9], label) for text, label in tickets] + [("a b " * 40, "billing")]
+    settings = f"model=encoder-logreg encoder='{tiny_encoder}' encoder.max_tokens=32 split=all"
+    assert "1 text(s) were cut for the encoder, which reads 32 tokens" in fit(rows, settings)["err"]

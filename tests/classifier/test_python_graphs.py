@@ -133,3 +133,26 @@ def test_fit_tells_the_size_of_the_graph_and_what_it_gains(command, write_csv):
 def test_a_bad_graph_is_a_value_error(graph, about, message):
     with pytest.raises(ValueError, match=message):
         GainerNodeClassifier(**QUICK).fit(graph, LABELS, **about)
+
+
+@pytest.mark.parametrize(
+    ("graph", "name"),
+    [
+        (pd.DataFrame({"a": PAIRS[:, 0], "b": PAIRS[:, 1], "calls": WEIGHTS}), "calls"),
+        (as_pyg(edge_attr=torch.tensor(WEIGHTS)), "edge_attr"),
+        (as_dgl({"wide": torch.ones(len(PAIRS), 3), "w": torch.tensor(WEIGHTS)}), "w"),
+    ],
+)
+def test_numbers_on_the_edges_are_not_dropped_without_a_word(capsys, graph, name):
+    assert GivenGraph.of(graph).weights is None
+    assert f"edge_weight='{name}'" in capsys.readouterr().err
+    np.testing.assert_array_equal(GivenGraph.of(graph, name).weights, WEIGHTS)
+    assert not capsys.readouterr().err
+
+
+def test_labels_passed_for_the_nodes_outside_the_masks_get_a_warning(capsys):
+    graph = as_pyg(y=torch.tensor(SIDES), train_mask=torch.arange(41) < 30)
+    GainerNodeClassifier(**QUICK).fit(graph)
+    assert "outside" not in capsys.readouterr().err
+    GainerNodeClassifier(**QUICK).fit(graph, graph.y)
+    assert "y labels 11 node(s) outside" in capsys.readouterr().err

@@ -118,3 +118,13 @@ def test_a_loaded_model_without_labels_keeps_its_classes(texts, tiny_encoder):
     classes = {"billing": "charges and invoices", "delivery": ""}
     GainerClassifier(encoder=tiny_encoder, classes=classes).fit(texts).save("model")
     assert clone(GainerClassifier.load("model")).classes == classes
+
+
+def test_embeddings_in_other_columns_are_refused():
+    labels = np.arange(40) % 2
+    values = np.random.default_rng(0).normal(size=(40, 8)) + labels[:, None]
+    frame = pd.DataFrame(values, columns=list("abcdefgh"))
+    classifier = GainerClassifier(overrides=["split=all"]).fit(frame, labels)
+    assert classifier.score(frame, labels) > 0.8
+    with pytest.raises(ValueError, match="Pass those, in that order"):
+        classifier.predict(frame[frame.columns[::-1]])

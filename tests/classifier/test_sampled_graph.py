@@ -1,5 +1,7 @@
 """gainer-plus with more texts than graph.max_texts."""
 
+import csv
+
 import pytest
 
 from gainer_cli import GainerClassifier
@@ -36,3 +38,13 @@ def test_audit_checks_every_row(command, write_csv, tickets):
     options = ("--text", "text", "--label", "label", "encoder=none", "graph.max_texts=30")
     result = command("audit", "data.csv", *options, "-o", "doubts.csv", "--json")
     assert result.status == 0 and '"checked": 90' in result.out
+
+
+def test_suggest_skips_copies_of_labelled_rows_outside_the_sample(command, write_csv, tickets):
+    rows = [*tickets[:80], *((text, "") for text, _ in tickets)]
+    write_csv("data.csv", "text,label", rows)
+    options = ("--text", "text", "--label", "label", "encoder=none", "graph.max_texts=60")
+    result = command("suggest", "data.csv", *options, "-n", "40")
+    assert "Raise graph.max_texts" in result.err
+    picked = {row["text"] for row in csv.DictReader(result.out.splitlines())}
+    assert picked and picked <= {text for text, _ in tickets[80:]}

@@ -13,6 +13,7 @@ from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.edges import ENDS, Edges
 from gainer_cli.errors import InputError
 from gainer_cli.limits import require_memory
+from gainer_cli.progress import note
 
 # A matrix with no more than this share of entries, none negative, is read as counts of words.
 DENSEST_COUNTS = 0.25
@@ -54,6 +55,8 @@ class GivenGraph:
         else:
             ends, size = _pairs(graph), None
             of_edges = graph if isinstance(graph, pd.DataFrame) else {}
+        if weights is None and own is None and (unused := _numbers_on_edges(graph)):
+            note(f"The edges count alike. To weigh them, pass edge_weight='{unused[0]}'.")
         if isinstance(weights, str) and weights not in of_edges:
             raise InputError(f"The graph has no '{weights}'. Give edge_weight a number an edge.")
         weights = of_edges[weights] if isinstance(weights, str) else weights
@@ -65,12 +68,19 @@ class GivenGraph:
             raise InputError("Pass y, with a label or None for each node.")
         y = np.asarray(untensored(self.of_nodes["y"]))
         y = y.reshape(len(y), -1)
-        masks = [self.of_nodes[n] for n in ("train_mask", "val_mask") if n in self.of_nodes]
-        masks = [np.asarray(untensored(mask), bool) for mask in masks]
-        if any(mask.ndim > 1 for mask in masks):
+        if any(mask.ndim > 1 for mask in self._masks):
             raise InputError("The graph has several splits. Pass y, with None for the test nodes.")
-        known = np.any(masks, axis=0) if masks else np.ones(len(y), bool)
-        return np.where((known & ~(y < 0).any(axis=1))[:, None], y, np.array(None))
+        known = ~self.outside_masks(len(y)) & ~(y < 0).any(axis=1)
+        return np.where(known[:, None], y, np.array(None))
+
+    def outside_masks(self, nodes: int) -> np.ndarray:
+        masks = [mask for mask in self._masks if mask.ndim == 1]
+        return ~np.any(masks, axis=0) if masks else np.zeros(nodes, bool)
+
+    @property
+    def _masks(self) -> list[np.ndarray]:
+        names = (name for name in ("train_mask", "val_mask") if name in self.of_nodes)
+        return [np.asarray(untensored(self.of_nodes[name]), bool) for name in names]
 
     def edges(self, ids: list[str]) -> Edges:
         if self.by_place:
@@ -98,6 +108,17 @@ class GivenGraph:
         if len(weights) != len(self.ends) or not (np.isfinite(weights) & (weights >= 0)).all():
             raise InputError("Each edge needs one weight, a number of 0 or more.")
         return weights
+
+
+def _numbers_on_edges(graph: Any) -> list[str]:
+    """The names under which it holds one number for each edge."""
+    if isinstance(graph, pd.DataFrame):
+        ends = ENDS if set(ENDS) <= set(graph.columns) else graph.columns[:2]
+        return [str(name) for name in graph.select_dtypes("number") if name not in ends]
+    held = getattr(graph, "edata", {"edge_attr": getattr(graph, "edge_attr", None)})
+    return [
+        name for name, each in held.items() if each is not None and each.shape[1:] in ((), (1,))
+    ]
 
 
 def _pairs(edges: Any) -> np.ndarray:

@@ -65,6 +65,8 @@ def _of_matrix(path: Path, nodes: int, weighted: bool) -> Edges:
     if not (np.isfinite(entries.data) & (entries.data >= 0)).all():
         raise InputError(f"{path} has a negative or missing entry. Write numbers of 0 or more.")
     ends, values = np.column_stack([entries.row, entries.col]).astype(np.int64), entries.data
+    if not (weighted or np.isin(values, (0, 1)).all()):
+        note("The edges count alike. To weigh them by the matrix, add --edge-weight entries.")
     return Edges(ends, values.astype(np.float64)) if weighted else Edges(ends[values > 0])
 
 
