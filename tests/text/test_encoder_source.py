@@ -57,6 +57,8 @@ def hub(tiny_encoder, tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", address)
+        # transformers keeps a client, which would go on asking the address that it was made with.
+        monkeypatch.setattr("transformers.utils.hub._hf_api", None, raising=False)
         yield state
         server.shutdown()
 
