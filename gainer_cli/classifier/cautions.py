@@ -150,19 +150,20 @@ def check_against_encoder(task: Task, texts: list[str]) -> None:
         note_cut_texts(encoder, encoder.count_cut(texts))
     elif task.needs.words and (encoder := OnnxEncoder.read(exported_encoder(task))):
         _warn_of_another_language(encoder, texts)
-    elif task.config.task == "stc" and "encoder" in task.text_tools():
+    elif task.config.task != "coherence" and "encoder" in task.text_tools():
         _note_long_texts(task, texts)
 
 
 def _note_long_texts(task: Task, texts: list[str]) -> None:
-    """Only gainer-plus reads a text in pieces."""
+    """Only gainer-plus reads a text in pieces, and only where it is no node of the user's graph."""
     limit = task.config.encoder.max_tokens or DEFAULT_MAX_TOKENS
+    reads_on = "model=gainer-plus" if task.config.task == "stc" else "features=bow"
     if long := [text for text in texts if len(text) > limit]:
         encoder = Parts(task.text_tools()).encoder("cpu")
         if count := sum(length >= encoder.max_tokens for length in encoder.lengths(long)):
             note(
                 f"{count:,} text(s) were cut for the encoder, which reads {encoder.max_tokens} "
-                "tokens. Raise encoder.max_tokens, or use model=gainer-plus, which reads on."
+                f"tokens. Raise encoder.max_tokens, or use {reads_on}, which reads on."
             )
 
 

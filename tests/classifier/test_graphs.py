@@ -114,3 +114,11 @@ def test_eval_warns_of_nodes_whose_labels_were_learnt(fit_graph, command, write_
     assert (
         "labels of 18 of these" in command("eval", "--model-dir", "model", "--file", "data.csv").err
     )
+
+
+def test_texts_of_nodes_that_the_encoder_cuts_are_counted(fit, write_csv, tiny_encoder):
+    write_csv("edges.csv", "source,target", EDGES)
+    nodes = [*NODES, ("long", "a b " * 40, 0, "a")]
+    settings = f"model=gcn features=text encoder='{tiny_encoder}' encoder.max_tokens=32 split=all"
+    said = fit(nodes, f"{settings} train.epochs=1", HEADER, f"{GRAPH} --text text")["err"]
+    assert "1 text(s) were cut for the encoder, which reads 32 tokens" in said
