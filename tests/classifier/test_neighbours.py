@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -45,3 +46,10 @@ def test_a_nodes_neighbours_match_a_dense_reference(form):
         best = sorted(around, key=lambda j: (not labelled[j], -unit[row] @ unit[j]))[:3]
         assert found.tolist() == best + [-1] * (3 - len(best))
         assert alike[: len(best)] == pytest.approx(unit[best] @ unit[row])
+
+
+def test_parquet_keeps_the_neighbours_rows_as_numbers(plus_model, predict):
+    for file in ("out.parquet", "out.jsonl"):
+        predict(plus_model, "--explain", "-o", file, stdin="my parcel is late")
+    (rows,) = pd.read_parquet("out.parquet")["neighbour_rows"]
+    assert len(rows) and list(rows) == pd.read_json("out.jsonl", lines=True)["neighbour_rows"][0]

@@ -157,13 +157,14 @@ def _arrow_type(cells: Sequence[Cell]) -> Any:
     import pyarrow as pa
 
     if lists := [cell for cell in cells if isinstance(cell, list)]:
-        return pa.list_(_arrow_type([value for each in lists for value in each]))
+        values = [value for each in lists for value in each]
+        return pa.list_(pa.int64() if set(map(type, values)) == {int} else _arrow_type(values))
     return pa.float64() if any(isinstance(cell, float) for cell in cells) else pa.string()
 
 
 def _values(cells: Sequence[Cell], arrow_type: Any) -> list[Any]:
     if arrow_type == "string":
         return list(map(as_text, cells))
-    if arrow_type == "float64":
+    if arrow_type in ("float64", "int64"):
         return [None if cell == "" else cell for cell in cells]
     return [_values(c, arrow_type.value_type) if isinstance(c, list) else None for c in cells]
