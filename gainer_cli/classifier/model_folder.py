@@ -22,7 +22,7 @@ from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT, DamagedError, SealedBundle, seal
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import TABLE
+from gainer_cli.runtime.classifier import ANSWERING, TABLE
 
 KIND = "model"
 REMEDY = "Copy the model again, or run `gainer fit` again."
@@ -68,7 +68,7 @@ def writing(destination: Path, summary: dict[str, Any] | None = None) -> Iterato
 
 def format_of(model: Bundle) -> int:
     """The oldest version that can hold it, so that an older gainer opens whatever it can run."""
-    return 3 if model.has(TABLE) else 2
+    return 3 if model.has(TABLE) or model.child(ANSWERING).has("rivalry.json") else 2
 
 
 def check_destination(destination: Path, outputs: Path | None = None) -> None:

@@ -22,6 +22,10 @@ def probabilities(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
     return chances / chances.sum(axis=1, keepdims=True)
 
 
+def _sigmoid(logits: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
 @dataclass(frozen=True)
 class Request:
     """How many classes to give for each row, and when to give none.
@@ -190,18 +194,28 @@ class TagAnswering(Answering):
 
     separator   joins a row's tags in a cell
     columns     the tags in the order of the 0/1 matrix that Python was given, if it was one
+    rivalry     how much a row's tags lower each other where together they expect too many
     """
 
     thresholds: list[float] = field(default_factory=list)
     separator: str = ";"
     columns: list[int] | None = None
+    rivalry: float | None = None
+
+    def calibrated(self, logits: np.ndarray) -> np.ndarray:
+        alone = super().calibrated(logits)
+        return alone - self.rivalry * self.crowding(alone) if self.rivalry else alone
+
+    def crowding(self, logits: np.ndarray) -> np.ndarray:
+        """log (1 + the tags that a row expects) / (1 + the tags of an average row)"""
+        return np.log1p(_sigmoid(logits).sum(axis=1, keepdims=True)) - np.log1p(sum(self.prior))
 
     def __call__(self, scores: Scores, request: Request) -> Answers:
         if request.top_k > 1:
             raise RequestError(
                 "This model gives every tag that applies, so top_k does not. Drop it."
             )
-        chances = (1 + np.tanh(self.calibrated(scores.logits) / 2)) / 2
+        chances = _sigmoid(self.calibrated(scores.logits))
         chances[~scores.recognised] = self.prior
         ranked = np.argsort(-chances, kind="stable")
         sorted_chances = np.take_along_axis(chances, ranked, axis=1)

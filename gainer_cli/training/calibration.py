@@ -8,6 +8,7 @@ from scipy.special import expit, log_softmax
 LOG_TEMPERATURE_RANGE = (-6.0, 6.0)
 PULL_TO_COMMON = 20
 LOWER_IF_RARE = 0.4
+MAX_RIVALRY, PULL_TO_NO_RIVALRY = 5, 10
 
 
 def log_loss(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -51,6 +52,16 @@ def fit_sigmoid(logits: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
     bounds = [LOG_TEMPERATURE_RANGE, (None, None)]
     best = minimize(cost, np.zeros(2), jac=True, method="L-BFGS-B", bounds=bounds).x
     return float(np.exp(best[0])), float(best[1])
+
+
+def fit_rivalry(logits: np.ndarray, crowding: np.ndarray, labels: np.ndarray) -> float:
+    """The likeliest ρ ≥ 0 in σ(logits − ρ crowding). A few rows leave it near 0."""
+
+    def cost(rivalry: float) -> float:
+        z = logits - rivalry * crowding
+        return np.sum(np.logaddexp(0, z) - labels * z) + PULL_TO_NO_RIVALRY * rivalry**2 / 2
+
+    return round(float(minimize_scalar(cost, bounds=(0, MAX_RIVALRY), method="bounded").x), 2)
 
 
 def best_threshold(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float]:

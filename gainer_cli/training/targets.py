@@ -242,13 +242,18 @@ class Tags(Target):
         known = (shares > 0) | labels.any(axis=0)
         if not known.any():
             return answering
-        logits, labels = logits[:, known], labels[:, known]
-        temperature, offset = calibration.fit_sigmoid(logits, labels)
-        cuts = np.full(len(known), offset)
-        scaled = logits / temperature + offset
+        assert isinstance(answering, TagAnswering)
+        labels = labels[:, known]
+        temperature, offset = calibration.fit_sigmoid(logits[:, known], labels)
+        alone = logits / temperature + offset
+        rivalry = calibration.fit_rivalry(alone[:, known], answering.crowding(alone), labels)
+        offsets, cuts = [offset] * len(known), np.full(len(known), offset)
+        fitted = replace(
+            answering, temperature=temperature, offsets=offsets, rivalry=rivalry or None
+        )
+        scaled = fitted.calibrated(logits)[:, known]
         cuts[known] = calibration.tag_thresholds(scaled, labels, shares[known])
-        changes: Any = {"offsets": [offset] * len(known), "thresholds": expit(cuts).tolist()}
-        return replace(answering, temperature=temperature, **changes)
+        return replace(fitted, thresholds=expit(cuts).tolist())
 
     def commonest(self, training: np.ndarray, rows: int) -> np.ndarray:
         return self.of_classes(np.full(rows, training.sum(axis=0).argmax()), training.shape[1])

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-KEPT = [(2, name) for name in ("encoder", "tags", "svm", "graph")] + [(3, "fast"), (3, "fast-tags")]
+KEPT = [(2, name) for name in ("encoder", "tags", "svm", "graph")]
+KEPT += [(3, name) for name in ("fast", "fast-tags", "rival-tags")]
 
 
 @pytest.mark.parametrize(("version", "name"), KEPT)

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+import sklearn.metrics
+from scipy.special import expit, softmax
 
 from gainer_cli.runtime.answering import probabilities
 from gainer_cli.training.calibration import fit_temperature, tag_thresholds
+from gainer_cli.training.targets import target_of
 
 
 @pytest.mark.parametrize("temperature", [0.2, 5.0])
@@ -23,3 +26,29 @@ def test_a_tag_without_validation_examples_gets_a_lower_threshold_if_it_is_rarer
     labels = np.array([[1, 0, 0], [0, 0, 0]])
     thresholds = tag_thresholds(logits, labels, np.array([0.5, 0.5, 0.5 / np.e]))
     np.testing.assert_allclose(thresholds, [1, 1, 0.6])
+
+
+def calibrated_on(logits, labels):
+    target = target_of(labels)
+    return target.calibrated(target.answering(list("abcdef"), labels), logits, labels)
+
+
+def test_tags_that_are_independent_are_no_rivals():
+    random = np.random.default_rng(0)
+    logits = random.normal(-2, 2, (4000, 6))
+    labels = (random.random(logits.shape) < expit(logits)).astype(np.int8)
+    assert (calibrated_on(logits, labels).rivalry or 0) < 0.1
+
+
+def test_where_a_row_has_one_tag_its_tags_compete():
+    """Each logit is exact for its tag alone. Given them all, the softmax is the best answer."""
+    random = np.random.default_rng(0)
+    labels = np.eye(6, dtype=np.int8)[random.integers(6, size=8000)]
+    logits = 2 * (2 * labels + random.normal(size=labels.shape)) - 2 - np.log(5)
+    answering = calibrated_on(logits[:4000], labels[:4000])
+    new, truth = logits[4000:], labels[4000:].ravel()
+    alone, ours, best = (
+        sklearn.metrics.log_loss(truth, chances.ravel())
+        for chances in (expit(new), expit(answering.calibrated(new)), softmax(new, axis=1))
+    )
+    assert best < ours < (alone + best) / 2
