@@ -114,3 +114,12 @@ def test_the_readmes_scores_are_the_ledgers(row):
     for (column, tables), shown in zip(COLUMNS.items(), cells_in_the_readme(row), strict=True):
         if shown:
             assert shown == f"{100 * in_the_ledger(tables[which])[name, column, 'accuracy']:.1f}"
+
+
+@pytest.mark.parametrize("row", ["`preset=fast`", "The default", "`preset=best`"])
+def test_the_readmes_presets_are_the_ledgers(row):
+    accuracy, speed = (
+        in_the_ledger("trade")[row.strip("`"), "SST-2", measure]
+        for measure in ("accuracy", "texts_per_second")
+    )
+    assert cells_in_the_readme(row)[1:] == [f"{100 * accuracy:.1f}", f"{speed:,.0f}"]

@@ -13,7 +13,7 @@ rows:
   - {name: preset=best, overrides: [preset=best, tuning.minutes=12], minutes: 22}
   - {name: fastText, overrides: [model=fasttext-library]}
   - {name: TF-IDF + SVM, overrides: [model=tfidf-svm]}
-  - {name: SetFit, overrides: [model=setfit, steps=1000], minutes: 10}
+  - {name: SetFit, overrides: [model=setfit, steps=1000], minutes: 30}
   - {name: model2vec, overrides: [model=model2vec], minutes: 2}
 notes:
   - All learn from the same 6,920 training texts, and choose what they choose on the 872 validation
