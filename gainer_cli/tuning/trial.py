@@ -22,7 +22,7 @@ from gainer_cli.tuning.tuner import BATCH, Effort, tune
 
 STEPS = 40
 LEARNING_CHARACTERS, HELD_BACK_ROWS, HELD_BACK_CHARACTERS = 100_000, 800, 50_000
-LONGEST_SHARE = 0.2  # of the time left, for one try
+LONGEST_SHARE = 0.2  # of the time left, for the try of another encoder
 TUNING_PER_ENCODING = 3  # the time of a pass that learns, over that of one that only reads
 EXPORT_SECONDS_PER_WEIGHT = 2e-7
 
@@ -56,7 +56,7 @@ class Trial:
 
     def best(self, own: EncoderConfig, others: Sequence[EncoderConfig]) -> Tried | None:
         """None if there is no time for any."""
-        tried = [*self._try(own, "head"), *self._try(own, "contrast")]
+        tried = [*self._try(own, "head", share=1), *self._try(own, "contrast", share=1)]
         if (better := _best_of(tried)) is None:
             return None
         for other in others:
@@ -69,7 +69,9 @@ class Trial:
                 note(f"{other.name} cannot be fetched, and is not tried.")
         return _best_of(tried)
 
-    def _try(self, config: EncoderConfig, objective: Objective) -> list[Tried]:
+    def _try(
+        self, config: EncoderConfig, objective: Objective, share: float = LONGEST_SHARE
+    ) -> list[Tried]:
         encoder = Encoder(config, self.device)
         pace, weights = self._pace(encoder), sum(p.numel() for p in encoder.network.parameters())
         learnt, held = characters(self.learning.texts), characters(self.held_back.texts)
@@ -78,10 +80,10 @@ class Trial:
         # The runtime encodes on the CPU, wherever the encoder is tuned.
         reading = pace if self.device == "cpu" else self._pace(Encoder(config))
         finishing = reading * self.to_encode + EXPORT_SECONDS_PER_WEIGHT * weights
-        if trying > LONGEST_SHARE * left or trying + 2 * tuning + finishing > left:
-            note(f"There is too little time to try {config.name}. --time gives more.")
-            return []
         recipe = Recipe(config, objective, finishing)
+        if trying > share * left or trying + 2 * tuning + finishing > left:
+            note(f"There is too little time to try {recipe}. --time gives more.")
+            return []
         tune(encoder, objective, self.learning, Effort(self.epochs, 2 * tuning + 10), self.seed)
         probed = probe(encoder, self.learning, self.held_back)
         note(f"Tried {recipe}: loss {probed.loss:.3f}")
