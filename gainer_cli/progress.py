@@ -17,6 +17,7 @@ from rich.progress import (
     TextColumn,
     TimeElapsedColumn,
 )
+from rich.table import Column
 from rich.text import Text
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ _bars: Progress = Progress(
     MofNCompleteColumn(),
     TimeElapsedColumn(),
     TextColumn("{task.fields[status]}", markup=False),
-    _TimeLeft(),
+    _TimeLeft(Column(no_wrap=True)),
     console=console,
     transient=True,
     redirect_stdout=False,

@@ -14,6 +14,7 @@ from gainer_cli.progress import printable
 Result = dict[str, Any]
 
 HISTOGRAM_WIDTH = 40
+LONGEST_UNWRAPPED_NAME = 24
 CLASSES_SHOWN = 20
 PIPED_WIDTH = 240
 OVERALL = {"accuracy": "accuracy", "micro_f1": "micro F1", "macro_f1": "macro F1"}
@@ -41,8 +42,11 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 
         grid.add_column(
             Text(printable(name)), justify="left" if place < left else "right", overflow="fold"
         )
-    for row in rows:
-        grid.add_row(*(Text(printable(str(cell))) for cell in row))
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    for row in cells:
+        grid.add_row(*map(Text, row))
+    # In a narrow terminal, headings wrap before a row's name does.
+    grid.columns[0].no_wrap = all(len(row[0]) <= LONGEST_UNWRAPPED_NAME for row in cells)
     console.print(grid)
 
 
