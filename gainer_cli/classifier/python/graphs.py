@@ -113,7 +113,7 @@ class GivenGraph:
 def _numbers_on_edges(graph: Any) -> list[str]:
     """The names under which it holds one number for each edge."""
     if isinstance(graph, pd.DataFrame):
-        ends = ENDS if set(ENDS) <= set(graph.columns) else graph.columns[:2]
+        ends = _end_columns(graph).columns
         return [str(name) for name in graph.select_dtypes("number") if name not in ends]
     held = getattr(graph, "edata", {"edge_attr": getattr(graph, "edge_attr", None)})
     return [
@@ -121,11 +121,14 @@ def _numbers_on_edges(graph: Any) -> list[str]:
     ]
 
 
+def _end_columns(edges: pd.DataFrame) -> pd.DataFrame:
+    return edges[list(ENDS)] if set(ENDS) <= set(edges.columns) else edges.iloc[:, :2]
+
+
 def _pairs(edges: Any) -> np.ndarray:
     """An array of two rows is read as PyG's `edge_index` is, unless it also has two columns."""
     if isinstance(edges, pd.DataFrame):
-        edges = edges[list(ENDS)] if set(ENDS) <= set(edges.columns) else edges.iloc[:, :2]
-        pairs = edges.to_numpy()
+        pairs = _end_columns(edges).to_numpy()
     elif isinstance(edges, np.ndarray):
         pairs = edges.T if edges.ndim == 2 and len(edges) == 2 != edges.shape[1] else edges
     elif isinstance(edges, Iterable) and not isinstance(edges, str | bytes):
