@@ -82,6 +82,9 @@ class LSTM(WordModel):
             {"embed": embed, "drop": Dropout(self.dropout), "recur": recur, "head": head}
         )
 
+    def lengths(self, items: Items) -> np.ndarray:
+        return self.known(items.tokens).lengths
+
     def collate(self, items: Items) -> Sequences:
         tokens = self.known(items.tokens)
         rows = np.flatnonzero(tokens.lengths)

@@ -11,6 +11,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.parts import Parts
+from gainer_cli.models.texts.lstm import LSTM
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
@@ -110,6 +111,18 @@ def test_lstm_reads_the_first_words_of_each_text_in_order(fit, overrides):
         return model.network.head(torch.cat([states[-1, :4], states[0, 4:]]))
 
     assert_matches(model, reference)
+
+
+def test_lstm_trains_on_batches_without_needless_padding(fit, monkeypatch):
+    lengths, logits = [], LSTM.logits
+
+    def noting(model, batch):
+        lengths.append(batch.running.sum(0).tolist())
+        return logits(model, batch)
+
+    monkeypatch.setattr(LSTM, "logits", noting)
+    fit("model=lstm train.batch_size=2", ["a", "a b c", "b c", "b", "c a", "c b a"])
+    assert sorted(lengths) == sorted([[1, 1], [2, 2], [3, 3]] * 3)
 
 
 def test_tlgnn(fit):
