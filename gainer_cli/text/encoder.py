@@ -102,7 +102,9 @@ class Encoder:
 
         encoded: dict[str, np.ndarray] = {}
         distinct = list(dict.fromkeys(texts)) or [""]
-        with torch.no_grad(), bar("Encoding texts", len(distinct)) as advance:
+        # torch keeps the weights' bfloat16 copies until the outermost autocast ends.
+        cast_once = torch.autocast(self.device[:4], torch.bfloat16, enabled=False)
+        with torch.no_grad(), cast_once, bar("Encoding texts", len(distinct)) as advance:
             for batch in self._unpadded_batches(distinct):
                 encoded |= zip(batch, self.embed(batch).cpu().numpy(), strict=True)
                 advance(len(batch))

@@ -157,6 +157,17 @@ def test_half_checkpoints_and_deberta_encode_and_train(of_architecture, name, se
     assert next(encoder.network.parameters()).grad.isfinite().all()
 
 
+def test_batches_share_rounded_weights_but_a_later_call_sees_trained_ones(config):
+    encoder = Encoder(replace(config, precision="bfloat16"))
+    for _ in range(2):
+        with torch.no_grad():
+            alone = np.concatenate([encoder.embed([text]).numpy() for text in TEXTS[:3]])
+        np.testing.assert_array_equal(encoder.encode(TEXTS[:3]), alone)
+        encoder.embed(TEXTS)[:, 0].sum().backward()
+        torch.optim.SGD(encoder.network.parameters(), 1.0).step()
+        assert np.abs(encoder.encode(TEXTS[:3]) - alone).max() > 0.01
+
+
 def test_a_static_embedding_model(tiny_encoder, tmp_path):
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer.modules import StaticEmbedding
