@@ -98,7 +98,8 @@ rows:
   - name: STGCN (BERT, BiLSTM)
     overrides: [model=stgcn-bert-bilstm]
     gpu: true
-    minutes: 25
+    starts_from: BERT
+    minutes: 5
     seeds: 1
     published: 98.5 82.5 - - - -
   - name: TextGCN
@@ -107,13 +108,15 @@ rows:
   - name: BertGCN
     overrides: [model=bertgcn]
     gpu: true
-    minutes: 25
+    starts_from: BERT
+    minutes: 5
     seeds: 1
     published: 98.1 86.0 - - - -
   - name: RoBERTaGCN
     overrides: [model=robertagcn]
     gpu: true
-    minutes: 25
+    starts_from: RoBERTa
+    minutes: 5
     seeds: 1
     published: 98.2 89.7 - - - -
   - name: TextGCN-BERT-serial-SB

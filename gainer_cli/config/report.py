@@ -28,6 +28,7 @@ class Row(Entry):
     tune: bool = False
     gpu: bool = False
     minutes: Positive | None = None
+    starts_from: str | None = None
     absent: str = ""
     columns: list[str] | None = None
     reads: Literal["all", "train", "validation", "test", "majority"] | None = None
@@ -123,7 +124,12 @@ def _check(spec: ReportSpec) -> None:
         if repeated := [name for name in names if names.count(name) > 1]:
             raise InputError(f"More than one {kind} is called '{repeated[0]}'. Rename one.")
     expected = len(spec.quoted_places())
-    for row in spec.rows:
+    for place, row in enumerate(spec.rows):
+        above = [other.name for other in spec.rows[:place]]
+        if row.starts_from not in (None, *above):
+            raise InputError(
+                f"Row '{row.name}' starts from '{row.starts_from}'. Name a row above it."
+            )
         if (found := len(row.published.split())) not in (0, expected):
             raise InputError(
                 f"Row '{row.name}' has {found} published figures, and its columns take "

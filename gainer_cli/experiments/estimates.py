@@ -1,8 +1,8 @@
 """The processor time that a run will take, judged from the runs that have been timed on a CPU."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from statistics import median
 
 from gainer_cli.experiments.ledger.ledger import Ledger
@@ -35,7 +35,8 @@ class Estimates:
     """From the same run's other seeds, else from the method on other data sets, else from the
     row's `minutes`, else from the same model with other settings."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, finished: Callable[[Run], bool] = lambda _: False) -> None:
+        self._finished = finished
         self._timed: dict[Method, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         self._ratios: dict[tuple[frozenset[str], str, str], float] = {}
         for record in ledger.all_runs():
@@ -48,10 +49,18 @@ class Estimates:
         self._timed[method][dataset].append(max(seconds, 0.01))
         self._ratios.clear()
 
-    def total(self, cell: PlannedCell, runs: Iterable[Run]) -> float:
-        settings = [run.settings for run in runs]
-        each = {one: self.seconds(cell, Run(cell.stage, one)) for one in set(settings)}
-        return sum(each[one] for one in settings)
+    def total(self, cell: PlannedCell, runs: Sequence[Run]) -> float:
+        return sum(self.costs(cell, runs).values())
+
+    def costs(self, cell: PlannedCell, runs: Sequence[Run]) -> dict[Run, float]:
+        """The seconds of these runs, and of the unfinished ones that they start from."""
+        settings = {run.settings for run in runs}
+        each = {one: self.seconds(cell, Run(cell.stage, one)) for one in settings}
+        costs = {run: each[run.settings] for run in runs}
+        if cell.base:
+            firsts = [replace(r, settings=one) for r in runs for one in cell.base.candidates]
+            costs |= self.costs(cell.base, [run for run in firsts if not self._finished(run)])
+        return costs
 
     def seconds(self, cell: PlannedCell, run: Run) -> float:
         method, dataset = Method.of(run.stage, run.settings)

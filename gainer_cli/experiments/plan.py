@@ -36,6 +36,7 @@ class PlannedCell:
     """`candidates` has the settings of the cell, or several if validation chooses among them.
 
     A cell that is `held` runs nothing, and gives that as its reason unless its runs exist.
+    Its runs first make those of its `base` that are missing.
     """
 
     row: Row
@@ -44,6 +45,7 @@ class PlannedCell:
     candidates: tuple[Overrides, ...]
     seeds: int
     held: str = ""
+    base: "PlannedCell | None" = None
 
     def runs(self, settings: Overrides | None = None) -> list[Run]:
         chosen = self.candidates if settings is None else [settings]
@@ -70,17 +72,24 @@ def _cell(spec: ReportSpec, row: Row, column: Column, request: Request) -> Plann
     stage = "eval" if spec.kind == "scores" else spec.kind
     seeds = QUICK_SEEDS if request.quick else row.seeds or spec.seeds
     absent = row.absent if row.columns is None or column.name in row.columns else LEFT_OUT
-    return PlannedCell(row, column, stage, () if absent else candidates, seeds, absent)
+    bases = (_cell(spec, r, column, request) for r in spec.rows if r.name == row.starts_from)
+    base = next(bases, None)
+    return PlannedCell(row, column, stage, () if absent else candidates, seeds, absent, base)
 
 
 def _on_device(cell: PlannedCell, request: Request, runs: Runs) -> PlannedCell:
     """On CUDA with --gpu, or if only runs on it have finished. A quick look leaves the row out."""
-    on_cuda = replace(cell, candidates=tuple(merged(["device=cuda"], c) for c in cell.candidates))
+    on_cuda = _on_cuda(cell)
     if request.gpu:
         return on_cuda
     if any(map(runs.finished, on_cuda.runs())) and not any(map(runs.finished, cell.runs())):
         return replace(on_cuda, held=cell.held or NOT_RUN)
     return replace(cell, held=cell.held or NOT_RUN) if request.quick or request.cached else cell
+
+
+def _on_cuda(cell: PlannedCell) -> PlannedCell:
+    candidates = tuple(merged(["device=cuda"], each) for each in cell.candidates)
+    return replace(cell, candidates=candidates, base=cell.base and _on_cuda(cell.base))
 
 
 def _check_measures(spec: ReportSpec) -> None:

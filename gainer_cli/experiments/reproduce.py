@@ -37,7 +37,7 @@ def reproduce(specs: Specs, request: Request, runs: Runs, ledger: Ledger) -> Ite
 
     The ledger gives the estimates of time, and no value.
     """
-    plans, estimates = _plans(specs, request, runs), Estimates(ledger)
+    plans, estimates = _plans(specs, request, runs), Estimates(ledger, runs.finished)
     if not (request.cached or request.quick):
         work = _unfinished(plans, request, runs)
         schedule.announce(work, estimates, request.budget)
@@ -60,7 +60,7 @@ def reproduce(specs: Specs, request: Request, runs: Runs, ledger: Ledger) -> Ite
 def record(specs: Specs, request: Request, runs: Runs, recorder: Recorder) -> list[Reproduction]:
     """Adds each run that the ledger lacks as soon as it ends, and gives the ledger's reports."""
     ledger, failures = recorder.ledger, dict.fromkeys(specs, 0)
-    estimates = Estimates(ledger)
+    estimates = Estimates(ledger, runs.finished)
 
     def add(work: Work, run: Run, outcome: Outcome) -> None:
         recorder.add(work.table, work.cell, run, outcome)
@@ -89,8 +89,10 @@ def list_runs(
     specs: Specs, request: Request, runs: Runs, ledger: Ledger, recorder: Recorder | None = None
 ) -> list[dict[str, Any]]:
     """What --dry-run shows. A run that several cells share is listed once for each report."""
-    plans, estimates, entries = _plans(specs, request, runs), Estimates(ledger), {}
+    plans, entries = _plans(specs, request, runs), {}
+    estimates = Estimates(ledger, runs.finished)
     over_budget: set[Run] = set()
+    counted: set[Run] = set()
     if request.budget is not None:
         if recorder:
             work = [_unmade(each, runs) for each in _unrecorded(specs, request, runs, recorder)]
@@ -109,12 +111,15 @@ def list_runs(
                 else:
                     state = "over budget" if run in over_budget else status(runs.outcome(run), cell)
                 waits = state in ("not run", "over budget")
+                costs = estimates.costs(cell, [run]) if waits else {}
+                seconds = sum(costs[each] for each in costs if each == run or each not in counted)
+                counted.update(costs)
                 entries[name, run] = {
                     "report": name,
                     "stage": run.stage,
                     "overrides": list(run.overrides),
                     "status": state,
-                    "estimated_seconds": round(estimates.seconds(cell, run), 1) if waits else None,
+                    "estimated_seconds": round(seconds, 1) if waits else None,
                 }
     return list(entries.values())
 
@@ -160,7 +165,7 @@ def _unrecorded(specs: Specs, request: Request, runs: Runs, recorder: Recorder) 
 def _in_order(planned: list[PlannedCell], estimates: Estimates) -> list[Run]:
     """Seed by seed, so that a table that is cut short has something in most cells, and then the
     long runs from the shortest on."""
-    seconds = {run: estimates.seconds(c, run) for c in planned if not c.held for run in c.runs()}
+    seconds = {run: estimates.total(c, [run]) for c in planned if not c.held for run in c.runs()}
     return sorted(seconds, key=lambda run: (max(seconds[run], schedule.LONG_SECONDS), run.seed))
 
 

@@ -33,14 +33,13 @@ class Work:
 
 def fitting(work: Sequence[Work], estimates: Estimates, seconds: float) -> Iterator[Work]:
     """Whole cells, in the order in which they would run."""
-    costs = [(each, estimates.total(each.cell, each.runs)) for each in work if each.runs]
+    priced = [(each, estimates.costs(each.cell, each.runs)) for each in work if each.runs]
     counted: set[Run] = set()
-    for each, cost in sorted(costs, key=lambda pair: (pair[0].can_wait, pair[1])):
-        if counted.intersection(each.runs):
-            cost = estimates.total(each.cell, each.without(counted).runs)
+    for each, costs in sorted(priced, key=lambda pair: (pair[0].can_wait, sum(pair[1].values()))):
+        cost = sum(costs[run] for run in costs if run not in counted)
         if cost <= seconds:
             seconds -= cost
-            counted.update(each.runs)
+            counted.update(costs)
             yield each
 
 
@@ -50,18 +49,19 @@ def announce(work: Sequence[Work], estimates: Estimates, minutes: float | None) 
     chosen, waiting = list(fitting(work, estimates, seconds)), [each for each in work if each.runs]
     if not waiting:
         return
-    run_seconds = {run: estimates.seconds(each.cell, run) for each in chosen for run in each.runs}
+    priced = [(each, estimates.costs(each.cell, each.runs)) for each in chosen]
+    run_seconds = {run: cost for _, costs in priced for run, cost in costs.items()}
     total = f"about {duration(sum(run_seconds.values()))} of processor time"
     if minutes is not None:
         fit = f"{len(chosen):,} of {len(waiting):,} cells that lack runs fit the budget"
         note(f"{fit}: {total}." if chosen else f"{fit}. --dry-run without it gives their times.")
     elif sum(run_seconds.values()) > LONG_SECONDS:
         note(f"{len(run_seconds):,} runs will take {total}. --budget MINUTES runs what fits.")
-    long = [each for each in chosen if max(run_seconds[run] for run in each.runs) > LONG_SECONDS]
+    long = [(each, costs) for each, costs in priced if max(costs.values()) > LONG_SECONDS]
     if len(long) > MOST_LINES:
         note(f"The {MOST_LINES} longest of {len(long)} long cells (--dry-run lists all):")
-    for each in long[-MOST_LINES:]:
-        note(f"  {each}: about {duration(sum(run_seconds[run] for run in each.runs))}")
+    for each, costs in long[-MOST_LINES:]:
+        note(f"  {each}: about {duration(sum(costs.values()))}")
 
 
 def fill(

@@ -16,6 +16,7 @@ from gainer_cli.experiments.ledger.pages import outdated_files, write_pages
 from gainer_cli.experiments.ledger.records import RunRecord, SummaryRecord
 from gainer_cli.experiments.ledger.settings import changed_settings
 from gainer_cli.experiments.plan import Request, cells_of
+from gainer_cli.experiments.schedule import Work, fitting
 
 DOCS = Path(__file__).parents[2] / "docs"
 WORDS = ["model=tfidf-svm", "pairs=false", "pieces=false"]
@@ -211,6 +212,35 @@ def test_an_estimate_scales_a_methods_time_by_what_other_methods_took(add, folde
     planned = cells_of(read_reports("mine", tmp_path / "conf")["mine"], Request())
     totals = [Estimates(ledger).total(cell, cell.runs()) for cell in planned]
     assert totals == [2 * 2, 2 * 10, 2 * 30, 2 * 150]
+
+
+def test_the_run_that_rows_start_from_costs_its_time_once(add, gainer_json, folder, tmp_path):
+    rows = [
+        {"name": "Base", "overrides": ["model=lstm"], "minutes": 100},
+        {"name": "A", "overrides": ["model=hgat"], "minutes": 1, "starts_from": "Base"},
+        {"name": "B", "overrides": ["model=dadgnn"], "minutes": 2, "starts_from": "Base"},
+    ]
+    add(**MINE | {"seeds": 1, "rows": rows})
+    base, *built = cells_of(read_reports("mine", tmp_path / "conf")["mine"], Request())
+    work = [Work("mine", cell, tuple(cell.runs())) for cell in built]
+
+    def fit(minutes, finished=()):
+        estimates = Estimates(Ledger(folder), finished.__contains__)
+        return [each.cell.row.name for each in fitting(work, estimates, 60 * minutes)]
+
+    assert [fit(minutes) for minutes in (100, 101, 103)] == [[], ["A"], ["A", "B"]]
+    assert fit(3, finished=base.runs()) == ["A", "B"]
+    only = "--only model=hgat --only model=dadgnn"
+    listed = gainer_json(f"reproduce mine --dry-run {only} --record --ledger", folder)["runs"]
+    assert [run["estimated_seconds"] / 60 for run in listed] == [101, 2]
+
+
+@pytest.mark.parametrize("base", ["A", "Below", "Nothing"])
+def test_a_row_starts_only_from_one_above_it(add, gainer, base):
+    add(**MINE | {"rows": [{"name": "A", "starts_from": base}, {"name": "Below"}]})
+    status, _, err = gainer("reproduce mine --dry-run")
+    assert status == 2
+    assert "Name a row above it" in " ".join(err.split())
 
 
 @pytest.mark.parametrize("line", ["<<<<<<< HEAD", '{"table": "mine"', "[]", "3", '{"seed": 1}'])

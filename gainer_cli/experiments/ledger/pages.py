@@ -66,9 +66,9 @@ def _summary(tables: list[RecordedTable], estimates: Estimates) -> str:
     for table in tables:
         states = Counter(_state(cell) for cell in table.cells if cell.planned.held != LEFT_OUT)
         seconds = {
-            (run.stage, frozenset(run.overrides)): estimates.seconds(cell.planned, run)
+            (run.stage, frozenset(run.overrides)): cost
             for cell in table.cells
-            for run in cell.lacking
+            for run, cost in estimates.costs(cell.planned, cell.lacking).items()
         }
         lacking |= seconds
         if table.spec.kind == "scores" or seconds:

@@ -144,7 +144,8 @@ def test_bertgcn_starts_from_the_run_of_the_plain_transformer(fit):
 def test_the_rows_of_table_7_share_their_fine_tuning(workspace):
     (spec,) = read_reports("induct-table7").values()
     rows = {row.name: row.overrides for row in spec.rows}
-    shared = {"BertGCN": "BERT", "STGCN (BERT, BiLSTM)": "BERT", "RoBERTaGCN": "RoBERTa"}
+    shared = {row.name: row.starts_from for row in spec.rows if row.starts_from}
+    assert set(shared) == {"BertGCN", "STGCN (BERT, BiLSTM)", "RoBERTaGCN"}
     for column in spec.columns:
         for pair in shared.items():
             built, plain = (compose([*spec.overrides, *column.overrides, *rows[r]]) for r in pair)
