@@ -148,5 +148,4 @@ notes:
     view of NELL's entities.
   - BertGCN and RoBERTaGCN train their GCN on the fine-tuned encoder's fixed output (joint=false).
   - The two serial rows are reconstructions from an abstract.
-  - The LSTMs recur across a text's words, where the published code averages them. Without
-    pretrained vectors the Bi-LSTM overfits MR from its third epoch, and validates at about 74.
+  - The LSTMs recur across a text's words, where the published code averages them.

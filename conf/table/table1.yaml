@@ -81,4 +81,8 @@ notes:
     stands in for them.
   - Twitter is without its emoticons and parentheses, which give the labels away. Each seed draws
     its own training and validation texts.
+  - SGR's spread on Twitter comes from seed 0, whose 40 validation texts score no better than
+    chance, so they cannot choose its epoch. Lower learning rates validate no better beyond noise.
+  - The BERT rows are fine-tuned on the labelled texts, for the number of epochs that validates
+    best. The paper's are far lower, and at chance on Twitter and MR.
   - HGAT runs without its entity nodes, which need an entity linker.
