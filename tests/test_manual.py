@@ -105,7 +105,7 @@ def in_the_ledger(table):
 
 def cells_in_the_readme(row):
     line = re.search(rf"^\| {re.escape(row)} \|(.*)\|$", PAGES[0].read_text("utf-8"), re.M)[1]
-    return [cell.strip(" \\*") for cell in line.split("|")]
+    return [cell.strip() for cell in line.split("|")]
 
 
 @pytest.mark.parametrize("row", ROWS)
