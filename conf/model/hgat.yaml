@@ -14,3 +14,4 @@ tuned:
     train.weight_decay: 5.0e-6
     train.epochs: 300
     train.patience: 20
+  few-shot: {train.lr: 0.01, train.weight_decay: 0.0, train.patience: 100}
