@@ -13,4 +13,5 @@ tuned:
     train.epochs: 100
     train.patience: 5
     train.schedule: linear
+  standard: {text.stop_words: false}  # as in the source
   few-shot: {train.batch_size: 32}
