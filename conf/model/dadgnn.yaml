@@ -18,4 +18,5 @@ tuned:
     train.batch_size: 64
     train.epochs: 100
     train.patience: 5
+  mr/standard: {text.stop_words: false}  # negations carry a review's mood
   few-shot: {train.lr: 0.005, train.patience: 10}
