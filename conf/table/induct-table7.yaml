@@ -148,4 +148,7 @@ notes:
     view of NELL's entities.
   - BertGCN and RoBERTaGCN train their GCN on the fine-tuned encoder's fixed output (joint=false).
   - The two serial rows are reconstructions from an abstract.
-  - The LSTMs recur across a text's words, where the published code averages them.
+  - The LSTMs recur across a text's words, where the published code averages them. Ours drop the
+    stop words, except on the clean TREC.
+  - DADGNN's published vectors are GloVe's. On MR, spaCy's validate about 2 points higher than
+    the default ones, which this row keeps to.
