@@ -3,12 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gainer_cli import runtime  # noqa: F401, as it sets up the libraries before any of them loads
+
 if TYPE_CHECKING:
     from gainer_cli.classifier.estimator import GainerClassifier
     from gainer_cli.classifier.node_estimator import GainerNodeClassifier
 
 __all__ = ["GainerClassifier", "GainerNodeClassifier"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {"GainerClassifier": "estimator", "GainerNodeClassifier": "node_estimator"}
 

@@ -1,10 +1,46 @@
-"""How many threads prediction may use."""
+"""How many threads gainer may use."""
 
+import math
 import os
+from contextlib import suppress
+from pathlib import Path
+
+CGROUPS, OWN_CGROUP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+# torch, OpenBLAS and MKL read the first, and tokenizers reads the second.
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def usable_cores() -> int:
-    """OMP_NUM_THREADS, as for NumPy and torch, or else the cores that this process may run on."""
+    """Return OMP_NUM_THREADS if it is set, and otherwise the cores that this process can fill."""
     if (asked := os.getenv("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
         return int(asked)
+    return math.ceil(min(_visible_cores(), _cpu_quota()))
+
+
+def keep_libraries_within_quota() -> None:
+    """Libraries start a thread for each core of the host, which a container then throttles."""
+    if _cpu_quota() < _visible_cores():
+        for name in THREAD_VARIABLES:
+            os.environ.setdefault(name, str(usable_cores()))
+
+
+def _visible_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _cpu_quota() -> float:
+    """Return the lowest limit, in cores, of this process's control group and of its parents.
+
+    joblib reads it too, but an exported wheel does not depend on joblib.
+    """
+    own = Path()
+    with suppress(OSError):
+        own = Path(OWN_CGROUP.read_text().rpartition("0::/")[2].partition("\n")[0])
+    version_2 = [[CGROUPS / group / "cpu.max"] for group in (own, *own.parents)]
+    version_1 = [CGROUPS / "cpu/cpu.cfs_quota_us", CGROUPS / "cpu/cpu.cfs_period_us"]
+    limits = [math.inf]
+    for files in (*version_2, version_1):
+        with suppress(OSError, ValueError):  # a group without a limit says "max" or -1
+            quota, period = map(int, " ".join(file.read_text() for file in files).split())
+            limits += [quota / period] if quota > 0 else []
+    return min(limits)

@@ -97,19 +97,26 @@ class OnnxEncoder:
     def _pieces_of(self, text: str) -> list[list[int]]:
         longest = self.pieces * self.max_tokens * MAX_CHARACTERS_PER_TOKEN
         encoded = self._tokenizer.encode(self.prompt + whole_characters(text[:longest]))
-        return [encoded.ids or [0], *(piece.ids for piece in encoded.overflowing)]
+        if len(ids := encoded.ids) <= self.max_tokens:
+            return [ids or [0]]
+        # The library can cut a text too, but its releases 0.23.1 and 0.23.2 lose the later pieces.
+        own = [place for place, sequence in enumerate(encoded.sequence_ids) if sequence is not None]
+        opening, body, closing = ids[: own[0]], ids[own[0] : own[-1] + 1], ids[own[-1] + 1 :]
+        room = self.max_tokens - len(opening) - len(closing)
+        return [[*opening, *body[at : at + room], *closing] for at in range(0, len(body), room)]
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
         tokenizer = Tokenizer.from_buffer(self.tokenizer)
         tokenizer.no_padding()
-        tokenizer.enable_truncation(self.max_tokens)
+        tokenizer.no_truncation()
         return tokenizer
 
     @cached_property
     def _session(self) -> Any:
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()  # for a program that loaded it before this package
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         # Without this, 8-bit products overflow on x86 processors that lack VNNI.
