@@ -61,6 +61,7 @@ coherence:
 tuning:             # of gainer-plus's encoder, which preset=best switches on
   minutes: 0.0      # for the whole run; 0 tunes nothing
   encoders: [mpnet, roberta]  # tried beside the run's own
+  device: auto      # a GPU if there is one; setting `device` sets this too
 
 train:
   epochs: 200

@@ -15,6 +15,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def retries_do_not_wait(monkeypatch):
+    monkeypatch.setattr("gainer_cli.retrying.PAUSE_SECONDS", (0, 0))
+
+
 @pytest.fixture
 def workspace(tmp_path):
     """Empty folders and no mirror."""

@@ -1,2 +1,3 @@
 name: FacebookAI/roberta-base
+revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
 pooling: first

@@ -62,6 +62,13 @@ def option_path(group: str, name: str, config_dir: Path | None = None) -> Path:
 
 
 @cache
+def pinned_revisions() -> dict[str | None, str]:
+    """Return the commit of each encoder that gainer's own config files pin, by its name."""
+    files = map(read_yaml, (CONF / "encoder").glob("*.yaml"))
+    return {file["name"]: file["revision"] for file in files if "revision" in file}
+
+
+@cache
 def read_yaml(path: Path) -> Tree:
     """One file as written, without what its defaults list adds."""
     try:

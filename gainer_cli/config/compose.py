@@ -9,7 +9,14 @@ from typing import Any
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from gainer_cli.config.catalog import SETTINGS_BLOCKS, Tree, groups, is_group, options
+from gainer_cli.config.catalog import (
+    SETTINGS_BLOCKS,
+    Tree,
+    groups,
+    is_group,
+    options,
+    pinned_revisions,
+)
 from gainer_cli.config.layers import COMMAND_LINE, layers_of
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.own_hydra import Composition, composition, read_option
@@ -67,6 +74,7 @@ def compose_with_origins(
         key = f"model.{key}" if f"model.{key}" in known and key not in tree else key
         _assign(tree, key, setting, known)
         laid_over[key] = setting
+    _follow_settings(tree, laid_over)
     tree = _interpolate(tree)
     tree["model"] = _model_section(declared, tree)
     return Composed(validate(RunConfig, tree), files, laid_over)
@@ -87,6 +95,18 @@ def _choices(
         joined["name"] = "+".join(dict.fromkeys(option["name"] for option in each))
         implied |= {f"vectors.{k}": Setting(v, chosen["vectors"].origin) for k, v in joined.items()}
     return choices, implied
+
+
+def _follow_settings(tree: Tree, laid_over: dict[str, Setting]) -> None:
+    """A pinned revision goes with its own encoder, and a named device holds for tuning too."""
+    encoder = tree["encoder"]
+    if "encoder.revision" not in laid_over and (
+        "encoder.name" in laid_over
+        or encoder.get("revision") in (None, *pinned_revisions().values())
+    ):
+        encoder["revision"] = pinned_revisions().get(encoder["name"])
+    if "device" in laid_over and "tuning.device" not in laid_over:
+        tree["tuning"]["device"] = tree["device"]
 
 
 def _check_fit(model: Tree, dataset: Tree, task: str) -> None:

@@ -214,6 +214,7 @@ class TrainConfig(Section):
 class TuningConfig(Section):
     minutes: NonNegative = 0.0
     encoders: list[str] = field(default_factory=lambda: ["mpnet", "roberta"])
+    device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
 
     def times(self, share: float) -> "TuningConfig":
         return replace(self, minutes=share * self.minutes)

@@ -1,6 +1,7 @@
 """Finds a data set's files: downloaded and checked, from a mirror, or put there by the user."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlparse
 
@@ -9,6 +10,7 @@ from gainer_cli.config.schema import SourceFile
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.progress import note
+from gainer_cli.retrying import retried
 
 GITHUB = "raw.githubusercontent.com"
 
@@ -59,7 +61,8 @@ def _download(url: str, sha256: str | None, workspace: Workspace) -> Path:
     if not target.exists():
         note(f"Downloading {url}")
     try:
-        return Path(pooch.retrieve(url, sha256, fname=target.name, path=target.parent))
+        download = partial(pooch.retrieve, url, sha256, fname=target.name, path=target.parent)
+        return Path(retried(download, _may_pass))
     except RequestException as error:
         raise MissingDataError(
             f"Could not download {url} ({type(error).__name__}). Check the network and try "
@@ -67,6 +70,15 @@ def _download(url: str, sha256: str | None, workspace: Workspace) -> Path:
         ) from None
     except ValueError:
         raise _wrong_checksum(url) from None
+
+
+def _may_pass(error: Exception) -> bool:
+    """A server that says the file is missing or forbidden will say so again."""
+    from requests import HTTPError, RequestException
+
+    if isinstance(error, HTTPError) and error.response is not None:
+        return bool(error.response.status_code >= 500 or error.response.status_code in (408, 429))
+    return isinstance(error, RequestException)
 
 
 def _from_folder(path: Path, sha256: str | None) -> Path:

@@ -14,7 +14,7 @@ from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note, warn
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.text.encoder_source import load, pinned
+from gainer_cli.text.encoder_source import load, pinned, require_all_weights
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -50,6 +50,7 @@ class Encoder:
         else:
             options = {"device": self.device, "model_kwargs": {"dtype": "float32"}}
             network = load(self.config.name or "", self.config.revision, **options)
+            require_all_weights(network, self.config.name or "", self.config.revision)
         if _is_static(network):
             if self.config.pooling != "own":
                 raise InputError("A static encoder has no token states. Set encoder.pooling=own.")

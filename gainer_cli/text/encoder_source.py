@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import MissingDataError
+from gainer_cli.retrying import retried
 
 # A static-embedding model has the second only.
 MARKERS = ("config.json", "modules.json")
@@ -29,7 +31,7 @@ def pinned(config: EncoderConfig) -> EncoderConfig:
     try:
         name, file = _marker(name, config.revision)
     except Exception as error:  # the hub's client has no common base for its errors
-        raise _not_fetched(name, error) from None
+        raise _not_fetched(name, config.revision, error) from None
     return replace(config, name=name, revision=Path(file).parent.name)
 
 
@@ -42,9 +44,9 @@ def _marker(name: str, revision: str | None) -> tuple[str, str]:
         if file := _cached_marker(each, revision):
             return each, file
     for each, marker in product(names, MARKERS):
-        if _on_hub(each, marker, revision):
+        if (refusal := retried(partial(_refusal, each, marker, revision), _may_pass)) is None:
             return each, hub.hf_hub_download(each, marker, revision=revision)
-    raise LookupError(name)
+    raise refusal or LookupError(name)
 
 
 def _cached_marker(name: str, revision: str | None) -> str | None:
@@ -54,28 +56,69 @@ def _cached_marker(name: str, revision: str | None) -> str | None:
     return next((file for file in files if isinstance(file, str)), None)
 
 
-def _on_hub(name: str, file: str, revision: str | None) -> bool:
-    """One request. With no network it fails at once, where a download would retry for minutes."""
+def _refusal(name: str, file: str, revision: str | None) -> Exception | None:
+    """Ask the hub for a file, and return its error if it lacks the file or will not give it.
+
+    This is one request, which fails at once with no network. A download would wait for minutes.
+    """
     import huggingface_hub as hub
 
     try:
         url = hub.hf_hub_url(name, file, revision=revision)
         hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
     except hub.errors.HfHubHTTPError as error:
-        if error.response.status_code not in (401, 403, 404):
+        if _status(error) not in (401, 403, 404):
             raise
-        return False
-    return True
+        return error
+    return None
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _may_pass(error: Exception) -> bool:
+    import huggingface_hub as hub
+
+    return not isinstance(error, hub.errors.HFValidationError | hub.errors.OfflineModeIsEnabled)
 
 
 def load(name: str, revision: str | None, **options: Any) -> Any:
     """The SentenceTransformer. One that is all in the local cache needs no request."""
+    # On a GPU, transformers would otherwise download compiled kernels and run them.
+    options["model_kwargs"] = options.get("model_kwargs", {}) | {"use_kernels": False}
     network = _load(name, revision, **options)
     if not _has_vocabulary(network.tokenizer):
         raise MissingDataError(
             f"The encoder {name} has no tokenizer files. Save its tokenizer beside its weights."
         )
     return network
+
+
+def require_all_weights(network: Any, name: str, revision: str | None) -> None:
+    """Refuse a checkpoint that lacks weights, which transformers fills with random numbers.
+
+    BERT's pooler may be missing, as it is in RoBERTa's checkpoint, since no vector comes from it.
+    """
+    import torch
+
+    if (model := network.transformers_model) is None:
+        return
+    # sentence-transformers does not pass on this report, so the checkpoint is opened again.
+    with torch.random.fork_rng(devices=[]):
+        _, report = type(model).from_pretrained(
+            model.name_or_path,
+            config=model.config,
+            revision=revision,
+            local_files_only=True,
+            use_kernels=False,
+            output_loading_info=True,
+        )
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise MissingDataError(
+            f"The checkpoint of the encoder {name} lacks {len(missing):,} weight(s), such as "
+            f"{missing[0]}, which would be random. Save or download the whole model again."
+        )
 
 
 def _load(name: str, revision: str | None, **options: Any) -> Any:
@@ -100,10 +143,10 @@ def _load(name: str, revision: str | None, **options: Any) -> Any:
             if _has_vocabulary(network.tokenizer):
                 return network
     try:
-        _on_hub(name, MARKERS[0], revision)
+        retried(partial(_refusal, name, MARKERS[0], revision), _may_pass)
         return SentenceTransformer(name, revision=revision, **options)
     except Exception as error:
-        raise _not_fetched(name, error) from None
+        raise _not_fetched(name, revision, error) from None
 
 
 def _pooling_is_known(name: str, revision: str | None) -> bool:
@@ -113,7 +156,7 @@ def _pooling_is_known(name: str, revision: str | None) -> bool:
     if hub.try_to_load_from_cache(name, "modules.json", revision=revision) is not None:
         return True
     with suppress(Exception):
-        return not _on_hub(name, "modules.json", revision)
+        return _refusal(name, "modules.json", revision) is not None
     return True
 
 
@@ -123,9 +166,21 @@ def _has_vocabulary(tokenizer: Any) -> bool:
     return len(tokenizer.get_vocab()) > 2 * len(special)
 
 
-def _not_fetched(name: str, error: Exception) -> MissingDataError:
+def _not_fetched(name: str, revision: str | None, error: Exception) -> MissingDataError:
+    import huggingface_hub as hub
+
+    status, kind = _status(error), type(error).__name__
+    if isinstance(error, hub.errors.RevisionNotFoundError):
+        cause = f"the hub has no revision {revision} of it. Set another with encoder.revision"
+    elif isinstance(error, hub.errors.GatedRepoError) or status == 403:
+        cause = "the hub, or a proxy before it, refuses access. Log in with `hf auth login`"
+    elif status in (401, 404) or isinstance(error, hub.errors.HFValidationError):
+        cause = "there is no such folder or public model. Check its name (OWNER/MODEL)"
+    elif isinstance(error, hub.errors.OfflineModeIsEnabled):
+        cause = "it is not in the local cache, and HF_HUB_OFFLINE is set. Unset that"
+    else:
+        cause = f"the hub cannot be reached ({status or kind}). Check the network and try again"
     return MissingDataError(
-        f"Cannot fetch the encoder '{name}' ({type(error).__name__}). Check its name "
-        "(OWNER/MODEL or a folder) and the network, or run without a download: "
+        f"Cannot fetch the encoder '{name}': {cause}, or run without a download: "
         "encoder=none (with vectors=svd for the word-graph models)."
     )

@@ -4,9 +4,11 @@ from gainer_cli.config.schema import RunConfig
 
 
 def fastest_device(config: RunConfig) -> str:
-    """Tuning takes a GPU unasked. The rest of such a run stays on `config.device`."""
-    if config.device != "cpu" or not config.tuning.minutes:
+    """Tuning takes a GPU unless a device was named. The rest of the run stays on its `device`."""
+    if not config.tuning.minutes:
         return config.device
+    if config.tuning.device != "auto":
+        return config.tuning.device
     import torch
 
     return "cuda" if torch.cuda.is_available() else "cpu"

@@ -188,6 +188,7 @@ def test_it_is_refused_after_a_cached_run_too(command):
         (["preset=best"], True, "cuda"),
         (["preset=best"], False, "cpu"),
         (["preset=best", "device=cuda:1"], True, "cuda:1"),
+        (["preset=best", "device=cpu"], True, "cpu"),
         ([], True, "cpu"),
     ],
 )

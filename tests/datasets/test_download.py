@@ -20,7 +20,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         fault = self.server.fault
-        self.send_response(404 if fault == "absent" else 200)
+        fault = fault.pop(0) if isinstance(fault, list) else fault
+        self.send_response({"absent": 404, "busy": 503}.get(fault, 200))
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
         self.wfile.write({"cut": CONTENT[:99], "changed": CONTENT.upper()}.get(fault, CONTENT))
@@ -55,6 +56,14 @@ def test_a_file_is_downloaded_once(served, server):
 
 def test_without_a_mirror_the_address_itself_is_used(workspace, server):
     assert locate(replace(FILE, url=f"{server.url}/a.txt"), workspace).read_bytes() == CONTENT
+
+
+def test_a_passing_fault_is_retried_and_a_missing_file_is_not(served, server):
+    server.fault = ["absent", "busy", "cut", None]
+    with pytest.raises(MissingDataError):
+        locate(FILE, served)
+    assert len(server.requests) == 1
+    assert locate(FILE, served).read_bytes() == CONTENT and len(server.requests) == 4
 
 
 def test_a_damaged_copy_is_downloaded_again(served):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
-from gainer_cli.config.catalog import CONF, read_yaml
+from gainer_cli.config.catalog import CONF, pinned_revisions, read_yaml
 from gainer_cli.config.schema import RunConfig
 
-NO_EFFECT = ("seed", "device", "engine", "train.checkpoint_seconds")
+NO_EFFECT = ("seed", "device", "engine", "tuning.device", "train.checkpoint_seconds")
 DESCRIBE_FILES = ("text.stop_list", "corpus.file", "corpus.how_to_get")
 
 
@@ -18,6 +18,8 @@ def changed_settings(config: RunConfig) -> str:
     A new key has a default in the schema that keeps the old behaviour, so it changes no line.
     """
     skipped = {"task", "dataset", "model", *NO_EFFECT, *DESCRIBE_FILES, *_unread(config)}
+    if config.encoder.revision in pinned_revisions().values():
+        skipped.add("encoder.revision")
     values = {
         "dataset": config.dataset.name,
         **{f"dataset.options.{key}": value for key, value in config.dataset.options.items()},

@@ -10,6 +10,7 @@ from gainer_cli.models.base import Fitted, Setup, TrainingData
 from gainer_cli.models.peers.peer import Peer
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.text.encoder import WEIGHTS
+from gainer_cli.text.encoder_source import load
 
 HEAD = ("classes_", "coef_", "intercept_")
 
@@ -62,12 +63,11 @@ class SetFitLibrary(Peer):
             bundle.put(name, getattr(self.model.model_head, name))
 
     def load(self, bundle: Bundle) -> None:
-        from sentence_transformers import SentenceTransformer
         from setfit import SetFitModel
         from sklearn.linear_model import LogisticRegression
 
         head = LogisticRegression()
         vars(head).update({name: bundle.get(name) for name in HEAD})
         with bundle.child(WEIGHTS).on_disk() as folder:
-            body = SentenceTransformer(str(folder), device=self.setup.config.device)
+            body = load(str(folder), None, device=self.setup.config.device)
         self.model = SetFitModel(body, head)
