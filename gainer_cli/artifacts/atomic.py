@@ -4,15 +4,17 @@ Each writer has a scratch folder of its own, which holds its `lock`, the `new` c
 moment, the `old` ones.
 """
 
+import errno
 import glob
 import os
 import re
 import shutil
 import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 from typing import TypeVar
 from uuid import uuid4
 
@@ -22,12 +24,15 @@ from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import note
 
 T = TypeVar("T")
+Listing = Callable[[Path], Iterable[str]]
 
 INSIDE = "gainer"
 SCRATCH = r"(?:[0-9a-f]{12}\.)?partial"
 # A scratch folder is empty for an instant, before its writer has the lock.
 STARTING_SECONDS = 60
 SWAP_SECONDS, POLL_SECONDS = 10, 0.02
+# Windows and some network file systems cannot open or flush a folder.
+CANNOT_FLUSH = (errno.EACCES, errno.EINVAL, errno.ENOTSUP)
 
 _KEPT_INSIDE = re.compile(rf"\.{INSIDE}\.(?:{SCRATCH}|lock)|lost\+found")
 
@@ -58,31 +63,59 @@ def locked(target: Path) -> Iterator[None]:
         lock.release()
 
 
-def replacing(target: Path) -> AbstractContextManager[Path]:
-    """Yield an empty folder that takes the place of `target` if the block succeeds.
+@contextmanager
+def scratch_for(target: Path) -> Iterator[Path]:
+    """Yield a private folder beside `target`, which holds an empty folder `new`.
 
-    Of two writers at once, the later one's folder stays. An existing folder keeps its mode.
+    It is removed at the end. If this process is killed, the next one that asks removes it.
     """
-    # A mount point cannot be renamed, and nor can a folder whose parent is read-only.
-    fixed = target.is_dir() and (os.path.ismount(target) or not os.access(target.parent, os.W_OK))
-    return _replacing(target, fixed)
+    from filelock import FileLock
+
+    scratch = sibling(target, f"{uuid4().hex[:12]}.partial")
+    _remove_abandoned(target, keep_old=True)
+    try:
+        scratch.mkdir(stat.S_IRWXU, parents=True)
+        with FileLock(scratch / "lock"):
+            (scratch / "new").mkdir()
+            yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
-def _replacing(target: Path, fixed: bool) -> Iterator[Path]:
-    from filelock import FileLock
+def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
+    """Yield an empty folder, by default among the system's temporary files."""
+    with scratch_for((parent or Path(gettempdir())) / INSIDE) as scratch:
+        yield scratch / "new"
+
+
+def replacing(target: Path, added: Listing = lambda _: ()) -> AbstractContextManager[Path]:
+    """Yield an empty folder that takes the place of `target` if the block succeeds.
+
+    Of two writers at once, the later one's folder stays. An existing folder keeps its mode, and
+    the files that `added` lists in it at the moment of the swap.
+    """
+    # A mount point cannot be renamed, and nor can a folder whose parent is read-only.
+    fixed = target.is_dir() and (os.path.ismount(target) or not os.access(target.parent, os.W_OK))
+    return _replacing(target, fixed, added)
+
+
+@contextmanager
+def _replacing(target: Path, fixed: bool, added: Listing) -> Iterator[Path]:
     from safetensors import SafetensorError
 
-    scratch = sibling(target / INSIDE if fixed else target, f"{uuid4().hex[:12]}.partial")
-    _remove_abandoned(target, keep_old=True)
     try:
-        scratch.mkdir(parents=True)
-        with FileLock(scratch / "lock"):
-            (scratch / "new").mkdir()
+        with scratch_for(target / INSIDE if fixed else target) as scratch:
             _copy_mode(target, scratch / "new")
             yield scratch / "new"
-            if fixed or not swap_folders(scratch, target):
-                _replace_contents(scratch, target)
+            if replaces := target.exists():
+                flush(*(scratch / "new").rglob("*"), scratch / "new")
+            if not fixed and swap_folders(scratch, target):
+                _move_back(scratch, target, added)
+            else:
+                _replace_contents(scratch, target, added)
+            if replaces:  # the swap must be on the disk before the old contents leave it
+                flush(target, target.parent)
         _remove_abandoned(target, keep_old=False)
     except SafetensorError as error:  # how safetensors reports a failed write
         raise GainerError(f"Cannot write {target}: {error}. {FREE_SPACE}") from None
@@ -92,8 +125,31 @@ def _replacing(target: Path, fixed: bool) -> Iterator[Path]:
         if error.errno in OUT_OF_SPACE:
             raise GainerError(f"Cannot write {target}: {error.strerror}. {FREE_SPACE}") from None
         raise
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def flush(*paths: Path) -> None:
+    """Wait until the files and folders are on the disk, so that a power cut cannot empty them."""
+    for path in paths:
+        try:
+            descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            if error.errno not in CANNOT_FLUSH:
+                raise
+
+
+def _move_back(scratch: Path, target: Path, added: Listing) -> None:
+    """Return to `target` the files that its owner had put among the old contents."""
+    old = scratch / ("old" if (scratch / "old").exists() else "new")
+    for name in list(added(old)):
+        place = target / name
+        while os.path.lexists(place):
+            place = place.with_name(f"{place.name}.kept")
+        place.parent.mkdir(parents=True, exist_ok=True)
+        (old / name).rename(place)
 
 
 def read_steadily(folder: Path, read: Callable[[], T]) -> T:
@@ -106,7 +162,7 @@ def read_steadily(folder: Path, read: Callable[[], T]) -> T:
             if _version(folder) == before:
                 return value
         except Exception:
-            swapping = any((scratch / "old").exists() for scratch in scratches_of(folder.resolve()))
+            swapping = any(os.path.lexists(each / "old") for each in scratches_of(folder.resolve()))
             steady = _version(folder) == before and (not swapping or time.monotonic() > deadline)
             # With no manifest before or after, two swaps in a row look like none.
             failures = failures + 1 if steady else 0
@@ -134,13 +190,14 @@ def _copy_mode(target: Path, new: Path) -> None:
         new.chmod(stat.S_IMODE(status.st_mode) | stat.S_IRWXU)
 
 
-def _replace_contents(scratch: Path, target: Path) -> None:
+def _replace_contents(scratch: Path, target: Path, added: Listing) -> None:
     if scratch.parent != target:  # a bind mount shows itself only when it is to be renamed
-        with _replacing(target, fixed=True) as inside:
+        with _replacing(target, True, added) as inside:
             shutil.copytree(scratch / "new", inside, dirs_exist_ok=True)
         return
     with locked(target / INSIDE):
         swap_contents(scratch, target, keep=is_scratch, last=MANIFEST)
+        _move_back(scratch, target, added)
 
 
 def _remove_abandoned(target: Path, keep_old: bool) -> None:

@@ -15,8 +15,9 @@ from filelock import FileLock, Timeout
 
 from gainer_cli.artifacts.atomic import SCRATCH, sibling
 from gainer_cli.artifacts.manifest import MANIFEST, DamagedError
+from gainer_cli.artifacts.outputs import RUNNING, exclusive_use
 from gainer_cli.artifacts.store import KEY_LENGTH, STAGES, Artifact
-from gainer_cli.errors import InputError, unknown
+from gainer_cli.errors import GainerError, InputError, unknown
 
 OWN_SUFFIXES = (".npy", ".npz", ".json", ".csv", ".safetensors")
 
@@ -88,6 +89,18 @@ def clean(root: Path, stages: Collection[str], only_damaged: bool) -> dict[str, 
     for stage in stages:
         if stage not in STAGES:
             raise unknown("stage", stage, STAGES)
+    if only_damaged or not sibling(root / RUNNING, "lock").exists():  # no run has ever used it
+        return _remove(root, stages, only_damaged)
+    with exclusive_use(root) as is_free:
+        if not is_free:
+            raise GainerError(
+                f"A running command is using {root}, so nothing was removed. Clean it once that "
+                "command has ended."
+            )
+        return _remove(root, stages, only_damaged)
+
+
+def _remove(root: Path, stages: Collection[str], only_damaged: bool) -> dict[str, Any]:
     removed: dict[str, int] = {}
     kept: dict[str, str] = {}
     for slot in [slot for stage in stages for slot in _slots(root / stage)]:

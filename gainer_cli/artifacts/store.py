@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,8 +16,9 @@ import psutil
 
 from gainer_cli.artifacts.atomic import locked, replacing, sibling
 from gainer_cli.artifacts.code import Code
-from gainer_cli.artifacts.hashing import hash_value
+from gainer_cli.artifacts.hashing import files_under, hash_value
 from gainer_cli.artifacts.manifest import ARTIFACT_FORMAT, MANIFEST, SealedBundle, seal
+from gainer_cli.artifacts.outputs import make_private
 from gainer_cli.runtime.bundle import Bundle
 
 STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
@@ -39,9 +42,15 @@ class Artifact(SealedBundle):
 class Draft(Bundle):
     """An artifact being written. `checkpoint` is a folder that outlives a killed attempt."""
 
-    def __init__(self, path: Path, checkpoint: Path) -> None:
+    def __init__(self, path: Path, checkpoint: Path, private: bool = False) -> None:
         super().__init__(path)
-        self.checkpoint = checkpoint
+        self._checkpoint, self._private = checkpoint, private
+
+    @property
+    def checkpoint(self) -> Path:
+        if self._private:
+            self._checkpoint.mkdir(stat.S_IRWXU, exist_ok=True)
+        return self._checkpoint
 
 
 class Store:
@@ -61,13 +70,18 @@ class Store:
         settings: Mapping[str, Any],
         inputs: Mapping[str, Artifact],
         engine: str,
+        private: bool = False,
     ) -> Artifact:
+        """Find the artifact, or build it. Only its owner can read one that is `private`."""
         digests = {role: artifact.digest for role, artifact in inputs.items()}
         built_by = {"source": code.digest, "packages": code.packages}
         key = hash_value([built_by, settings, digests])[:KEY_LENGTH]
         path = self.root / stage / f"{name}-{key}"
         forced = stage == self.force and path not in self._built
         if path.exists() and not forced:
+            if private:
+                with suppress(OSError):  # it may be another user's
+                    make_private(path)
             return Artifact(path, cached=path not in self._built)
         if self.read_only:
             raise NotBuiltError(path)
@@ -75,8 +89,8 @@ class Store:
             if path.exists() and not forced:
                 return Artifact(path)
             started, checkpoint = time.perf_counter(), sibling(path, "checkpoint")
-            with replacing(path) as folder:
-                summary = build(Draft(folder, checkpoint)) or {}
+            with replacing(path, _added_to_artifact) as folder:
+                summary = build(Draft(folder, checkpoint, private)) or {}
                 seal(
                     folder,
                     "artifact",
@@ -94,6 +108,8 @@ class Store:
                     seconds=round(time.perf_counter() - started, 3),
                     peak_memory_bytes=peak_memory_bytes(),
                 )
+                if private:
+                    make_private(folder)
             shutil.rmtree(checkpoint, ignore_errors=True)
         self._built.add(path)
         return Artifact(path, cached=False)
@@ -102,6 +118,14 @@ class Store:
         """The finished artifacts of a stage."""
         for manifest in sorted((self.root / stage).glob(f"{ARTIFACT_PATTERN}/{MANIFEST}")):
             yield manifest.parent
+
+
+def _added_to_artifact(folder: Path) -> set[str]:
+    """Return the files that someone put into a finished artifact, such as a plot of their own."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        listed = json.loads((folder / MANIFEST).read_bytes())["files"]
+        return files_under(folder).keys() - {MANIFEST, *listed}
+    return set()
 
 
 def peak_memory_bytes() -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gainer_cli.artifacts.outputs import in_use
 from gainer_cli.artifacts.store import NotBuiltError, Store
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
@@ -45,7 +46,8 @@ def attempt(job: Job, workspace: Workspace) -> Outcome:
         device = fastest_device(job.config)
         if job.stage in MEASUREMENTS:
             measure = MEASUREMENTS[job.stage]
-            return with_cost(lambda: measure(open_task(job.config, workspace)), device)
+            with in_use(workspace.outputs):
+                return with_cost(lambda: measure(open_task(job.config, workspace)), device)
         return with_cost(lambda: run_stage(job.stage, job.config, workspace), device)
     except Exception as error:  # one broken run must not end the others
         return Failure.of(error)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from statistics import mean, stdev
 from typing import Any
 
+from gainer_cli.artifacts.outputs import in_use
 from gainer_cli.artifacts.store import Artifact, NotBuiltError, Store
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
@@ -31,7 +32,8 @@ def run_stage(stage: str, config: RunConfig, workspace: Workspace, force: bool =
     if result is None:
         check(config)
         store = Store(workspace.outputs, force=stage if force else None)
-        result = _over_folds(stage, config, workspace, store) | {"cached": False}
+        with in_use(workspace.outputs):
+            result = _over_folds(stage, config, workspace, store) | {"cached": False}
     return result | {"seconds": round(time.perf_counter() - started, 3)}
 
 
