@@ -17,7 +17,7 @@ tau: 0.1            # the distance at which a node stops; smaller gives larger r
 max_radius: 20
 inference: attach   # coherence: attach (one-way) or exact (renormalise for each document)
 refit: false        # once the settings are chosen, train again with the validation rows added
-keep_texts: true    # fit: save the training texts, which --explain quotes
+keep_texts: false   # fit: true saves the training texts, for --explain to quote
 seed: 0             # draws the split, the initial weights and the dropout
 device: cpu         # or cuda, cuda:1
 engine: auto        # or dgl, torch

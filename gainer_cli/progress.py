@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from rich.console import Console
@@ -26,10 +27,13 @@ SECONDS_BETWEEN_LOG_LINES = 30
 SECONDS_BETWEEN_UPDATES = 0.001  # an update costs more than tokenising a text
 # Control characters but for tab and newline, and those that reverse the direction of the text.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# A message may quote a cell, and a cell may hold a whole document. Our own words never reach these.
+LONGEST_QUOTE, LONGEST_MESSAGE = 300, 3000
+LONG_QUOTE = re.compile(rf"(?<!\w)'[^']{{{LONGEST_QUOTE},}}'")
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _deadlines: list[float] = []
-_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+_messages: ContextVar["Messages | None"] = ContextVar("messages", default=None)
 
 
 def _time_left() -> str:
@@ -62,27 +66,51 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def abridged(message: str, longest: int = LONGEST_MESSAGE) -> str:
+    """Return the message printable, and without the middle of a very long quote or of the whole."""
+
+    def cut(text: str, most: int) -> str:
+        return text if len(text) <= most else f"{text[: most // 2]}…{text[-most // 2 :]}"
+
+    return printable(
+        cut(LONG_QUOTE.sub(lambda quote: cut(quote[0], LONGEST_QUOTE), message), longest)
+    )
+
+
+@dataclass
+class Messages:
+    """The notes and warnings of some piece of work. Unless they are `shown`, they only collect."""
+
+    shown: bool = True
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
 def note(message: str) -> None:
-    console.print(printable(message), style="dim")
+    if (messages := _messages.get()) is None or _is_to_show(message, messages.notes, messages):
+        console.print(abridged(message), style="dim")
 
 
 def warn(message: str) -> None:
-    if (collected := _collected.get()) is not None:
-        if message in collected:
-            return
-        collected.append(message)
-    console.print(f"Warning: {printable(message)}", style="yellow")
+    if (messages := _messages.get()) is None or _is_to_show(message, messages.warnings, messages):
+        console.print(f"Warning: {abridged(message)}", style="yellow")
+
+
+def _is_to_show(message: str, earlier: list[str], messages: Messages) -> bool:
+    if abridged(message) in earlier:
+        return False
+    earlier.append(abridged(message))
+    return messages.shown
 
 
 @contextmanager
-def collecting_warnings() -> Iterator[list[str]]:
-    """The warnings inside, each of which is shown once."""
-    collected: list[str] = []
-    token = _collected.set(collected)
+def collecting(shown: bool = True) -> Iterator[Messages]:
+    """Yield the notes and warnings inside, each of which is shown at most once."""
+    token = _messages.set(messages := Messages(shown))
     try:
-        yield collected
+        yield messages
     finally:
-        _collected.reset(token)
+        _messages.reset(token)
 
 
 @contextmanager
@@ -99,7 +127,8 @@ def bar(description: str, total: int | None = None) -> Iterator[Callable[..., No
         shown = time.monotonic()
         _bars.update(task, completed=done, status=status)
         if not console.is_terminal and time.monotonic() - logged > SECONDS_BETWEEN_LOG_LINES:
-            note(" ".join(f"{description}: {done}/{total or '?'} {status} {_time_left()}".split()))
+            line = f"{description}: {done}/{total or '?'} {status} {_time_left()}"
+            console.print(printable(" ".join(line.split())), style="dim")
             logged = time.monotonic()
 
     if console.is_terminal:

@@ -19,4 +19,5 @@ rows:
   - {name: 'TagMyNews, random', overrides: [dataset=tagmynews, split.picks=random]}
 notes:
   - Each round picks as many rows as there are classes, and reveals their labels. Both kinds of picks
-    train the same model, which reads the class names and the unlabelled texts.
+    train the same model, which reads the class names and the unlabelled texts. The suggested picks
+    leave out the quarter of random rows that the command adds for the assessment.

@@ -9,17 +9,20 @@ import numpy as np
 
 from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.datasets.class_names import some_of
 from gainer_cli.datasets.dataset import Dataset
-from gainer_cli.datasets.splits import groups_of
-from gainer_cli.progress import track, warn
+from gainer_cli.datasets.spellings import some_of
+from gainer_cli.datasets.splits import groups_of, representative
+from gainer_cli.progress import note, track, warn
 from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.columns import DescribedTexts
+from gainer_cli.runtime.predictor import empty_rows
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.pipeline import folds_of, open_task
 from gainer_cli.stages.train import answering_of, train
 from gainer_cli.stages.tuning import Tuned, as_most_choose, tuned
 from gainer_cli.stages.validation import Validation
+from gainer_cli.tasks.task import Task
 from gainer_cli.training.targets import target_of
 
 HOLDOUT_SHARE = 0.15
@@ -36,6 +39,9 @@ class HeldBack:
 
     rows: np.ndarray
     scores: Scores
+
+    def take(self, places: np.ndarray) -> "HeldBack":
+        return HeldBack(self.rows[places], self.scores.take(places))
 
     @classmethod
     def joined(cls, parts: list["HeldBack"]) -> "HeldBack":
@@ -69,6 +75,11 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
     An encoder is tuned once and never sees the holdout, which is therefore smaller.
     """
     sizes = distinct_rows(dataset)
+    if dataset.picked is not None:
+        groups = groups_of(dataset)
+        sizes = np.array([len(np.unique(groups[representative(dataset, groups)]))])
+        if sizes[0] < FOLDS:
+            return None
     testable = sizes[sizes > 1]
     if testable.sum() < MIN_ROWS_FOR_HOLDOUT:
         folds = min(FOLDS, int(sizes.max()))
@@ -93,17 +104,25 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
     for task in as_most_choose(tunings) or tasks:
         run = train(task)
         scored = Evaluation.read(evaluate(task, run))
-        tested.append(HeldBack(task.rows.test, scored.scores))
+        filled = _filled(task, task.rows.test)
+        tested.append(HeldBack(task.rows.test, scored.scores).take(filled))
         choices.append(run.summary["choices"])
-        parts.append((scored.labels, scored.predicted))
+        parts.append((scored.labels[filled], scored.predicted[filled]))
         if len(task.rows.validation):
             checked = Validation.read(run)
-            held = HeldBack(task.rows.validation, checked.scores)
+            held = HeldBack(task.rows.validation, checked.scores).take(
+                _filled(task, task.rows.validation)
+            )
             validated.append((held, checked.logits, checked.labels))
     labels, given = map(np.concatenate, zip(*parts, strict=True))
     target, classes = target_of(labels), task.dataset.classes
     scores = target.report(labels, given, classes)
     counts = target.indicator(task.dataset.labels, len(classes)).sum(axis=0)
+    if (picked := task.dataset.picked) is not None and not config.split.test_picked:
+        note(
+            f"The {picked.sum():,} row(s) that `suggest` picked as typical or unsure only train. "
+            "The scores and the calibration come from the other rows."
+        )
     _warn_of_untested(
         [r["label"] for r, n in zip(scores["per_class"], counts, strict=True) if n and not r["n"]]
     )
@@ -121,6 +140,15 @@ def assess(config: RunConfig, workspace: Workspace, say: Callable[[str], None]) 
         HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
         tunings,
     )
+
+
+def _filled(task: Task, rows: np.ndarray) -> np.ndarray:
+    """Return the places of the rows that get an answer, which an empty text does not."""
+    texts, cells = task.dataset.texts, (task.dataset.cells or {}).values()
+    if texts is None or task.dataset.ids:
+        return np.arange(len(rows))
+    texts, *others = ([column[row] for row in rows] for column in (texts, *cells))
+    return np.flatnonzero(~empty_rows(DescribedTexts(texts, others)))
 
 
 def _warn_of_untested(names: list[str]) -> None:

@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from gainer_cli.artifacts.outputs import in_use
 from gainer_cli.classifier import cautions
 from gainer_cli.classifier.assessment import FEWEST_FOLDS, FOLDS, assess, distinct_rows
 from gainer_cli.classifier.fitting import composed, on_all_labels
 from gainer_cli.classifier.listing_rows import write_rows
 from gainer_cli.classifier.nearby import Nearby
-from gainer_cli.classifier.predicting import checked_output
-from gainer_cli.config.schema import SplitConfig
+from gainer_cli.classifier.output_files import checked_output
+from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset, names_in
+from gainer_cli.datasets.splits import groups_of
+from gainer_cli.datasets.tables import Output
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, NO_TAG
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
@@ -26,6 +29,7 @@ from gainer_cli.training.targets import target_of
 
 INNER_VALIDATION, ROWS_FOR_INNER_VALIDATION = 0.1, 1000
 BELIEVED_WRONG = 0.9
+FEWEST_ROWS_TO_CHECK = 5
 LOG_ODDS_PER_COSINE = 12
 TINY, LEAST_DOUBT = 1e-30, 1e-3
 MIXED_SHARE, FEWEST_MIXED = 0.25, 4
@@ -44,6 +48,7 @@ class Doubts:
     believed_wrong: int
     conflicts: list[list[int]]
     mixed_classes: list[dict[str, Any]]
+    small_classes: list[str]
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -52,15 +57,16 @@ class Doubts:
             "believed_wrong": self.believed_wrong,
             "listed": len(self.rows),
             "mixed_classes": self.mixed_classes,
+            "small_classes": self.small_classes,
         }
 
 
 def audit(
-    overrides: Sequence[str], workspace: Workspace, count: int | None, output: Path | None
+    overrides: Sequence[str], workspace: Workspace, count: int | None, output: Output
 ) -> dict[str, Any]:
     data = workspace.user_data
     assert data, "the user's own table is audited"
-    output = checked_output(output, [*data.files, *filter(None, [data.classes, data.edges])])
+    output = checked_output(output, data.inputs)
     found = doubts(overrides, workspace, count, note)
     dataset, rows, separator = found.dataset, found.rows, data.tags or DEFAULT_SEPARATOR
     assert dataset.origins is not None
@@ -71,7 +77,7 @@ def audit(
     }
     write_rows(data, dataset.origins[rows], dataset.origins[dataset.labelled], added, output)
     conflicts = [_conflict(dataset, group, data.files) for group in found.conflicts]
-    return {"path": str(output) if output else None, **found.summary(), "conflicts": conflicts}
+    return {"path": output.file and str(output.file), **found.summary(), "conflicts": conflicts}
 
 
 def doubts(
@@ -79,19 +85,29 @@ def doubts(
 ) -> Doubts:
     """Without a `count`, those that are believed wrong."""
     config = composed(overrides, workspace)
+    with in_use(workspace.outputs):
+        return _doubts(config, workspace, count, say)
+
+
+def _doubts(
+    config: RunConfig, workspace: Workspace, count: int | None, say: Callable[[str], None]
+) -> Doubts:
     config = replace(config, graph=replace(config.graph, max_texts=0))  # every row needs neighbours
     task = on_all_labels(config, workspace)
     dataset = cautions.checked_data(task)
     cautions.require_learnable(task, dataset)
     assessment = assess(replace(config, split=_folds_for(dataset)), workspace, say)
-    rows, scores = assessment.tested.rows, assessment.tested.scores
+    small, tested = _small_classes(dataset), assessment.tested
+    if dataset.labels.ndim == 1:
+        tested = tested.take(np.flatnonzero(~small[dataset.labels[tested.rows]]))
+    rows, scores = tested.rows, tested.scores
     labels, nearby = dataset.labels[rows], Nearby.of(task, dataset)
     answers, target = assessment.answering(scores, Request()), target_of(labels)
     logits = assessment.answering.calibrated(scores.logits)
     if target.exclusive:
         log_odds, better = _against_classes(logits, labels, nearby.gaps[rows] if nearby else None)
     else:
-        log_odds, better = _against_tags(logits, labels)
+        log_odds, better = _against_tags(logits, labels, small)
     log_odds[~scores.recognised] = -np.inf
     doubt = expit(log_odds)
     believed = int((doubt >= BELIEVED_WRONG).sum())
@@ -106,7 +122,16 @@ def doubts(
         believed,
         cautions.conflicts(dataset),
         _mixed_classes(labels, answers.given, dataset.classes),
+        [dataset.classes[c] for c in np.flatnonzero(small)],
     )
+
+
+def _small_classes(dataset: Dataset) -> np.ndarray:
+    """Mark the classes or tags that have too few distinct rows for a model to know them."""
+    has = target_of(dataset.labels).indicator(dataset.labels, len(dataset.classes)).tocoo()
+    distinct = np.unique(np.column_stack([groups_of(dataset)[has.row], has.col]), axis=0)
+    sizes = np.bincount(distinct[:, 1], minlength=len(dataset.classes))
+    return np.asarray((sizes > 0) & (sizes < FEWEST_ROWS_TO_CHECK))
 
 
 def _against_classes(
@@ -123,13 +148,16 @@ def _against_classes(
     return log_odds / 3, chances.argmax(axis=1)
 
 
-def _against_tags(logits: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _against_tags(
+    logits: np.ndarray, labels: np.ndarray, small: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The same for a row's most doubtful tag or missing tag, and the tags with that mended.
 
     Most tags are unlikely even where they are right, so a given one counts against its usual logit.
     """
     usual = (logits * labels).sum(axis=0) / labels.sum(axis=0).clip(min=1)
     against = np.where(labels, (usual.clip(max=0) - logits) / 2, logits)
+    against[:, small] = -np.inf
     worst = against.max(axis=1)
     mended = (against == worst[:, None]) | (expit(against) >= BELIEVED_WRONG)
     return worst, labels ^ mended
@@ -143,7 +171,8 @@ def _folds_for(dataset: Dataset) -> SplitConfig:
             "against the others. Label more rows first."
         )
     inner = INNER_VALIDATION if sizes.sum() >= ROWS_FOR_INNER_VALIDATION else 0
-    return SplitConfig("kfold", folds=min(FOLDS, int(sizes.max())), inner_validation=inner)
+    folds = min(FOLDS, int(sizes.max()))
+    return SplitConfig("kfold", folds=folds, inner_validation=inner, test_picked=True)
 
 
 def _conflict(dataset: Dataset, rows: list[int], files: Sequence[Path]) -> dict[str, Any]:

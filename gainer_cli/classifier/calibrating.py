@@ -50,16 +50,17 @@ def sample_of(rows: np.ndarray) -> np.ndarray:
 def _familiarity(
     task: Task, predictor: Predictor[Items], assessment: Assessment | None, tuned_on_all: bool
 ) -> Familiarity | None:
-    """From the unlabelled rows if they are more, since those meet the final model as new texts do.
+    """Measure it on the held-back rows. Unlabelled rows may be off-topic, so they serve only when
+    there is no label at all.
 
-    That model has more texts to be near than a fold's had. So only a held-back row's first sign,
-    which its label would flatter, comes from the fold, unless the final encoder was tuned on that
-    row too. A text is never its own neighbour.
+    The final model has more texts to be near than a fold's had. So only a held-back row's first
+    sign, which its label would flatter, comes from the fold, unless the final encoder was tuned on
+    that row too. A text is never its own neighbour.
     """
     held = assessment.held_back if assessment else None
-    if held is None or len(task.rows.unlabelled) > len(held.rows):
+    if held is None:
         rows = sample_of(task.rows.unlabelled)
-        if len(rows) < FEWEST_ROWS:
+        if len(rows) < FEWEST_ROWS or len(task.rows.train):
             return None
         scores = predictor.scorer.score(task.all_items.take(rows))
         signs = signs_of(scores)[scores.recognised]

@@ -6,10 +6,11 @@ from collections import defaultdict
 import numpy as np
 
 from gainer_cli.classifier.table_input import note_cut_texts
-from gainer_cli.datasets.class_names import meaning, some_of, warn_of_similar_labels
-from gainer_cli.datasets.copies import near_copy_groups
+from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.copies import copy_groups
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.other_columns import described
+from gainer_cli.datasets.spellings import some_of
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, NO_TAG, separator_in
 from gainer_cli.errors import InputError
 from gainer_cli.models.parts import Parts
@@ -48,8 +49,6 @@ LEAST_KNOWN, LEAST_COMMON = 0.5, 0.03
 
 def checked_data(task: Task) -> Dataset:
     dataset = task.dataset
-    if task.stored.dataset.cached:  # or else the reader has just warned
-        warn_of_similar_labels(dataset.classes)
     # Tags that never come two to a row may have been split at the wrong separator.
     unsplit = dataset.labels.ndim == 1 or dataset.labels.sum(axis=1).max() < 2
     if unsplit and (separator := separator_in(dataset.classes)):
@@ -109,7 +108,7 @@ def near_copies(dataset: Dataset) -> int:
     rows = np.flatnonzero(dataset.labelled)
     if dataset.texts is None or dataset.edges is not None or _has_more(dataset):
         return 0
-    groups = near_copy_groups(dataset.texts)
+    groups = copy_groups(dataset.texts)
     count = len(rows) - len(np.unique(groups[rows]))
     if count:
         note(
@@ -136,7 +135,7 @@ def conflicts(dataset: Dataset, groups: np.ndarray | None = None) -> list[list[i
     if not dataset.texts or _has_more(dataset):
         return []
     tokenize, copies = Tokenizer("symbols"), defaultdict(list)
-    groups = near_copy_groups(dataset.texts) if groups is None else groups
+    groups = copy_groups(dataset.texts) if groups is None else groups
     for row in np.flatnonzero(dataset.labelled & (np.bincount(groups)[groups] > 1)).tolist():
         if tokens := tokenize(dataset.texts[row]):
             signs = frozenset(each for each in tokens if each != "!" and not each[0].isalnum())

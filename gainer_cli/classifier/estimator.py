@@ -26,6 +26,7 @@ from gainer_cli.classifier.python.table import Classes, TrainingTable
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.overrides import parse
 from gainer_cli.datasets.embeddings import stand_in_texts
+from gainer_cli.datasets.tables.table import PICKED
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.columns import DescribedTexts
 
@@ -44,6 +45,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     classes : names, each perhaps as "name: description", a dictionary of descriptions, or a file
     class_weight : "balanced", or a dictionary from labels to weights
     features : the columns of a DataFrame X that hold numbers or categories, and not texts
+    exact_labels : keep apart labels that differ only in case, spacing or Unicode form
 
     Attributes
     ----------
@@ -67,6 +69,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         classes: Classes | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
         features: Sequence[str] = (),
+        exact_labels: bool = False,
     ) -> None:
         self.model = model
         self.preset = preset
@@ -77,6 +80,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.classes = classes
         self.class_weight = class_weight
         self.features = features
+        self.exact_labels = exact_labels
 
     def fit(
         self,
@@ -84,14 +88,20 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         y: Iterable[Any] | None = None,
         sample_weight: Iterable[float] | None = None,
         groups: Iterable[Any] | None = None,
+        picked: Iterable[str | None] | None = None,
     ) -> Self:
         """X is a column of texts, or several, or a matrix with an embedding in each row.
 
         A label that is None, NaN or empty is no label.
         For several labels a text, y holds lists, where [] is no tag, or is a matrix of 0 and 1.
         Rows that share a value of `groups` stay on one side of every split.
+        `picked` says for each row how `suggest` picked it, if it did. The classifier remembers its
+        own suggestions, so it is needed only for those of another.
         """
-        self._fit(self._table(X, y, sample_weight, groups))
+        table = self._table(X, y, sample_weight, groups)
+        if picked is None and (own := getattr(self, "_picks", None)):
+            picked = list(map(own.get, table.fingerprints()))
+        self._fit(table if picked is None else table.marked(picked))
         self._shape: Shape | None = Shape.of(X)
         return self
 
@@ -109,6 +119,9 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         texts = [table.columns["text"][row] for row in picked.rows]
         columns: dict[str, Any] = {"text": texts} if table.matrix is None else {}
         columns["suggested"] = [value_of(each, table) for each in guesses]
+        columns[PICKED], prints = list(map(str, picked.picks)), table.fingerprints()
+        new = zip((prints[row] for row in picked.rows), columns[PICKED], strict=True)
+        self._picks: dict[int, str] = getattr(self, "_picks", {}) | dict(new)
         return by_position(picked.rows, columns)
 
     def audit(
@@ -139,7 +152,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return self._answerer().predict_proba(self._rows(X))
 
     def predict(self, X: Iterable[Any], **request: Any) -> np.ndarray:
-        """Each row's label. With `threshold`, `reject` or `precision`, some are None."""
+        """Each row's label. It is None for an empty text, and where an option withholds it."""
         return self._answerer().predict(self._rows(X), **request)
 
     def answer(self, X: Iterable[Any], **request: Any) -> list[dict[str, Any]]:
@@ -191,6 +204,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             )
         texts = texts_of(X) if matrix is None else stand_in_texts(matrix)
         table = TrainingTable.of(texts, y, self.classes, picking)
+        table = replace(table, exact_labels=self.exact_labels)
         if not picking:
             table = table.weighted(weights, self.class_weight)
         return replace(table.with_features(features or {}).grouped(groups), matrix=matrix)
@@ -222,10 +236,15 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def __getstate__(self) -> dict[str, Any]:
         shape = getattr(self, "_shape", None)
-        return super().__getstate__() | {"shape": shape and astuple(shape)}
+        return super().__getstate__() | {
+            "shape": shape and astuple(shape),
+            "picks": getattr(self, "_picks", {}),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
+        if state.get("picks"):
+            self._picks = state["picks"]
         if state["files"]:
             self._shape = Shape(*state["shape"]) if state.get("shape") else None
 

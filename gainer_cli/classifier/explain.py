@@ -41,8 +41,9 @@ def explanations(predictor: Predictor[Any], rows: Any, answers: Answers) -> dict
     scores = answers.scores
     reasons = scores.reasons or _weighty_words(predictor, rows, answers.chances)
     radii = [""] * len(reasons) if scores.radii is None else [f"{r:.3g}" for r in scores.radii]
+    fallback = np.where(answers.empty, "empty text", "class prior")
     columns = (
-        np.where(scores.recognised, np.array(reasons, object), "class prior").tolist(),
+        np.where(scores.recognised, np.array(reasons, object), fallback).tolist(),
         np.where(scores.recognised, np.array(radii, object), "").tolist(),
     )
     return dict(zip(COLUMNS, columns, strict=True))

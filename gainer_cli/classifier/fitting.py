@@ -2,19 +2,22 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from gainer_cli.artifacts.outputs import in_use
 from gainer_cli.classifier import cautions, tuning
 from gainer_cli.classifier.assessment import FEWEST_FOLDS, Assessment, assess, assessment_split
 from gainer_cli.classifier.calibrating import calibrated, sample_of, shares_answered
 from gainer_cli.classifier.graph_facts import graph_facts
 from gainer_cli.classifier.model_folder import check_destination, manifest_at, writing
+from gainer_cli.classifier.output_files import checked_output
 from gainer_cli.classifier.overview import overview
-from gainer_cli.classifier.predicting import checked_output
 from gainer_cli.classifier.saved_settings import warn_if_it_would_not_open
 from gainer_cli.classifier.saving import save_run
 from gainer_cli.config.compose import compose
@@ -23,10 +26,13 @@ from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import RunConfig, SplitConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.spellings import spelling
+from gainer_cli.datasets.tables import Output
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR
 from gainer_cli.errors import InputError
 from gainer_cli.progress import countdown, note, warn
 from gainer_cli.runtime.answering import TagAnswering
+from gainer_cli.runtime.cores import has_quota, usable_cores
 from gainer_cli.stages.pipeline import check, open_task
 from gainer_cli.stages.train import loaded_model, predictor_of, train
 from gainer_cli.tasks.task import Task
@@ -41,7 +47,7 @@ class FitOptions:
 
     say: Callable[[str], None] = note
     values: Mapping[str, Any] | None = None
-    report: Path | None = None
+    report: Output = field(default_factory=Output)
     columns: list[str] | None = None
     assessed: Callable[[Assessment], None] | None = None
 
@@ -52,11 +58,25 @@ def fit(
     destination: Path,
     options: FitOptions | None = None,
 ) -> dict[str, Any]:
-    started, options = time.perf_counter(), options or FitOptions()
+    options = options or FitOptions()
     check_destination(destination, workspace.outputs)
-    if options.report and (data := workspace.user_data):
-        checked_output(options.report, [*data.files, *filter(None, [data.classes])], destination)
+    if data := workspace.user_data:
+        options = replace(options, report=checked_output(options.report, data.inputs, destination))
     config = composed(overrides, workspace)
+    if has_quota():  # for the libraries that a program loaded before gainer
+        threadpool_limits(usable_cores())
+    with in_use(workspace.outputs):
+        return _fit(config, overrides, workspace, destination, options)
+
+
+def _fit(
+    config: RunConfig,
+    overrides: Sequence[str],
+    workspace: Workspace,
+    destination: Path,
+    options: FitOptions,
+) -> dict[str, Any]:
+    started = time.perf_counter()
     task = on_all_labels(config, workspace)
     dataset = cautions.checked_data(task)
     cautions.require_learnable(task, dataset)
@@ -67,7 +87,7 @@ def fit(
         )
     asked = asked_for(parse(overrides), workspace)
     split = _split_for(dataset, config, asked) if labelled else None
-    if options.report and split is None:
+    if options.report.file and split is None:
         raise InputError("--report shows held-back rows, and this fit has none. Leave it out.")
     cautions.check_against_encoder(task, dataset.texts or [])
     with countdown(60 * config.tuning.minutes):
@@ -93,7 +113,10 @@ def fit(
         order = [dataset.classes.index(name) for name in options.columns or ()] or None
         answering = replace(answering, separator=separator or DEFAULT_SEPARATOR, columns=order)
     if options.values:
-        values = np.array([options.values.get(name, name) for name in dataset.classes])
+        given = {spelling(name): value for name, value in options.values.items()}
+        values = np.array(
+            [options.values.get(name, given.get(spelling(name), name)) for name in dataset.classes]
+        )
         answering = replace(answering, values=values.tolist())
 
     summary = {
@@ -108,9 +131,10 @@ def fit(
     if assessment and options.assessed:
         options.assessed(assessment)
     replaced = _earlier_model(destination)
-    with writing(destination, summary) as folder:
+    fitted_at = datetime.now(UTC).isoformat(timespec="milliseconds")
+    with writing(destination, summary | {"fitted_at": fitted_at}) as folder:
         save_run(task, run, model, answering, overrides, folder)
-    if options.report and assessment:
+    if options.report.file and assessment:
         from gainer_cli.classifier.reporting import report_on_fit
 
         report_on_fit(options.report, task, assessment, answering, options.say)
@@ -144,7 +168,12 @@ def on_all_labels(config: RunConfig, workspace: Workspace) -> Task:
 def _split_for(dataset: Dataset, config: RunConfig, asked: dict[str, Any]) -> SplitConfig | None:
     tunes = bool(config.tuning.minutes)
     split = config.split if "split" in asked else assessment_split(dataset, tunes)
-    if split is None:
+    if split is None and dataset.picked is not None:
+        warn(
+            "The labelled rows were picked by `suggest`, and would misjudge the model. It is not "
+            "assessed, and its confidence is not calibrated. Label some rows of `suggest --random`."
+        )
+    elif split is None:
         warn(
             f"No class has {FEWEST_FOLDS} distinct labelled rows, so none can be held back. "
             "The model is not assessed, and its confidence is not calibrated."

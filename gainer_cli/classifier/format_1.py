@@ -22,7 +22,7 @@ KEPT_KEYS = ("config", "overrides", "columns", "parts", "ids", "node_labels")
 
 
 def converted(old: HeldBundle) -> HeldBundle:
-    values, new = old.get("about"), HeldBundle({})
+    values, new = old.get("about"), HeldBundle({}, origin=old.origin)
     about = About.of({key: values[key] for key in KEPT_KEYS})
     if (about.task, about.config["model"]["graph"]) == ("stc", "text"):
         _text_scorer(old, about.config["model"]["settings"]).write(new.child(SCORER))

@@ -1,8 +1,11 @@
 """`inspect`: what a saved model is."""
 
+import re
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
+from gainer_cli.classifier.model_folder import spells_words
 from gainer_cli.classifier.saved_model import TEXTS, SavedModel
 from gainer_cli.runtime.answering import TagAnswering
 from gainer_cli.runtime.classifier import SCORER
@@ -30,12 +33,31 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "validation": saved.validation,
         "answered": manifest["summary"].get("answered"),
         "holds_texts": saved.bundle.has(TEXTS),
+        "holds_words": spells_words(saved.files),
         "needs_torch": saved.needs_torch or manifest["format_version"] == 1,
         "bytes": sizes.total(),
         "sizes": dict(sizes.most_common()),
         "format_version": manifest["format_version"],
         "packages": manifest["packages"],
     }
+
+
+def without_paths(description: dict[str, Any]) -> dict[str, Any]:
+    """Return it with every path cut to its last part, for those who call a server."""
+    encoder = description["encoder"]
+    return description | {
+        "path": Path(description["path"]).resolve().name,
+        "encoder": encoder and encoder | {"name": _last_parts(encoder["name"])},
+        "overrides": [
+            f"{key}={_last_parts(value)}"
+            for key, _, value in (each.partition("=") for each in description["overrides"])
+        ],
+    }
+
+
+def _last_parts(value: str) -> str:
+    """A hub's OWNER/MODEL looks like a relative path, so it loses its owner too."""
+    return re.sub(r"""[^'",\[\]]*[/\\](?=[^'",\[\]/\\])""", "", value)
 
 
 def _encoder(saved: SavedModel) -> dict[str, Any] | None:

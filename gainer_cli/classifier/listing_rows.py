@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gainer_cli.classifier.predicting import renamed
+from gainer_cli.classifier.output_files import renamed
 from gainer_cli.config.user_data import TableFormat, UserData
 from gainer_cli.datasets.several_files import open_own
-from gainer_cli.datasets.tables import write_table
-from gainer_cli.datasets.tables.table import Cell, folded
+from gainer_cli.datasets.tables import Output, write_table
+from gainer_cli.datasets.tables.table import folded
 
 
 def write_rows(
     data: UserData,
     origins: np.ndarray,
     among: np.ndarray,
-    added: Mapping[str, Sequence[Cell]],
-    output: Path | None,
+    added: Mapping[str, Sequence[Any]],
+    output: Output,
     label: str | None = None,
 ) -> None:
     """`origins` are the rows' files and places. `label` is a column to add, unless it was read.
@@ -27,7 +27,7 @@ def write_rows(
     """
     files = sorted(set(among[:, 0].tolist()))
     columns: dict[tuple[str, int], str] = {}
-    cells: list[dict[tuple[str, int], str]] = [{} for _ in origins]
+    cells: list[dict[tuple[str, int], Any]] = [{} for _ in origins]
     for file in files:
         wanted = {place: i for i, (of, place) in enumerate(origins.tolist()) if of == file}
         with open_own(data.files[file], [*data.text, *data.labels], data) as table:
@@ -40,15 +40,19 @@ def write_rows(
             label = None if label and data.label and table.has(label) else label
             for place, (_, row) in enumerate(table.records):
                 if place in wanted:
-                    cells[wanted[place]] = dict(zip(keys, row, strict=True))
-    more: dict[str, Sequence[Cell]] = {label: [""] * len(origins)} if label else {}
+                    cells[wanted[place]] = dict(zip(keys, output.cells_of(row), strict=True))
+    more: dict[str, Sequence[Any]] = {label: [""] * len(origins)} if label else {}
     if files[1:]:
         more["file"] = [str(data.files[file]) for file in origins[:, 0]]
     more |= {"row": (origins[:, 1] + 1).tolist(), **added}
     names = [*renamed(list(columns.values()), list(more)), *more]
-    with write_table(output, names, True, data.format if output else TableFormat()) as write:
+    like, schema = (
+        data.format if output.file else TableFormat(),
+        None if files[1:] else table.schema,
+    )
+    with write_table(output, names, like, schema) as write:
         rows = zip(cells, *more.values(), strict=True)
-        write([[*(row.get(key, "") for key in columns), *rest] for row, *rest in rows])
+        write([[*(row.get(key) for key in columns), *rest] for row, *rest in rows])
 
 
 def _keys(columns: list[str]) -> list[tuple[str, int]]:

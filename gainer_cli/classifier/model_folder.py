@@ -11,22 +11,29 @@ model/, parts/  any other model: what it learnt, and what the earlier stages bui
 import hashlib
 import json
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from gainer_cli.artifacts.atomic import is_scratch, read_steadily, replacing
 from gainer_cli.artifacts.hashing import files_under
 from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT, DamagedError, SealedBundle, seal
+from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.errors import InputError
+from gainer_cli.progress import note
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import ANSWERING, TABLE
 
 KIND = "model"
 REMEDY = "Copy the model again, or run `gainer fit` again."
 FILE_BROWSERS_OWN = (".DS_Store", "Thumbs.db", "desktop.ini")
+OWN_FILE = re.compile(
+    rf"(manifest|about|{'|'.join(field.name for field in fields(Remembered))})\.(json|npy)"
+    r"|(answering|scorer|model|parts)/.+\.(json|npy|npz|onnx|safetensors)"
+)
 
 Files = dict[str, bytes]
 
@@ -55,20 +62,22 @@ def _read_files(folder: Path) -> Files:
 
 @contextmanager
 def writing(destination: Path, summary: dict[str, Any] | None = None) -> Iterator[Bundle]:
-    """Yield the folder to fill. With a `summary` it is then sealed; without, it brings its own."""
-    check_destination(destination)
-    with replacing(destination.resolve()) as folder:
+    """Yield the folder to fill. With a `summary` it is then sealed; without, it brings its own.
+
+    Call `check_destination` first. A file that is put into the folder after that stays there.
+    """
+    with replacing(destination.resolve(), _added_files) as folder:
         yield Bundle(folder)
         if summary is not None:
-            seal(folder, KIND, summary, format_of(Bundle(folder)))
-        # safetensors writes files that only their owner can read.
-        for file in files_under(folder).values():
-            shutil.copymode(folder / MANIFEST, file)
-
-
-def format_of(model: Bundle) -> int:
-    """The oldest version that can hold it, so that an older gainer opens whatever it can run."""
-    return 3 if model.has(TABLE) or model.child(ANSWERING).has("rivalry.json") else 2
+            seal(folder, KIND, summary, MODEL_FORMAT)
+        if spells_words(files_under(folder)):
+            note(
+                "This model's vocabulary is readable in its folder: every word of the training "
+                "texts, names included. Today's gainer-plus and preset=fast save only hashes."
+            )
+        # What safetensors writes, or is copied from a private artifact, only its owner can read.
+        for path in folder.rglob("*"):
+            shutil.copymode(folder if path.is_dir() else folder / MANIFEST, path)
 
 
 def check_destination(destination: Path, outputs: Path | None = None) -> None:
@@ -85,30 +94,42 @@ def check_destination(destination: Path, outputs: Path | None = None) -> None:
 
 
 def _check_contents(destination: Path) -> None:
-    if not destination.exists():
-        return
-    held = set(_users_files(destination))
-    if destination.is_dir() and not held:
-        return
-    manifest = manifest_at(destination)
-    if manifest is None:
+    added = _added_files(destination)
+    if destination.is_file() or (added and not _model_files(destination)):
         raise InputError(f"{destination} exists and is not a gainer model. Choose another with -o.")
-    for name in sorted(held - {MANIFEST, *manifest["files"]})[:1]:
+    if added:
         raise InputError(
-            f"{destination} holds {name}, which is not part of the model and would be lost. "
-            "Move it, or choose another folder with -o."
+            f"{destination} holds {added[0]}, which is not part of the model. Move it, or choose "
+            "another folder with -o."
         )
 
 
-def _users_files(folder: Path) -> Iterator[str]:
-    """Without what a writer at work or a file browser leaves there."""
+def _added_files(folder: Path) -> list[str]:
+    return sorted(set(_all_files(folder)) - _model_files(folder))
+
+
+def _model_files(folder: Path) -> set[str]:
+    """Return the files of the model in that folder. If its manifest is damaged, go by the names."""
+    if manifest := manifest_at(folder):
+        return {MANIFEST, *manifest["files"]}
+    own = set(filter(OWN_FILE.fullmatch, _all_files(folder)))
+    return own if "about.json" in own and any("/" in name for name in own) else set()
+
+
+def _all_files(folder: Path) -> Iterator[str]:
+    """Leave out what a writer at work or a file browser puts there. A link counts as a file."""
     for parent, folders, names in os.walk(folder):
         place = Path(parent).relative_to(folder)
         folders[:] = [name for name in folders if not is_scratch((place / name).as_posix())]
-        for name in names:
+        for name in (*names, *(name for name in folders if Path(parent, name).is_symlink())):
             path = (place / name).as_posix()
             if not (name in FILE_BROWSERS_OWN or name.startswith("._") or is_scratch(path)):
                 yield path
+
+
+def spells_words(files: Iterable[str]) -> bool:
+    """Whether a model of these files holds its vocabulary readably. The .bin file is fastText's."""
+    return any(name.endswith(("/words.json", ".bin")) for name in files)
 
 
 def manifest_at(folder: Path) -> dict[str, Any] | None:

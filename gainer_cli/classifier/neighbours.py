@@ -28,7 +28,7 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class TrainingRows:
-    """What a saved model remembers of them. With keep_texts=false, that is nothing."""
+    """What a saved model remembers of the rows that it was fitted on."""
 
     saved: SavedModel
 

@@ -29,6 +29,7 @@ class GainerNodeClassifier(Estimator):
     Parameters
     ----------
     model, preset, encoder, seed, overrides, outputs, class_weight : as for `GainerClassifier`
+    exact_labels : as for `GainerClassifier`
     directed : an edge informs its target only
 
     Attributes
@@ -48,6 +49,7 @@ class GainerNodeClassifier(Estimator):
         outputs: str | Path | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
         directed: bool = False,
+        exact_labels: bool = False,
     ) -> None:
         self.model = model
         self.preset = preset
@@ -57,6 +59,7 @@ class GainerNodeClassifier(Estimator):
         self.outputs = outputs
         self.class_weight = class_weight
         self.directed = directed
+        self.exact_labels = exact_labels
 
     def fit(self, graph: Any, y: Any = None, **about: Any) -> Self:
         """`graph` is pairs of ids, a SciPy sparse matrix, or a PyG or DGL graph.
@@ -148,7 +151,7 @@ class GainerNodeClassifier(Estimator):
                 "are learnt from too. To test on them, leave y out."
             )
         table = table.of_nodes(names, given.edges(names), self.directed, bool(features.texts))
-        table = replace(table, matrix=features.counts_or_numbers())
+        table = replace(table, matrix=features.counts_or_numbers(), exact_labels=self.exact_labels)
         return table.weighted(None, self.class_weight).grouped(groups)
 
     def _asked(self, nodes: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

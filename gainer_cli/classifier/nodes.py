@@ -1,11 +1,7 @@
 """Scores nodes with a saved graph model: its own by id, and new ones by their edges."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Protocol
 
 import numpy as np
@@ -100,38 +96,28 @@ class NodeScorer:
         first_place = {name: place for place, name in reversed(list(enumerate(ids)))}
         weight = self.trained.parts.graph(EdgeReading).weight_column
         arrivals = nodes.arrivals([first_place[name] for name in new], [*known, *new], weight)
-        with self._model_with(arrivals, len(new)) as model:
-            scores = model.score(items, explain)
-            if not explain:
-                return scores
-            parts = model.setup.parts
-            adjacency = parts.adjacency()
-            features = parts.node_features()[0]
-            labelled = self.labels.reshape(len(known), -1).min(axis=1) >= 0
-            nearest, similarities = most_alike(adjacency, features, items.rows, labelled)
-            reasons = self._labels_around(adjacency, items.rows)
-            return replace(scores, reasons=reasons, nearest=nearest, similarities=similarities)
+        model = self._model_with(arrivals, len(new))
+        scores = model.score(items, explain)
+        if not explain:
+            return scores
+        adjacency, features = model.setup.parts.adjacency(), model.setup.parts.node_features()[0]
+        labelled = self.labels.reshape(len(known), -1).min(axis=1) >= 0
+        nearest, similarities = most_alike(adjacency, features, items.rows, labelled)
+        reasons = self._labels_around(adjacency, items.rows)
+        return replace(scores, reasons=reasons, nearest=nearest, similarities=similarities)
 
     @cached_property
     def _model(self) -> Model:
         return self.trained.model()
 
-    @contextmanager
-    def _model_with(self, arrivals: Arrivals, count: int) -> Iterator[Model]:
+    def _model_with(self, arrivals: Arrivals, count: int) -> Model:
         if not count and arrivals.edges is None:
-            yield self._model
-            return
-        with TemporaryDirectory() as folder:
-            parts = with_new_nodes(
-                self.trained.config,
-                self.trained.parts,
-                Path(folder),
-                count,
-                arrivals.texts,
-                arrivals.numbers,
-                arrivals.edges or Edges(np.empty((0, 2), np.int64)),
-            )
-            yield replace(self.trained, parts=parts).model()
+            return self._model
+        edges, trained = arrivals.edges or Edges(np.empty((0, 2), np.int64)), self.trained
+        parts = with_new_nodes(
+            trained.config, trained.parts, count, arrivals.texts, arrivals.numbers, edges
+        )
+        return replace(trained, parts=parts).model()
 
     def _labels_around(self, adjacency: sparse.csr_array, rows: np.ndarray) -> list[str]:
         known = target_of(self.labels).indicator(self.labels, len(self.classes))

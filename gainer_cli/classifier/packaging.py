@@ -6,16 +6,25 @@ import keyword
 import re
 import sys
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from gainer_cli import __version__, runtime
 from gainer_cli.artifacts.hashing import hash_value
+from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.classifier.model_folder import Files
-from gainer_cli.classifier.saved_model import TEXTS, SavedModel
+from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.errors import InputError
-from gainer_cli.runtime.classifier import ANSWERING, SCORER
+from gainer_cli.runtime.bundle import HeldBundle
+from gainer_cli.runtime.classifier import (
+    ANSWERING,
+    SCORER,
+    read_scorer,
+    without_texts,
+    write_scorer,
+)
 
 # tokenizers 1.0 has no `pre_tokenize_str`, which splits the words of other scripts.
 REQUIREMENTS = ("numpy>=2.0", "scipy>=1.15", "tokenizers>=0.21,<1")
@@ -40,20 +49,33 @@ def export_wheel(folder: Path, name: str | None, output: Path) -> dict[str, Any]
         raise InputError(f"{output} is inside the model's folder. Choose another with -o.")
     saved = SavedModel.open(folder)
     _require_the_runtime_alone(saved)
-    model = {
-        f"{name}/model/{path}": content
-        for path, content in saved.bundle.contents().items()
-        if path.startswith((f"{ANSWERING}/", f"{SCORER}/")) and path != TEXTS
-    }
+    # Written anew, since the files of an older model spell its words.
+    bundle = HeldBundle({})
+    write_scorer(without_texts(read_scorer(saved.bundle)), bundle)
+    saved.answering.write(bundle.child(ANSWERING))
+    model = {f"{name}/model/{path}": content for path, content in bundle.files.items()}
     sources = sorted(Path(runtime.__file__).parent.glob("*.py"))
     files = {f"{name}/runtime/{source.name}": source.read_bytes() for source in sources}
     files |= {f"{name}/__init__.py": ENTRY.format(version=__version__).encode()} | model
-    # pip takes a wheel of the installed version for installed, so another model gets another.
-    version = f"{__version__}+m{hash_value({n: _digest(f) for n, f in files.items()})[:12]}"
+    version = _version(saved, folder, files)
     needs = [*REQUIREMENTS, *(FOR_AN_ENCODER if saved.about.precision else ())]
     path = output / f"{name.lower()}-{version}-{TAG}.whl"
     _write(path, files | _dist_info(name.lower(), version, needs, files))
     return {"path": str(path), "name": name, "requires": needs, "bytes": path.stat().st_size}
+
+
+def _version(saved: SavedModel, folder: Path, files: Files) -> str:
+    """A later fit sorts higher, and then a later gainer. The hash tells any two others apart.
+
+    A model before format version 4 did not record its time, so that of its manifest stands in.
+    """
+    if recorded := saved.manifest["summary"].get("fitted_at"):
+        fitted = datetime.fromisoformat(recorded)
+    else:
+        fitted = datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime, UTC)
+    content = hash_value({name: _digest(file) for name, file in files.items()})[:12]
+    moment = f"{fitted:%Y%m%d}.{int(f'{fitted:%H%M%S}')}.{fitted.microsecond // 1000}"
+    return f"{moment}.{__version__}+m{content}"
 
 
 def _require_the_runtime_alone(saved: SavedModel) -> None:

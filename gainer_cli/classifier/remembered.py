@@ -11,7 +11,7 @@ from gainer_cli.runtime.record import Record
 class Remembered(Record):
     """Each is None where it does not apply, and in a model of an earlier release.
 
-    labels          of every row, if the model holds its texts or its nodes
+    labels          of every row, if the model can name a row's neighbours
     files, origins  the names of several files, and [rows, 2] of each row's file and place in it
     descriptions    of the classes, if they were listed
     embedded        the rows were the user's own embeddings

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from gainer_cli.classifier.assessment import Assessment, assess
 from gainer_cli.classifier.fitting import composed
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.tables import Output
 from gainer_cli.datasets.tables.destination import destination
 from gainer_cli.reports.model_page import AnsweredRows, model_page
 from gainer_cli.runtime.answering import Answering, Request
@@ -20,7 +20,11 @@ BASELINE = "tfidf-svm"
 
 
 def report_on_fit(
-    path: Path, task: Task, assessment: Assessment, answering: Answering, say: Callable[[str], None]
+    path: Output,
+    task: Task,
+    assessment: Assessment,
+    answering: Answering,
+    say: Callable[[str], None],
 ) -> None:
     dataset, tested, data = task.dataset, assessment.tested, task.workspace.user_data
     assert data, "a model is fitted on the user's own table"
@@ -51,7 +55,7 @@ def baseline_for(saved: SavedModel, judged: AnsweredRows) -> dict[str, Any] | st
     kept = texts and saved.remembered.labels is not None
     rows = np.flatnonzero(Dataset(labels, saved.classes).labelled if kept else [])
     if len(rows) < 2 or not np.ptp(labels[rows], axis=0).any():
-        return "cannot be trained here, as the model holds no labelled texts"
+        return "cannot be trained here, as the model holds no labelled texts (see keep_texts)"
     svm = GainerClassifier(BASELINE).fit([texts[row] for row in rows], labels[rows])
     given = svm.predict(judged.texts)
     if given.ndim == 2:
@@ -59,7 +63,8 @@ def baseline_for(saved: SavedModel, judged: AnsweredRows) -> dict[str, Any] | st
     return judged.report(given)
 
 
-def write_page(path: Path, judged: AnsweredRows, baseline: dict[str, Any] | str) -> None:
+def write_page(output: Output, judged: AnsweredRows, baseline: dict[str, Any] | str) -> None:
+    assert output.file, "a page is written to a file"
     page = model_page(judged, baseline)
-    with destination(path) as stream:
+    with destination(output.file, output.stamp) as stream:
         stream.write(page.encode(errors="replace"))

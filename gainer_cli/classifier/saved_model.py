@@ -12,7 +12,7 @@ from gainer_cli import __version__
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.classifier.about import About
 from gainer_cli.classifier.embedding_scorer import EmbeddingScorer
-from gainer_cli.classifier.model_folder import Files, read_files, writing
+from gainer_cli.classifier.model_folder import Files, check_destination, read_files, writing
 from gainer_cli.classifier.remembered import Remembered
 from gainer_cli.errors import InputError, MissingCodeError
 from gainer_cli.runtime.answering import Answering
@@ -33,10 +33,10 @@ class SavedModel:
     `files` are the folder's, and `bundle` shows them in today's format.
     """
 
-    def __init__(self, files: Files, name: str = "The model") -> None:
+    def __init__(self, files: Files, name: str = "The model", origin: Path | None = None) -> None:
         self.files, self.name = files, name
         self.manifest: dict[str, Any] = json.loads(files[MANIFEST])
-        self.bundle = HeldBundle(files)
+        self.bundle = HeldBundle(files, origin=origin)
         if self.manifest["format_version"] == 1:
             from gainer_cli.classifier.format_1 import converted
 
@@ -50,9 +50,10 @@ class SavedModel:
 
     @classmethod
     def open(cls, folder: Path) -> "SavedModel":
-        return cls(read_files(folder), str(folder))
+        return cls(read_files(folder), str(folder), folder.absolute())
 
     def save(self, destination: Path) -> None:
+        check_destination(destination)
         with writing(destination) as folder:
             HeldBundle(self.files).copy_to(folder)
 
@@ -95,7 +96,7 @@ class SavedModel:
         return OnnxEncoder.read(self.bundle.child(f"{SCORER}/encoder"))
 
     def other_columns(self) -> list[Column]:
-        return [Column(**each) for each in self.bundle.get(f"{SCORER}/columns/columns") or []]
+        return list(map(Column.of_saved, self.bundle.get(f"{SCORER}/columns/columns") or []))
 
     @cached_property
     def predictor(self) -> Predictor[Any]:

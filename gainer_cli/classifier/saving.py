@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.models.base import Model
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import ANSWERING, RuntimeScorer, write_scorer
+from gainer_cli.runtime.classifier import ANSWERING, without_texts, write_scorer
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.task import Task
@@ -35,8 +35,8 @@ def save_run(
     parts, data = model_parts(task), task.workspace.user_data
     assert data, "a model is saved from the user's own table"
     exported = parts.get("exported")
-    if scorer := _standalone(model, task.config.keep_texts):
-        write_scorer(scorer, folder)
+    if scorer := model.standalone():
+        write_scorer(scorer if task.config.keep_texts else without_texts(scorer), folder)
         unexported = exported and isinstance(scorer, TextScorer) and not scorer.encoder
         parts = {"encoder": parts["encoder"]} if unexported else {}
     else:
@@ -67,7 +67,7 @@ def save_run(
     )
     about.write(folder)
     answering.write(folder.child(ANSWERING))
-    holds_rows = bool(ids or (isinstance(scorer, TextScorer) and task.config.keep_texts))
+    holds_rows = bool(ids or isinstance(scorer, TextScorer))
     several = holds_rows and data.more_files
     texts = None if ids else task.dataset.texts
     of_texts = task.config.model.graph == "text"
@@ -78,14 +78,13 @@ def save_run(
         np.asarray(task.dataset.origins, np.int32)[held] if several else None,
         task.dataset.descriptions if data.classes else None,
         True if data.matrix and not ids else None,
-        np.unique(fingerprints(texts[row] for row in task.rows.train)) if texts else None,
+        _fingerprints(task) if texts else None,
         held if holds_rows and len(held) < len(labels) else None,
     ).write(folder)
 
 
-def _standalone(model: Model, keep_texts: bool) -> RuntimeScorer | None:
-    scorer = model.standalone()
-    if not isinstance(scorer, TextScorer) or keep_texts:
-        return scorer
-    view = replace(scorer.view, neighbours=replace(scorer.view.neighbours, texts=None))
-    return replace(scorer, view=view)
+def _fingerprints(task: Task) -> np.ndarray:
+    """Return those of the rows whose labels the model learnt from."""
+    dataset, rows = task.dataset, task.rows.train
+    rows = rows if dataset.weights is None else rows[dataset.weights[rows] > 0]
+    return np.unique(fingerprints(dataset.texts or [], (dataset.cells or {}).values())[rows])

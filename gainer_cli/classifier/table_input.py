@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gainer_cli.classifier.arriving import chunks_as_they_arrive
+from gainer_cli.classifier.output_files import STANDARD_STREAM
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.user_data import InputSpec
 from gainer_cli.datasets.cells import Cells
@@ -31,7 +32,6 @@ from gainer_cli.runtime.columns import Column, DescribedTexts
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
 
-STANDARD_STREAM = Path("-")
 EXPLAINED_ROWS_AT_ONCE = 256
 
 Answered = tuple[Chunk, Any, Answers]  # the table's rows, the predictor's, and its answers
@@ -122,18 +122,21 @@ def answered(
     source: Source, predictor: Predictor[Any], request: Request, explain: bool = False
 ) -> Iterator[Answered]:
     rows = _nodes(source) if source.of_nodes else _texts(source, explain)
-    unrecognised = cut = 0
+    unrecognised = empty = cut = 0
     # A bar would draw over the answers while a pipe waits for its next line.
     with nullcontext() if source.piped else bar("Predicting") as advance:
         for chunk, each in rows:
             answers = predictor.answer(each, request, explain)
-            unrecognised += int((~answers.scores.recognised).sum())
+            empty += int(answers.empty.sum())
+            unrecognised += int((~answers.scores.recognised & ~answers.empty).sum())
             cut += source.encoder.count_cut(each) if source.encoder else 0
             yield chunk, each, answers
             if advance:
                 advance(len(chunk.rows))
+    if empty:
+        note(f"{empty:,} text(s) were empty, and got no class.")
     if unrecognised:
-        note(f"{unrecognised:,} text(s) were empty or had no known word, and got the class prior.")
+        note(f"{unrecognised:,} text(s) had no known word, and got the class prior.")
     if source.encoder:
         note_cut_texts(source.encoder, cut)
 

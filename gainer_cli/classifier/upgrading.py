@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gainer_cli.artifacts.manifest import MANIFEST
-from gainer_cli.classifier.model_folder import check_destination, format_of, writing
+from gainer_cli.artifacts.manifest import MANIFEST, MODEL_FORMAT
+from gainer_cli.classifier.model_folder import check_destination, writing
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.runtime.bundle import HeldBundle
-from gainer_cli.runtime.classifier import SCORER
+from gainer_cli.runtime.classifier import SCORER, read_scorer, write_scorer
 
 
 def upgrade(source: Path, destination: Path) -> dict[str, Any]:
@@ -17,12 +17,16 @@ def upgrade(source: Path, destination: Path) -> dict[str, Any]:
     new = HeldBundle({n: file for n, file in saved.bundle.contents().items() if n != MANIFEST})
     if new.has(SCORER) and new.has("parts/encoder"):
         new = _with_exported_encoder(new, saved)
+    if new.has(SCORER):  # read and written again, it holds hashes in place of its words
+        scorer = read_scorer(new)
+        new = HeldBundle({n: file for n, file in new.files.items() if not n.startswith(SCORER)})
+        write_scorer(scorer, new)
     with writing(destination, saved.manifest["summary"]) as folder:
         new.copy_to(folder)
     return {
         "path": str(destination),
         "from_format_version": saved.manifest["format_version"],
-        "format_version": format_of(new),
+        "format_version": MODEL_FORMAT,
         "needs_torch": new.has("model") or new.has("parts"),
     }
 

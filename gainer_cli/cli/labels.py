@@ -11,6 +11,7 @@ from gainer_cli.cli.options import (
     FilesAndOverrides,
     Folders,
     Json,
+    Writing,
     files_and_overrides,
     grouped,
 )
@@ -18,10 +19,6 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import note
 
 CONFLICTS_SHOWN = 10
-
-Output = Annotated[
-    Path | None, Option("-o", "--output", help="Write here, in the format of its suffix.")
-]
 
 
 @grouped
@@ -32,7 +29,7 @@ def suggest(
     at_random: Annotated[
         bool, Option("--random", help="Pick at random, for a fair test of a model.")
     ] = False,
-    output: Output = None,
+    writing: Writing,
     columns: Columns,
     folders: Folders,
 ) -> None:
@@ -41,7 +38,7 @@ def suggest(
 
     files, overrides = files_and_overrides(arguments)
     workspace = folders.workspace(columns.of_files(files))
-    suggesting.suggest(overrides, workspace, count, output, at_random)
+    suggesting.suggest(overrides, workspace, count, writing.of_command("suggest"), at_random)
 
 
 @grouped
@@ -51,7 +48,7 @@ def audit(
     count: Annotated[
         int | None, Option("-n", min=1, help="List this many, and not only those believed wrong.")
     ] = None,
-    output: Output = None,
+    writing: Writing,
     as_json: Json = False,
     columns: Columns,
     folders: Folders,
@@ -61,19 +58,24 @@ def audit(
 
     if columns.label is None:
         raise InputError("Name the column that holds the labels with --label.")
-    if as_json and output in (None, Path("-")):
+    if as_json and writing.output in (None, Path("-")):
         raise InputError("--json takes the place of the rows on stdout. Give them a file with -o.")
     files, overrides = files_and_overrides(arguments)
-    result = auditing.audit(overrides, folders.workspace(columns.of_files(files)), count, output)
+    workspace = folders.workspace(columns.of_files(files))
+    result = auditing.audit(overrides, workspace, count, writing.of_command("audit"))
     printing.emit(result, as_json, _show_audit)
 
 
 def _show_audit(result: printing.Result) -> None:
+    from gainer_cli.datasets.spellings import some_of
+
     say = printing.line if result["path"] else note
     written = f" Wrote {result['listed']:,} to {result['path']}." if result["path"] else ""
     say(f"{result['believed_wrong']:,} of {result['checked']:,} labels look wrong.{written}")
-    if result["unchecked"]:
-        say(f"{result['unchecked']:,} row(s) are not checked: their class has no other text.")
+    if small := result["small_classes"]:
+        say(f"{len(small):,} class(es) are too small to check: {some_of(small)}. Read their rows.")
+    if unchecked := result["unchecked"]:
+        say(f"{unchecked:,} row(s) are not checked: their class is too small or their text empty.")
     if conflicts := result["conflicts"]:
         say(f"\n{len(conflicts):,} text(s) occur with different labels:")
         several = len({copy["file"] for each in conflicts for copy in each["copies"]}) > 1

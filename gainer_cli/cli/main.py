@@ -5,7 +5,9 @@ import errno
 import gc
 import io
 import os
+import signal
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -21,11 +23,13 @@ from gainer_cli.cli import (
     settings,
     stages,
 )
+from gainer_cli.cli.options import Command
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
-from gainer_cli.progress import console, printable
+from gainer_cli.progress import abridged, console
 from gainer_cli.runtime.errors import RequestError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
+command = partial(app.command, cls=Command)
 
 STAGE_HELP = {
     "preprocess": "Read the data, split it, and tokenise or encode it.",
@@ -36,25 +40,25 @@ STAGE_HELP = {
 WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG)
 CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, --data-dir, -o)."
 
-app.command(rich_help_panel="Your own data")(own_data.fit)
-app.command(rich_help_panel="Your own data")(own_data.predict)
-app.command(rich_help_panel="Your own data")(labels.suggest)
-app.command(rich_help_panel="Your own data")(labels.audit)
-for command in (
+command(rich_help_panel="Your own data")(own_data.fit)
+command(rich_help_panel="Your own data")(own_data.predict)
+command(rich_help_panel="Your own data")(labels.suggest)
+command(rich_help_panel="Your own data")(labels.audit)
+for each in (
     saved_models.inspect,
     saved_models.serve,
     saved_models.export,
     saved_models.upgrade,
 ):
-    app.command(rich_help_panel="Saved models")(command)
+    command(rich_help_panel="Saved models")(each)
 for stage, summary in STAGE_HELP.items():
-    app.command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
-app.command("eval", rich_help_panel="Stages")(own_data.evaluate)
-app.command(rich_help_panel="Experiments")(stages.sweep)
-app.command(rich_help_panel="Experiments")(reproduce.reproduce)
-app.command(rich_help_panel="Experiments")(settings.config)
-app.command("list", rich_help_panel="Experiments")(listing.list_command)
-app.command(rich_help_panel="Experiments")(clean.clean)
+    command(stage, help=summary, rich_help_panel="Stages")(stages.stage_command(stage))
+command("eval", rich_help_panel="Stages")(own_data.evaluate)
+command(rich_help_panel="Experiments")(stages.sweep)
+command(rich_help_panel="Experiments")(reproduce.reproduce)
+command(rich_help_panel="Experiments")(settings.config)
+command("list", rich_help_panel="Experiments")(listing.list_command)
+command(rich_help_panel="Experiments")(clean.clean)
 
 
 def _print_version(wanted: bool) -> None:
@@ -76,6 +80,8 @@ def _root(
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     atexit.register(gc.freeze)  # searching torch's objects for garbage delays the exit by a second
+    # Unwinding removes the temporary folders, which the signal's own handling would leave.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it is cp1252
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -95,5 +101,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    console.print(f"Error: {printable(message)}", style="red")
+    console.print(f"Error: {abridged(message)}", style="red")
     sys.exit(status)

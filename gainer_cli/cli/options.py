@@ -3,17 +3,22 @@
 import functools
 import inspect
 import os
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from gainer_cli.config.user_data import InputSpec, TableFormat, UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
+
+if TYPE_CHECKING:
+    from gainer_cli.datasets.tables import Output
 
 Overrides = Annotated[
     list[str] | None,
@@ -24,6 +29,19 @@ FilesAndOverrides = Annotated[
     Argument(metavar="FILE... [KEY=VALUE]...", help="Your tables, then settings such as seed=1."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+OutputFile = Annotated[
+    Path | None, Option("-o", "--output", help="Write here, in the format of its suffix.")
+]
+Overwrite = Annotated[
+    bool, Option("--force", help="Replace the output file even if it may hold typed labels.")
+]
+RawCells = Annotated[
+    bool,
+    Option(
+        "--raw-cells/--safe-cells",
+        help="Write CSV cells as they are, even those that a spreadsheet would run as formulas.",
+    ),
+]
 Jobs = Annotated[int, Option(min=1, help="Runs at a time. They share the cores.")]
 
 
@@ -107,9 +125,12 @@ class Columns(InputColumns):
     classes: Annotated[
         Path | None, _column("A file of the classes, one a line, as name or name: description.")
     ] = None
-    merge_labels: Annotated[
+    exact_labels: Annotated[
         bool,
-        _column("Join labels that differ only in case, spacing or number form.", "--merge-labels"),
+        _column(
+            "Keep apart labels that differ only in case, spacing or Unicode form, or as 0 and 0.0.",
+            "--exact-labels/--merge-labels",
+        ),
     ] = False
     balance: Annotated[bool, _column("Weigh the classes equally.", "--balance")] = False
     weight: Annotated[str | None, _column("A column of numbers that weigh the rows.")] = None
@@ -128,7 +149,7 @@ class Columns(InputColumns):
         return self.of_files([file])
 
     def of_files(self, files: list[Path]) -> UserData:
-        own: tuple[str, ...] = ("tags", "group", "classes", "merge_labels", "balance", "weight")
+        own: tuple[str, ...] = ("tags", "group", "classes", "exact_labels", "balance", "weight")
         own += ("edge_weight", "directed")
         values = vars(self.input_spec()) | {name: getattr(self, name) for name in own}
         if not (self.text or self.edges or self.sep) and ".txt" in files[0].name.lower():
@@ -140,6 +161,30 @@ class Columns(InputColumns):
         return UserData(
             files[0], label or None, more_files=tuple(files[1:]), more_labels=tuple(more), **values
         )
+
+
+@dataclass(frozen=True)
+class Writing:
+    output: OutputFile = None
+    force: Overwrite = False
+    raw_cells: RawCells = False
+
+    def of_command(self, command: str) -> "Output":
+        from gainer_cli.datasets.tables import Output
+        from gainer_cli.datasets.tables.stamps import Stamp
+
+        return Output(self.output, self.raw_cells, Stamp(f"`gainer {command}`", self.force))
+
+
+class Command(TyperCommand):
+    """Refuses a repeated option that takes one value, of which Typer would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args([*args])[2]
+        for option, count in Counter(given).items():
+            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise InputError(f"{option.opts[-1]} is given {count} times. Give it once.")
+        return super().parse_args(ctx, args)
 
 
 def files_and_overrides(arguments: list[str]) -> tuple[list[Path], list[str]]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -17,6 +17,7 @@ from gainer_cli.cli.options import (
     InputColumns,
     Json,
     Overrides,
+    Writing,
     as_typed,
     files_and_overrides,
     grouped,
@@ -25,6 +26,9 @@ from gainer_cli.cli.saved_models import ModelDir
 from gainer_cli.cli.stages import Force, run_and_print
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_PREDICT_JOBS
+
+if TYPE_CHECKING:
+    from gainer_cli.datasets.tables import Output
 
 Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
 
@@ -38,6 +42,9 @@ def fit(
         float | None, Option(metavar="MINUTES", help="The budget of preset=best; 30 by default.")
     ] = None,
     report: Report = None,
+    force: Annotated[
+        bool, Option("--force", help="Let --report replace a file that is no earlier report.")
+    ] = False,
     as_json: Json = False,
     columns: Columns,
     folders: Folders,
@@ -58,7 +65,9 @@ def fit(
         if not 0 < time < math.inf:
             raise InputError(f"--time {time:g} is no budget. Give minutes above 0.")
         overrides = [*overrides, f"tuning.minutes={time}"]
-    result = fitting.fit(overrides, workspace, output, fitting.FitOptions(report=report))
+    result = fitting.fit(
+        overrides, workspace, output, fitting.FitOptions(report=_page(report, force))
+    )
     reading = InputColumns(
         **{each.name: getattr(columns, each.name) for each in fields(InputColumns)}
     )
@@ -89,12 +98,7 @@ def predict(
     explain: Annotated[
         bool, Option("--explain", help="Add each prediction's reason, radius and neighbours.")
     ] = False,
-    output: Annotated[
-        Path | None, Option("-o", "--output", help="Write here, in the format of its suffix.")
-    ] = None,
-    safe_cells: Annotated[
-        bool, Option("--safe-cells", help="Escape CSV cells that a spreadsheet would run.")
-    ] = False,
+    writing: Writing,
     jobs: Annotated[
         int, Option(min=1, max=MAX_PREDICT_JOBS, help="Processes to share the texts among.")
     ] = 1,
@@ -105,8 +109,8 @@ def predict(
     from gainer_cli.runtime.answering import Request
 
     request = Request(top_k, threshold, reject, precision)
-    out = predicting.Output(output, explain, safe_cells)
-    predicting.predict(model_dir, file, columns.input_spec(), request, out, jobs)
+    output = writing.of_command("predict")
+    predicting.predict(model_dir, file, columns.input_spec(), request, output, explain, jobs)
 
 
 @grouped
@@ -117,14 +121,18 @@ def evaluate(
     file: File = None,
     model_dir: Annotated[Path | None, Option(help="Score this saved model on --file.")] = None,
     report: Report = None,
+    seen: Annotated[
+        bool, Option("--seen", help="Also score the rows that the saved model was trained on.")
+    ] = False,
     *,
     columns: Columns,
     folders: Folders,
 ) -> None:
     """Score a trained model on the test rows, or a saved model on new labelled rows."""
     if model_dir is None:
-        if report:
-            raise InputError("--report is for a saved model. Name one with --model-dir.")
+        if report or seen:
+            option = "--report" if report else "--seen"
+            raise InputError(f"{option} is for a saved model. Name one with --model-dir.")
         return run_and_print("eval", overrides, file, force, as_json, columns, folders)
     if file is None or overrides:
         raise InputError("--model-dir takes the labelled rows from --file, and no KEY=VALUE.")
@@ -135,6 +143,13 @@ def evaluate(
         )
     from gainer_cli.classifier.scoring import Labels, score
 
-    labels = Labels(tuple(columns.label or ()), columns.merge_labels, columns.tags)
-    result = score(model_dir, file, columns.input_spec(), labels, report)
+    labels = Labels(tuple(columns.label or ()), columns.exact_labels, columns.tags, seen)
+    result = score(model_dir, file, columns.input_spec(), labels, _page(report, force))
     return printing.emit(result, as_json, lambda _: printing.show_report("test", result["test"]))
+
+
+def _page(report: Path | None, force: bool) -> "Output":
+    from gainer_cli.datasets.tables import Output
+    from gainer_cli.datasets.tables.stamps import Stamp
+
+    return Output(report, stamp=Stamp("--report", force))

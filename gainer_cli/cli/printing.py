@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gainer_cli.progress import printable
+from gainer_cli.progress import LONGEST_QUOTE, abridged, printable
 
 Result = dict[str, Any]
 
@@ -32,7 +32,7 @@ def emit(result: Result, as_json: bool, show: Callable[[Result], None]) -> None:
 
 
 def line(text: str = "") -> None:
-    console.print(printable(text), soft_wrap=True)
+    console.print(abridged(text), soft_wrap=True)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
@@ -42,7 +42,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 
         grid.add_column(
             Text(printable(name)), justify="left" if place < left else "right", overflow="fold"
         )
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    cells = [[abridged(str(cell), LONGEST_QUOTE) for cell in row] for row in rows]
     for row in cells:
         grid.add_row(*map(Text, row))
     # In a narrow terminal, headings wrap before a row's name does.

@@ -93,6 +93,7 @@ def _facts(result: printing.Result) -> dict[str, str]:
         "Encoder": f"{encoder['name']} ({form})" if encoder else "none",
         "Scores": assessed or "not assessed",
         "Texts": "holds its training texts" if result["holds_texts"] else "holds no training text",
+        "Words": "readable" if result["holds_words"] or result["holds_texts"] else "none readable",
         "Runs on": "torch" if result["needs_torch"] else "the runtime alone, without torch",
         "Size": f"{decimal(result['bytes'])} ({', '.join(sizes)})",
         "Versions": f"format {result['format_version']}, gainer {versions['gainer']}, "

@@ -95,6 +95,7 @@ class SplitConfig(Section):
     inner_validation: Rate = 0.0
     picks: Literal["by-class", "random", "suggested"] = "by-class"
     round_shots: Count = 1
+    test_picked: bool = False
 
 
 @dataclass(frozen=True)
@@ -243,6 +244,6 @@ class RunConfig(Section):
     device: Annotated[str, Field(pattern=r"^(cpu|cuda(:\d+)?)$")]
     engine: Engine
     refit: bool = False
-    keep_texts: bool = True
+    keep_texts: bool = False
     tuning: TuningConfig = field(default_factory=TuningConfig)
     preset: str = "default"

@@ -6,11 +6,14 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class TableFormat:
+    """With `blank_rows`, a blank line in a table of one column is a row with an empty cell."""
+
     sep: str | None = None
     quote: str = '"'
     encoding: str = "utf-8"
     header: bool = True
     sheet: str | None = None
+    blank_rows: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class UserData:
     format: TableFormat = TableFormat()
     more_files: tuple[Path, ...] = ()
     classes: Path | None = None
-    merge_labels: bool = False
+    exact_labels: bool = False
     weight: str | None = None
     balance: bool = False
     picking: bool = False
@@ -45,6 +48,10 @@ class UserData:
     @property
     def files(self) -> tuple[Path, ...]:
         return self.file, *self.more_files
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.files, *filter(None, [self.classes, self.edges])]
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -1,32 +1,26 @@
-"""What the classes are called: the user's list of them, spellings that clash, and what they say."""
+"""What the classes are called: the user's list of them, and what they say."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
-from fractions import Fraction
+from difflib import get_close_matches
 from pathlib import Path
 
 from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.spellings import spelling
 from gainer_cli.datasets.tables import open_bytes, open_table
 from gainer_cli.datasets.tables.cells import decoded_lines
 from gainer_cli.datasets.tables.table import folded
 from gainer_cli.errors import InputError
-from gainer_cli.progress import warn
 
-NAMES_LISTED = 5
 NOT_TEXT = (".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm")
 EMPTY_WORDS = {"cat", "category", "class", "cluster", "code", "group", "id", "intent", "label"}
 EMPTY_WORDS |= {"tag", "topic", "type"}
 
-_NUMBER = re.compile(r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,2})?", re.ASCII)
+# difflib's ratio for one wrong, missing or swapped letter in a word of five.
+NEAR_MISS = 0.8
 _BETWEEN_WORDS = re.compile(r"[\s_./:-]+|(?<=[a-z])(?=[A-Z][a-z])")
-
-
-def some_of(names: Sequence[str]) -> str:
-    listed = ", ".join(f"'{name}'" for name in names[:NAMES_LISTED])
-    return f"{listed}, …" if names[NAMES_LISTED:] else listed
 
 
 def meaning(name: str, description: str = "") -> str:
@@ -41,32 +35,6 @@ def meaning(name: str, description: str = "") -> str:
 
 def meanings(dataset: Dataset) -> list[str]:
     return list(map(meaning, dataset.classes, dataset.descriptions or [""] * len(dataset.classes)))
-
-
-def spelling(label: str) -> str:
-    """The same for labels that differ only in case, spacing or the form of a number."""
-    squeezed = "".join(folded(label).split())
-    return str(Fraction(squeezed)) if _NUMBER.fullmatch(squeezed) else squeezed
-
-
-def warn_of_similar_labels(classes: Iterable[str]) -> None:
-    alike = defaultdict(list)
-    for name in classes:
-        alike[spelling(name)].append(name)
-    for names in alike.values():
-        if len(names) > 1:
-            listed = " and ".join(f"'{name}'" for name in names)
-            warn(
-                f"Labels {listed} differ only in case, spacing or the form of a number. They stay "
-                "separate classes; --merge-labels joins them."
-            )
-
-
-def commonest_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """For each label, the commonest of those that are spelt like it, or the shortest of those."""
-    counts, chosen = Counter(labels), dict[str, str]()
-    ranked = sorted(counts, key=lambda label: (-counts[label], len(label), label))
-    return {label: chosen.setdefault(spelling(label), label) for label in ranked}
 
 
 def split_description(line: str) -> tuple[str, str]:
@@ -91,6 +59,16 @@ def read_classes(path: Path, labels: Iterable[str], encoding: str) -> dict[str, 
     if not classes:
         raise InputError(f"{path} names no class. Write one a line, as `name: description`.")
     return classes
+
+
+def near_misses(labels: Iterable[str], classes: Iterable[str]) -> dict[str, str]:
+    """Return the class that each unlisted label is nearly spelt like, numbers apart."""
+    listed, found = {spelling(name): name for name in classes}, {}
+    for label in sorted(set(labels).difference(classes)):
+        for near in get_close_matches(spelt := spelling(label), listed, 1, NEAR_MISS):
+            if re.findall(r"\d+", near) == re.findall(r"\d+", spelt):
+                found[label] = listed[near]
+    return found
 
 
 def _listed(path: Path, labels: Iterable[str], encoding: str) -> list[tuple[int, str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +18,14 @@ BYTES_PER_TAG = 16  # for each row, in the logits and slopes of training
 UNUSED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
 
 
+class Pick(StrEnum):
+    """How `suggest` chose a row. Only the random ones resemble the texts to come."""
+
+    random = "random"
+    typical = "typical"
+    unsure = "unsure"
+
+
 @dataclass(frozen=True)
 class Dataset(Record):
     """One row for each text, document or node. A field that a data set lacks is None.
@@ -27,6 +36,7 @@ class Dataset(Record):
     shots         the smallest published few-shot training set that holds the row, or 0
     descriptions  what each class means, beyond its name
     weights       how much each row counts in training
+    picked        rows that a model chose for labelling, which would misjudge it as test rows
     origins       [rows, 2] of the user's file and the row's place in it
     groups        rows with the same number never fall on both sides of a split
     edges         [edges, 2] of rows, from source to target; read as undirected unless `directed`
@@ -50,6 +60,7 @@ class Dataset(Record):
     cells: dict[str, list[str]] | None = None
     edge_weights: np.ndarray | None = None
     directed: bool | None = None
+    picked: np.ndarray | None = None
 
     @property
     def labelled(self) -> np.ndarray:

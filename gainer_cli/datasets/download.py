@@ -9,7 +9,7 @@ from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.config.schema import SourceFile
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError, MissingDataError
-from gainer_cli.progress import note
+from gainer_cli.progress import console
 from gainer_cli.retrying import retried
 
 GITHUB = "raw.githubusercontent.com"
@@ -59,7 +59,7 @@ def _download(url: str, sha256: str | None, workspace: Workspace) -> Path:
         raise InputError(f"Cannot download {url}. Use an http, https or ftp address, or a folder.")
     target = workspace.data_dir / "downloads" / relative
     if not target.exists():
-        note(f"Downloading {url}")
+        console.print(f"Downloading {url}", style="dim")  # not a note, which would be replayed
     try:
         download = partial(pooch.retrieve, url, sha256, fname=target.name, path=target.parent)
         return Path(retried(download, _may_pass))

@@ -12,5 +12,5 @@ def stand_in_texts(embeddings: np.ndarray) -> list[str]:
     return [WORD if filled else "" for filled in np.count_nonzero(embeddings, axis=1).tolist()]
 
 
-def copy_groups(embeddings: np.ndarray) -> np.ndarray:
+def equal_rows(embeddings: np.ndarray) -> np.ndarray:
     return numbered(row.tobytes() for row in embeddings)

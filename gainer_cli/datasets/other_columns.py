@@ -11,6 +11,7 @@ from gainer_cli.datasets.cells import Cells
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.columns import Column, category_in, number_in
+from gainer_cli.runtime.hashes import hashes_of
 from gainer_cli.runtime.record import Record
 
 MOSTLY = 0.8
@@ -47,7 +48,8 @@ def described(name: str, cells: Sequence[str], rows: np.ndarray | slice = slice(
     commonest = Counter(map(category_in, np.array(cells, object)[rows])).most_common(
         MOST_CATEGORIES
     )
-    return Column(name, categories=[category for category, count in commonest if count > 1])
+    repeated = (category for category, count in commonest if count > 1)
+    return Column(name, categories=hashes_of(repeated).tolist())
 
 
 def require_readable(cells: Cells, columns: Sequence[Column], names: Sequence[str]) -> None:

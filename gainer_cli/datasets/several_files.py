@@ -11,7 +11,9 @@ import numpy as np
 from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.copies import plain
+from gainer_cli.datasets.spellings import without_error_values
 from gainer_cli.datasets.tables import Table, holds_lines, open_bytes, open_lines, open_table
+from gainer_cli.datasets.tables.table import PICKED, places_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
 
@@ -36,8 +38,11 @@ def read_merged(data: UserData, names: Sequence[str], label_names: Sequence[str]
         absent = its_missing if unlabelled else []
         wanted = [name for name in (*names, *label_names) if name not in absent]
         with open_own(file, wanted, data, only_wanted=True) as table:
-            part = Cells.of(table, wanted)
+            marked = len(places_of(table.columns, [PICKED])) == 1
+            part = Cells.of(table, [*wanted, *[PICKED] * marked])
+        absent = [*absent, *[PICKED] * (PICKED not in part.columns)]
         part.columns.update({name: [""] * len(part.lines) for name in absent})
+        part = without_error_values(part, [*label_names, *filter(None, [data.group])])
         if unlabelled:
             (warn if all(lacking) else note)(
                 f"{file} has no column '{label_names[0]}', so its rows are unlabelled."

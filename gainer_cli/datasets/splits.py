@@ -39,7 +39,8 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
             place = _places(part == TRAIN, labels, groups, rng)
             part[place < config.validation] = VALIDATION
     elif config.name == "random":
-        place = _places(part == TRAIN, labels if config.stratified else None, groups, rng)
+        eligible, strata = _eligible(part, dataset, groups, config)
+        place = _places(eligible, strata if config.stratified else None, groups, rng)
         part[place < config.test + config.validation] = VALIDATION
         part[place < config.test] = TEST
     elif config.name == "kfold":
@@ -76,6 +77,25 @@ def groups_of(dataset: Dataset) -> np.ndarray:
     other_columns = (dataset.cells or {}).values()
     same_text = numbered(zip(map(plain, dataset.texts), *other_columns, strict=True))
     return same_text if dataset.groups is None else joined_groups(same_text, dataset.groups)
+
+
+def representative(dataset: Dataset, groups: np.ndarray) -> np.ndarray:
+    """Mark the labelled rows that neither `suggest` picked nor share a group with such a row."""
+    picked = [] if dataset.picked is None else groups[dataset.picked]
+    return np.asarray(dataset.labelled & ~np.isin(groups, picked))
+
+
+def _eligible(
+    part: np.ndarray, dataset: Dataset, groups: np.ndarray, config: SplitConfig
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return the rows that may be held back, and the classes to spread evenly among them.
+
+    Picked rows always train. The few random rows beside them are not stratified, since that
+    would leave out the classes that only one of them has.
+    """
+    if dataset.picked is None or config.test_picked:
+        return part == TRAIN, dataset.strata
+    return (part == TRAIN) & representative(dataset, groups), None
 
 
 def _places(
@@ -181,13 +201,15 @@ def _draw_fold(
         raise InputError(f"split.fold counts from 0 to {config.folds - 1}.")
     if config.published_test:
         part[(part == TRAIN) & (_published(dataset, 0) == TEST)] = TEST
-    fold = (_places(part == TRAIN, dataset.strata, groups, rng) * config.folds).astype(int)
+    fold = (_places(*_eligible(part, dataset, groups, config), groups, rng) * config.folds).astype(
+        int
+    )
     if config.published_test:
         part[fold == config.fold] = VALIDATION
     else:
         part[fold == config.fold] = TEST
         if config.inner_validation:
-            inner = _places(part == TRAIN, dataset.strata, groups, rng) < config.inner_validation
-            part[inner] = VALIDATION
+            inner = _places(*_eligible(part, dataset, groups, config), groups, rng)
+            part[inner < config.inner_validation] = VALIDATION
         else:
             part[fold == (config.fold + 1) % config.folds] = VALIDATION

@@ -10,9 +10,10 @@ from contextlib import suppress
 from typing import Any
 
 from gainer_cli.datasets.cells import Cells
-from gainer_cli.datasets.tables.cells import as_text
+from gainer_cli.datasets.spellings import ERROR_VALUES
 from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
+from gainer_cli.runtime.cells import as_text
 
 Tags = list[str] | None
 
@@ -44,6 +45,12 @@ def split_tags(cell: str, separator: str) -> Tags:
     if (items := listed(cell)) is not None:
         return items
     return [] if cell.strip() == NO_TAG else _distinct(cell.split(separator))
+
+
+def without_error_tags(tags: Tags) -> Tags:
+    """A row whose only tags are a spreadsheet's error values is not labelled."""
+    kept = tags and [tag for tag in tags if tag.upper() not in ERROR_VALUES]
+    return kept if kept or not tags else None
 
 
 def as_cells(columns: dict[str, list[Any]], separator: str) -> dict[str, list[Any]]:

@@ -5,9 +5,8 @@ from scipy import sparse
 
 from gainer_cli.progress import bar, track
 from gainer_cli.runtime.products import unit_rows
-from gainer_cli.runtime.search import Found, Index, on_grid
+from gainer_cli.runtime.search import MAX_EXACT_ROWS, Found, Index, on_grid
 
-MAX_EXACT_ROWS = 50_000
 ROWS_PER_CENTROID = 40
 CLUSTERING_STEPS = 8
 QUERIES_AT_ONCE = 65_536

@@ -1,6 +1,6 @@
 """From scores to answers. Every caller's answers are made here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -50,9 +50,13 @@ class Request:
 
 @dataclass(frozen=True)
 class Answers:
-    """`ranked` and `confidence` are [rows, top_k]. A class that is not given is WITHHELD."""
+    """`ranked` and `confidence` are [rows, top_k]. A class that is not given is WITHHELD.
+
+    A row that is `empty` gets no class, and no confidence in the columns.
+    """
 
     scores: Scores
+    empty: np.ndarray
     chances: np.ndarray
     ranked: np.ndarray
     confidence: np.ndarray
@@ -74,11 +78,12 @@ class Answers:
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
         """`predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
         named = np.array([*labels, withheld], dtype=object)[self.ranked]
-        columns = {}
+        confidence, columns = self.confidence.astype(object), {}
+        confidence[self.empty] = None
         for rank in range(self.ranked.shape[1]):
             suffix = f"_{rank + 1}" if rank else ""
             columns[f"predicted{suffix}"] = named[:, rank].tolist()
-            columns[f"confidence{suffix}"] = self.confidence[:, rank].tolist()
+            columns[f"confidence{suffix}"] = confidence[:, rank].tolist()
         if self.familiarity is not None:
             columns["familiarity"] = self.familiarity.tolist()
         return columns
@@ -136,7 +141,14 @@ class Answering(Record):
             return TagAnswering.read(bundle)
         return super().read(bundle)
 
-    def __call__(self, scores: Scores, request: Request) -> Answers:
+    def __call__(
+        self, scores: Scores, request: Request, empty: np.ndarray | None = None
+    ) -> Answers:
+        """`empty` marks the rows that hold nothing to classify."""
+        empty = np.zeros(len(scores.logits), bool) if empty is None else empty
+        return self._answers(replace(scores, recognised=scores.recognised & ~empty), request, empty)
+
+    def _answers(self, scores: Scores, request: Request, empty: np.ndarray) -> Answers:
         chances = probabilities(self.calibrated(scores.logits))
         chances[~scores.recognised] = self.prior
         if request.top_k == 1:
@@ -145,8 +157,9 @@ class Answering(Record):
             ranked = np.argsort(-chances, kind="stable")[:, : request.top_k]
         confidence = np.take_along_axis(chances, ranked, axis=1).round(DECIMALS)
         given, familiarity = self._allowed(scores, confidence[:, :1], request)
-        given = given & (confidence >= request.threshold)
-        return Answers(scores, chances, np.where(given, ranked, WITHHELD), confidence, familiarity)
+        given = given & (confidence >= request.threshold) & ~empty[:, None]
+        ranked = np.where(given, ranked, WITHHELD)
+        return Answers(scores, empty, chances, ranked, confidence, familiarity)
 
     def calibrated(self, logits: np.ndarray) -> np.ndarray:
         return logits.astype(np.float64) / self.temperature + np.array(self.offsets or 0.0)
@@ -182,7 +195,8 @@ class Answering(Record):
         if self.familiarity is None:
             raise RequestError(
                 "Familiarity is measured against held-back rows, and this model has none: it had "
-                "too few rows, split=all, or an earlier release fitted it. Fit it again."
+                "too few labels, split=all, or an earlier release fitted it. Fit it again on at "
+                "least 20 labelled rows, not counting those that `suggest` picked."
             )
         self.familiarity.check(share)
         return self.familiarity
@@ -210,7 +224,7 @@ class TagAnswering(Answering):
         """log (1 + the tags that a row expects) / (1 + the tags of an average row)"""
         return np.log1p(_sigmoid(logits).sum(axis=1, keepdims=True)) - np.log1p(sum(self.prior))
 
-    def __call__(self, scores: Scores, request: Request) -> Answers:
+    def _answers(self, scores: Scores, request: Request, empty: np.ndarray) -> Answers:
         if request.top_k > 1:
             raise RequestError(
                 "This model gives every tag that applies, so top_k does not. Drop it."
@@ -224,4 +238,4 @@ class TagAnswering(Answering):
         given &= sorted_chances >= np.array(self.thresholds)[ranked]
         given &= (confidence >= request.threshold) & scores.recognised[:, None]
         ranked = np.where(given, ranked, WITHHELD)
-        return TagAnswers(scores, chances, ranked, confidence, familiarity, self.thresholds)
+        return TagAnswers(scores, empty, chances, ranked, confidence, familiarity, self.thresholds)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -12,6 +12,8 @@ from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 from scipy import sparse
+
+from .errors import RequestError
 
 T = TypeVar("T")
 
@@ -99,10 +101,15 @@ class Bundle:
 
 
 class HeldBundle(Bundle):
-    """A bundle in memory. `files` are by their paths from the root, and its children share them."""
+    """A bundle in memory. `files` are by their paths from the root, and its children share them.
 
-    def __init__(self, files: dict[str, bytes], prefix: str = "") -> None:
-        self.files, self._prefix = files, prefix
+    `origin` is the folder that they were read from, if any.
+    """
+
+    def __init__(
+        self, files: dict[str, bytes], prefix: str = "", origin: Path | None = None
+    ) -> None:
+        self.files, self._prefix, self.origin = files, prefix, origin
 
     def contents(self) -> dict[str, bytes]:
         """The files under this bundle, by their paths from it."""
@@ -127,13 +134,24 @@ class HeldBundle(Bundle):
         return self._prefix + name in self.files or bool(self.child(name).contents())
 
     def child(self, name: str) -> "HeldBundle":
-        return HeldBundle(self.files, f"{self._prefix}{name}/")
+        return HeldBundle(self.files, f"{self._prefix}{name}/", self.origin)
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
+        """Yield the folder of origin while it holds these files, and else a temporary copy."""
+        if self.origin and self._lies_in(place := self.origin / self._prefix):
+            yield place
+            if not self._lies_in(place):
+                raise RequestError(f"{self.origin} was replaced while it was opened. Try again.")
+            return
         with TemporaryDirectory(prefix="gainer-", ignore_cleanup_errors=True) as folder:
             self.copy_to(Bundle(Path(folder)))
             yield Path(folder)
+
+    def _lies_in(self, folder: Path) -> bool:
+        with suppress(OSError):
+            return all((folder / n).read_bytes() == file for n, file in self.contents().items())
+        return False
 
     def _open(self, name: str) -> BinaryIO:
         return BytesIO(self.get_bytes(name))

@@ -1,13 +1,15 @@
 """A predictor of texts as Python users meet it, in gainer and in an exported wheel."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .answering import Answering, Answers, Request, TagAnswering
+from .answering import WITHHELD, Answering, Answers, Request, TagAnswering
 from .bundle import Bundle
+from .cells import as_text
 from .columns import Column, DescribedTexts
 from .errors import RequestError
 from .predictor import Predictor
@@ -30,6 +32,13 @@ def read_scorer(model: Bundle) -> RuntimeScorer:
 
 def write_scorer(scorer: RuntimeScorer, model: Bundle) -> None:
     scorer.write(model.child(TABLE if isinstance(scorer, TableScorer) else SCORER))
+
+
+def without_texts(scorer: RuntimeScorer) -> RuntimeScorer:
+    if isinstance(scorer, TableScorer):
+        return scorer
+    view = replace(scorer.view, neighbours=replace(scorer.view.neighbours, texts=None))
+    return replace(scorer, view=view)
 
 
 class Classifier:
@@ -58,7 +67,7 @@ class Classifier:
     def predict(
         self, texts: Iterable[str], features: Features = None, **request: Any
     ) -> np.ndarray:
-        """Each text's label. With `threshold`, `reject` or `precision`, some are None.
+        """Each text's label. It is None for an empty text, and where an option withholds it.
 
         Tags come as they were learnt: a list for each text, or a matrix of 0 and 1.
         """
@@ -71,39 +80,49 @@ class Classifier:
             labels = [row["predicted"] for row in self.answer(texts, features, **request)]
             return np.fromiter(labels, object, len(labels))
         parts = [answers.given for answers in self._answers(texts, features, Request())]
-        return np.array(self._labels)[np.concatenate([np.empty(0, int), *parts])]
+        given = np.concatenate([np.empty(0, int), *parts])
+        has_gaps = (given == WITHHELD).any()
+        return (np.array([*self._labels, None], object) if has_gaps else np.array(self._labels))[
+            given
+        ]
 
     def answer(
         self, texts: Iterable[str], features: Features = None, **request: Any
     ) -> list[dict[str, Any]]:
         """For each text, what `gainer predict` adds to its row. Takes the fields of `Request`."""
-        rows = []
-        for answers in self._answers(texts, features, Request(**request)):
-            columns = answers.columns(self._labels)
-            cells = zip(*columns.values(), strict=True)
-            rows += [dict(zip(columns, row, strict=True)) for row in cells]
-        return rows
+        parts = self._answers(texts, features, Request(**request))
+        return [row for answers in parts for row in self.as_dictionaries(answers)]
+
+    def as_dictionaries(self, answers: Answers) -> list[dict[str, Any]]:
+        columns = answers.columns(self._labels)
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def checked_rows(self, texts: Iterable[str], features: Features = None) -> Sequence[str]:
+        """Return the rows as the predictor reads them, or refuse them before any is scored."""
+        if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
+            raise RequestError("Pass a list of texts, or one column of a table.")
+        rows = [_text(value) for value in texts]
+        return rows if features is None else DescribedTexts(rows, self._cells(features, len(rows)))
 
     def _answers(
         self, texts: Iterable[str], features: Features, request: Request
     ) -> Iterator[Answers]:
-        if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
-            raise RequestError("Pass a list of texts, or one column of a table.")
         self.predictor.answering.column_names(request)
-        rows: Sequence[str] = [_text(value) for value in texts]
-        if features is not None:
-            rows = DescribedTexts(rows, self._cells(features, len(rows)))
+        rows = self.checked_rows(texts, features)
         for start in range(0, len(rows), ROWS_AT_ONCE):
             yield self.predictor.answer(rows[start : start + ROWS_AT_ONCE], request)
 
     def _cells(self, features: Mapping[str, Iterable[Any]], rows: int) -> list[list[str]]:
-        names, cells = [column.name for column in columns_of(self.predictor.scorer)], []
-        if not names:
+        columns, cells = columns_of(self.predictor.scorer), []
+        if not columns:
             raise RequestError("This model reads texts only. Leave `features` out.")
-        for name in names:
-            cells.append([_cell(value) for value in features[name]] if name in features else [])
+        for column in columns:
+            name = column.name
+            cells.append(list(map(as_text, features[name])) if name in features else [])
             if len(cells[-1]) != rows:
                 raise RequestError(f"`features` needs '{name}', with one value for each text.")
+            if (row := column.first_unreadable(cells[-1])) is not None:
+                raise RequestError(column.refusal(cells[-1][row]))
         return cells
 
 
@@ -115,13 +134,6 @@ def columns_of(scorer: object) -> list[Column]:
 def _text(value: object) -> str:
     if isinstance(value, str):
         return value.replace("\r\n", "\n")
-    if cell := _cell(value):
+    if cell := as_text(value):
         raise RequestError(f"The text {cell[:40]} is of type {type(value).__name__}. Pass strings.")
     return ""
-
-
-def _cell(value: object) -> str:
-    """None, NaN and pandas's NA stand for an empty cell."""
-    if isinstance(value, str):
-        return value
-    return "" if str(value) in ("None", "nan", "<NA>") else str(value).removesuffix(".0")

@@ -10,6 +10,7 @@ import numpy as np
 
 from .bundle import Bundle
 from .errors import RequestError
+from .hashes import hashes_of
 from .record import Record
 
 NO_VALUE = {"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null"}
@@ -22,6 +23,7 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 LONGEST_NUMBER = 60
+_ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d:\d\d)(?:\.0+)?")
 
 
 def number_in(cell: str) -> float | None:
@@ -39,23 +41,35 @@ def number_in(cell: str) -> float | None:
 
 
 def category_in(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+    """A date is one category however it is stored: as a day, at midnight, or with a T."""
+    category = " ".join(cell.casefold().split())
+    if moment := _ISO_MOMENT.fullmatch(category):
+        return f"{moment[1]} {moment[2]}".removesuffix(" 00:00:00")
+    return category
 
 
 @dataclass(frozen=True)
 class Column:
     """A number is shared between its two nearest `knots`, and an empty cell has its own feature.
-    A category is one-hot, and one that is not in `categories` has no feature."""
+    A category is one-hot, and one whose hash is not in `categories` has no feature."""
 
     name: str
     knots: list[float] | None = None
-    categories: list[str] | None = None
+    categories: list[int] | None = None
+
+    @classmethod
+    def of_saved(cls, values: dict[str, Any]) -> "Column":
+        """Models before format version 4 spell their categories."""
+        column = cls(**values)
+        if any(isinstance(each, str) for each in values["categories"] or ()):
+            hashes = hashes_of(map(category_in, values["categories"]))
+            return replace(column, categories=hashes.tolist())
+        return column
 
     def features(self, cells: Sequence[str]) -> np.ndarray:
         if self.knots is None:
-            index = {name: i for i, name in enumerate(self.categories or ())}
-            places = np.array([index.get(category_in(cell), -1) for cell in cells])
-            return (places[:, None] == np.arange(len(index))).astype(np.float32)
+            known = np.array(self.categories or (), np.uint64)
+            return (hashes_of(map(category_in, cells))[:, None] == known).astype(np.float32)
         if (row := self.first_unreadable(cells)) is not None:
             raise RequestError(self.refusal(cells[row]))
         numbers = np.array(list(map(number_in, cells)), float)
@@ -102,7 +116,7 @@ class ColumnNetwork(Record):
 
     @classmethod
     def read(cls, bundle: Bundle) -> "ColumnNetwork":
-        columns = [Column(**each) for each in bundle.get("columns")]
+        columns = list(map(Column.of_saved, bundle.get("columns")))
         return replace(super().read(bundle), columns=columns)
 
     def write(self, bundle: Bundle) -> None:

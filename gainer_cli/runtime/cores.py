@@ -17,9 +17,14 @@ def usable_cores() -> int:
     return math.ceil(min(_visible_cores(), _cpu_quota()))
 
 
+def has_quota() -> bool:
+    """Whether a container gives this process less time than the cores that it sees."""
+    return _cpu_quota() < _visible_cores()
+
+
 def keep_libraries_within_quota() -> None:
     """Libraries start a thread for each core of the host, which a container then throttles."""
-    if _cpu_quota() < _visible_cores():
+    if has_quota():
         for name in THREAD_VARIABLES:
             os.environ.setdefault(name, str(usable_cores()))
 

@@ -1,13 +1,14 @@
 """The texts of the graph, from which any text receives."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from .bundle import Bundle
 from .products import unit_rows, weighted_rows
-from .search import Found, Index
+from .search import MAX_EXACT_ROWS, Found, Index
 
 
 def centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
@@ -29,6 +30,8 @@ class Neighbours:
     `count` nearest, whose mean radius is r:
 
         z = (x + r mean_j s_j) / (1 + r), at unit length
+
+    `genuine` lists the texts that are known to belong to a class, unless all count as such.
     """
 
     index: Index
@@ -37,19 +40,35 @@ class Neighbours:
     radius: np.ndarray
     count: int
     texts: list[str] | None = None
+    genuine: np.ndarray | None = None
 
     @classmethod
     def read(cls, bundle: Bundle) -> "Neighbours":
-        values = map(bundle.get, ("centre", "smoothed", "radius", "count", "texts"))
+        values = map(bundle.get, ("centre", "smoothed", "radius", "count", "texts", "genuine"))
         return cls(Index.read(bundle), *values)
 
     def write(self, bundle: Bundle) -> None:
         self.index.write(bundle)
-        for name in ("centre", "smoothed", "radius", "count", *(["texts"] if self.texts else [])):
-            bundle.put(name, getattr(self, name))
+        for name in ("centre", "smoothed", "radius", "count", "texts", "genuine"):
+            if (value := getattr(self, name)) is not None:
+                bundle.put(name, value)
 
     def around(self, own: np.ndarray) -> Found:
         return self.index.search(own, self.count)
+
+    def genuine_around(self, own: np.ndarray, nodes: np.ndarray, count: int) -> Found:
+        """Return the nearest genuine texts. A node of the graph does not find itself."""
+        assert self.genuine is not None
+        found = self._genuine_index.search(own, count + 1)
+        return Found(np.append(self.genuine, -2)[found.rows], found.cosines).without(nodes)
+
+    @cached_property
+    def _genuine_index(self) -> Index:
+        assert self.genuine is not None
+        vectors, lists = self.index.vectors[self.genuine], self.index.lists
+        if lists is None or len(vectors) <= MAX_EXACT_ROWS:
+            return Index(vectors)
+        return Index(vectors, self.index.centroids, lists[self.genuine])
 
     def radii(self, nearest: np.ndarray) -> np.ndarray:
         return (self.radius[nearest] * (nearest >= 0)).sum(1) / (nearest >= 0).sum(1).clip(min=1)

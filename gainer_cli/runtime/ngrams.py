@@ -1,15 +1,17 @@
 """TF-IDF of word and character n-grams, built from token ids without looping over texts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from .bundle import Bundle
+from .hashes import as_hashes, hashes_of
 from .record import Record
 from .tfidf import divide_rows, document_frequency, smooth_idf, weigh
-from .tokens import Tokens, Vocabulary
+from .tokens import HashedVocabulary, Tokens, Vocabulary
 
 CHARACTER_LENGTHS = (2, 3, 4, 5)
 LONGEST_SPELT_WORD = 40
@@ -23,12 +25,18 @@ class Ngrams(Record):
     """Two blocks of columns, each at unit length: words and pairs, then pieces of words.
 
     A pair of word numbers (a, b) is stored as (a + 1) × words + b, with a = −1 for a text's start.
+    `words` and `pieces` are hashes, so that a saved model spells nothing of the user's texts.
     """
 
-    words: list[str]
+    words: np.ndarray
     pairs: np.ndarray
-    pieces: list[str]
+    pieces: np.ndarray
     idf: np.ndarray
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> "Ngrams":
+        saved = super().read(bundle)
+        return replace(saved, words=as_hashes(saved.words), pieces=as_hashes(saved.pieces))
 
     @classmethod
     def of(cls, texts: Tokens, pairs: bool, pieces: bool, most: int | None = None) -> "Ngrams":
@@ -43,17 +51,20 @@ class Ngrams(Record):
         if pieces:
             spelt = Tokens.of(map(pieces_of, vocabulary.words))
             kept_pieces = spelt.vocabulary(max_words=most).words
-        blocks = cls(vocabulary.words, kept_pairs, kept_pieces, np.empty(0))._counts(texts)
+        unweighed = cls(
+            hashes_of(vocabulary.words), kept_pairs, hashes_of(kept_pieces), np.empty(0)
+        )
+        blocks = unweighed._counts(texts)
         frequency = np.sum([np.hstack(list(map(document_frequency, b))) for b in blocks], axis=0)
-        return cls(vocabulary.words, kept_pairs, kept_pieces, smooth_idf(frequency, len(texts)))
+        return replace(unweighed, idf=smooth_idf(frequency, len(texts)))
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.words)
+    def vocabulary(self) -> HashedVocabulary:
+        return HashedVocabulary(self.words)
 
     @cached_property
-    def _piece_vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.pieces)
+    def _piece_vocabulary(self) -> HashedVocabulary:
+        return HashedVocabulary(self.pieces)
 
     def transform(self, texts: Tokens) -> sparse.csr_array:
         blocks = list(self.in_blocks(texts))
@@ -84,7 +95,7 @@ class Ngrams(Record):
 
     def _counts(self, texts: Tokens) -> Iterator[tuple[sparse.csr_array, ...]]:
         """For each block of rows, of the words and pairs, and of the pieces."""
-        used = Vocabulary(texts.used_words() if self.pieces else [])
+        used = Vocabulary(texts.used_words() if len(self.pieces) else [])
         spelt = Tokens.of(map(pieces_of, used.words)).within(self._piece_vocabulary).counts()
         for start in range(0, max(len(texts), 1), ROWS_AT_ONCE):
             block = texts.take(np.arange(start, min(start + ROWS_AT_ONCE, len(texts))))
@@ -108,7 +119,7 @@ def pieces_of(word: str) -> list[str]:
     return [marked[i : i + n] for n in CHARACTER_LENGTHS for i in range(len(marked) - n + 1)]
 
 
-def _pair_codes(texts: Tokens, vocabulary: Vocabulary) -> np.ndarray:
+def _pair_codes(texts: Tokens, vocabulary: Vocabulary | HashedVocabulary) -> np.ndarray:
     """For each token, the code of the pair that it ends, or −1 if either word is unknown."""
     second = texts.numbers_in(vocabulary).astype(np.int64)
     first = np.roll(np.where(second >= 0, second + 1, -1), 1)

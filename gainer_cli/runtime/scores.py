@@ -32,6 +32,14 @@ class Scores(Record):
     nearest: np.ndarray | None = None
     similarities: np.ndarray | None = None
 
+    def take(self, places: np.ndarray) -> "Scores":
+        def taken(values: Any) -> Any:
+            if isinstance(values, list):
+                return [values[place] for place in places]
+            return None if values is None else values[places]
+
+        return Scores(*(taken(getattr(self, each.name)) for each in fields(Scores)))
+
     @classmethod
     def joined(cls, parts: Sequence["Scores"]) -> "Scores":
         def join(values: list[Any]) -> Any:

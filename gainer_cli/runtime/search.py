@@ -11,6 +11,7 @@ from .record import Record
 # Unit vectors times this, rounded, have whole dot products under 2²⁴, which float32 holds exactly.
 # So the neighbours are the same in any batch, on any processor.
 GRID = 4000
+MAX_EXACT_ROWS = 50_000
 LISTS_SEARCHED = 12
 SCORES_AT_ONCE = 2**21
 GROUP = 16

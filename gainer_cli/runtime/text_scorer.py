@@ -26,12 +26,16 @@ LONGEST_QUOTE = 80
 
 @dataclass(frozen=True)
 class Views:
-    """Some texts' own vectors x, smoothed vectors z and n-grams g, and their nearest texts."""
+    """Some texts' own vectors x, smoothed vectors z and n-grams g, and their nearest texts.
+
+    `nodes` are their places in the graph, or −1 for a new text.
+    """
 
     own: np.ndarray
     smoothed: np.ndarray
     ngrams: sparse.csr_array
     found: Found
+    nodes: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class TextViewer:
 
     def __call__(self, tokens: Tokens, encodings: np.ndarray | None) -> Views:
         own = self.own(tokens, encodings)
-        return self.among(tokens, own, self.neighbours.around(own))
+        return self.among(tokens, own, self.neighbours.around(own), np.full(len(own), -1))
 
     def own(self, tokens: Tokens, encodings: np.ndarray | None) -> np.ndarray:
         vectors = self.lsa(tokens) if self.lsa else np.asarray(encodings)
@@ -84,9 +88,9 @@ class TextViewer:
         known = tokens.within(self.ngrams.vocabulary).lengths > 0
         return known if self.labelled_words_only else known | own.any(axis=1)
 
-    def among(self, tokens: Tokens, own: np.ndarray, found: Found) -> Views:
+    def among(self, tokens: Tokens, own: np.ndarray, found: Found, nodes: np.ndarray) -> Views:
         smoothed = self.neighbours.smooth(own, found.rows)
-        return Views(own, smoothed, self.ngrams.transform(tokens), found)
+        return Views(own, smoothed, self.ngrams.transform(tokens), found, nodes)
 
 
 @dataclass(frozen=True)
@@ -152,10 +156,12 @@ class TextScorer:
     def _signs(self, tokens: Tokens, views: Views, logits: np.ndarray) -> np.ndarray:
         """Without an encoder, a text's vector is of its known words alone, however few they are."""
         sureness = top_logit(logits) / self.weights.scale
-        nearness = views.found.cosines[:, :NEIGHBOURS_SHOWN].mean(1)
         if self.view.lsa:
             return (sureness * self.view.ngrams.known_share(tokens) ** 2)[:, None]
-        return np.column_stack([sureness, nearness])
+        found, neighbours = views.found, self.view.neighbours
+        if neighbours.genuine is not None:
+            found = neighbours.genuine_around(views.own, views.nodes, NEIGHBOURS_SHOWN)
+        return np.column_stack([sureness, found.cosines[:, :NEIGHBOURS_SHOWN].mean(1)])
 
     def _nearest_texts(self, found: Found) -> list[str] | None:
         if (texts := self.view.neighbours.texts) is None:

@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
+from .hashes import hashes_of
 from .record import Record
 
 
@@ -64,14 +65,14 @@ class Tokens(Record):
         ranked = sorted(frequent, key=lambda i: (-frequency[i], self.words[i]))
         return Vocabulary([self.words[i] for i in ranked[:max_words]])
 
-    def numbers_in(self, vocabulary: "Vocabulary") -> np.ndarray:
+    def numbers_in(self, vocabulary: "Vocabulary | HashedVocabulary") -> np.ndarray:
         """Each token's number in `vocabulary`, or −1."""
         used = np.flatnonzero(np.bincount(self.ids, minlength=len(self.words)))
         renumbered = np.full(len(self.words), -1, np.int32)
-        renumbered[used] = [vocabulary.index.get(self.words[i], -1) for i in used.tolist()]
+        renumbered[used] = vocabulary.numbers_of([self.words[i] for i in used.tolist()])
         return renumbered[self.ids]
 
-    def within(self, vocabulary: "Vocabulary") -> "Tokens":
+    def within(self, vocabulary: "Vocabulary | HashedVocabulary") -> "Tokens":
         """The same texts numbered by `vocabulary`, without the words that it lacks."""
         ids = self.numbers_in(vocabulary)
         kept = np.flatnonzero(ids >= 0)
@@ -85,6 +86,25 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def numbers_of(self, words: list[str]) -> list[int]:
+        return [self.index.get(word, -1) for word in words]
+
+
+class HashedVocabulary:
+    """Numbers the words by their `hashes`. It cannot spell them, so its `words` are all empty."""
+
+    def __init__(self, hashes: np.ndarray) -> None:
+        self.words = [""] * len(hashes)
+        order = np.argsort(hashes)
+        self._sorted, self._numbers = np.append(hashes[order], np.uint64(0)), np.append(order, -1)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def numbers_of(self, words: list[str]) -> np.ndarray:
+        places = np.searchsorted(self._sorted[:-1], hashes := hashes_of(words))
+        return np.where(self._sorted[places] == hashes, self._numbers[places], -1)
 
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

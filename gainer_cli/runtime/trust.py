@@ -72,7 +72,7 @@ class Familiarity(Record):
             raise RequestError(
                 f"The model has {len(self.sums):,} held-back rows, too few to place a share of "
                 f"{share:g}. Reject at least {np.ceil(1e4 / len(self.sums)) / 1e4:g}, or fit on "
-                "more rows, with or without labels."
+                "more rows."
             )
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import EncoderConfig, RunConfig
-from gainer_cli.datasets.class_names import meanings, some_of
+from gainer_cli.datasets.class_names import meanings
+from gainer_cli.datasets.spellings import some_of
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.progress import countdown, note

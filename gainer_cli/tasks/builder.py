@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from gainer_cli.artifacts.code import code_of
+from gainer_cli.artifacts.outputs import is_public
 from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary
 from gainer_cli.config.machine import resolved_engine
 from gainer_cli.config.schema import RunConfig
@@ -52,7 +54,15 @@ class Builder:
             settings={**(settings or {}), **backend},
             inputs=inputs or {},
             engine=engine,
+            private=self._is_private,
         )
+
+    @cached_property
+    def _is_private(self) -> bool:
+        """Artifacts copy the user's data, so they are no more readable than its files."""
+        data, folder = self.workspace.user_data, self.workspace.data_dir
+        supplied = [folder / file.path for file in self.config.dataset.files.values() if file.path]
+        return not is_public([*supplied, *(data.inputs if data else ())])
 
     def named(self, what: str) -> str:
         return f"{self.config.dataset.name}-{what}"

@@ -8,7 +8,7 @@ from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.loading import identify, load, reader_module
 from gainer_cli.datasets.splits import make_split
 from gainer_cli.errors import InputError
-from gainer_cli.progress import collecting_warnings, warn
+from gainer_cli.progress import collecting, note, warn
 from gainer_cli.tasks.builder import Builder
 
 # A command opens its data once for each fold or run, and should warn of it once.
@@ -21,15 +21,18 @@ class StoredData(Builder):
     @cached_property
     def dataset(self) -> Artifact:
         def build(draft: Draft) -> Summary:
-            with collecting_warnings() as warnings:
+            with collecting() as messages:
                 dataset = load(self.config.dataset, self.workspace)
             dataset.write(draft)
-            return dataset.statistics() | ({"warnings": warnings} if warnings else {})
+            said = {"notes": messages.notes, "warnings": messages.warnings}
+            return dataset.statistics() | {kind: each for kind, each in said.items() if each}
 
         identity = identify(self.config.dataset, self.workspace)
         reader = [reader_module(self.config.dataset)]
         found = self.artifact("preprocess", self.named("data"), build, identity, modules=reader)
         if found.cached and found.path not in _warned_of:
+            for message in found.summary.get("notes", ()):
+                note(message)
             for warning in found.summary.get("warnings", ()):
                 warn(f"When this data was first read: {warning}")
         _warned_of.add(found.path)

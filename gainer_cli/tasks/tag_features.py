@@ -6,9 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import FeaturesConfig
+from gainer_cli.runtime.hashes import as_hashes, hashes_of
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
-from gainer_cli.runtime.tokens import Tokens, Vocabulary
+from gainer_cli.runtime.tokens import HashedVocabulary, Tokens
 
 STRUCTURE_SIZE = 64
 
@@ -19,19 +20,19 @@ def scaled_words(weights: sparse.csr_array, config: FeaturesConfig) -> sparse.cs
 
 @dataclass(frozen=True)
 class WordWeights(Record):
-    """TF-IDF over the commonest words."""
+    """TF-IDF over the commonest words, which it holds as hashes."""
 
-    words: list[str]
+    words: np.ndarray
     idf: np.ndarray
 
     @classmethod
     def fit(cls, tokens: Tokens, max_words: int) -> "WordWeights":
         vocabulary = tokens.vocabulary(max_words=max_words)
         frequency = document_frequency(tokens.within(vocabulary).counts())
-        return cls(vocabulary.words, smooth_idf(frequency, len(tokens)))
+        return cls(hashes_of(vocabulary.words), smooth_idf(frequency, len(tokens)))
 
     def __call__(self, tokens: Tokens) -> sparse.csr_array:
-        return weigh(tokens.within(Vocabulary(self.words)).counts(), self.idf)
+        return weigh(tokens.within(HashedVocabulary(as_hashes(self.words))).counts(), self.idf)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Adds nodes to a saved model's graph, and describes them as its own nodes were described."""
 
-from pathlib import Path
-
 import numpy as np
 from scipy import sparse
 
@@ -11,7 +9,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.models.parts import FEATURES, Parts
 from gainer_cli.radius.stored import Radii
-from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.bundle import HeldBundle
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.tasks.tag_features import Standardiser, Structure, WordWeights, scaled_words
@@ -22,7 +20,6 @@ from gainer_cli.text.encoder import Encoder
 def with_new_nodes(
     config: RunConfig,
     parts: Parts,
-    folder: Path,
     count: int,
     texts: list[str] | None,
     numbers: np.ndarray | sparse.csr_array | None,
@@ -40,7 +37,7 @@ def with_new_nodes(
     extended = Parts(parts)
 
     def put(name: str, record: Record) -> None:
-        extended[name] = Bundle(folder / name)
+        extended[name] = HeldBundle({})
         record.write(extended[name])
 
     put("graph", Links(adjacency))

@@ -47,6 +47,8 @@ class Encoder:
         if self.saved:
             with self.saved.on_disk() as folder:
                 network = load(str(folder), None, device=self.device)
+                for weight in network.parameters():  # mapped, they would change with their file
+                    weight.data = weight.data.clone()
         else:
             options = {"device": self.device, "model_kwargs": {"dtype": "float32"}}
             network = load(self.config.name or "", self.config.revision, **options)

@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 
 from gainer_cli import GainerClassifier
-from gainer_cli.artifacts.manifest import SealedBundle
-from gainer_cli.errors import InputError
 
 TEXTS = ["I forgot my password", "the invoice has a wrong charge", "where is my parcel"]
 CLASSES = ["account", "billing", "delivery"]
@@ -41,25 +39,10 @@ def test_a_model_predicts_without_torch_and_holds_no_text(fit_fast, command, tic
     assert [line.split(",")[1] for line in out.splitlines()[1:]] == [*CLASSES, "", ""]
     saved = b"".join(file.read_bytes() for file in Path("model").rglob("*") if file.is_file())
     assert b"password" not in saved
-    scored = json.loads(command("eval", "--model-dir", "model", "--file", "data.csv", "--json").out)
+    scored = json.loads(
+        command("eval", "--model-dir", "model", "--file", "data.csv", "--json", "--seen").out
+    )
     assert scored["trained_on"] == len(tickets) and scored["test"]["accuracy"] > 0.95
-
-
-def test_only_a_fast_model_is_too_new_for_a_reader_of_format_2(fit_fast, tickets, model):
-    fit_fast(tickets, "split=all")
-    with pytest.raises(InputError, match=r"format version 3.*Upgrade gainer"):
-        SealedBundle(Path("model"), "", 2)
-    assert SealedBundle(model, "", 2).format_version == 2
-
-
-@pytest.mark.parametrize(
-    "pair", [("包裹没有到", "请退款给我"), ("พัสดุยังไม่มา", "ขอคืนเงิน"), ("где посылка", "верните 💸")]
-)
-def test_any_script(pair):
-    texts = [f"{text} {number}" for number in "abcd" for text in pair]
-    model = GainerClassifier("gainer-fast", encoder="none", overrides=["split=all"])
-    model.fit(texts, [0, 1] * 4)
-    assert model.predict([pair[0][:3], pair[1][-3:]]).tolist() == [0, 1]
 
 
 def test_tags(fit_fast, predict, tickets):

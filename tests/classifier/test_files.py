@@ -96,7 +96,7 @@ def test_both_commands_name_what_is_wrong_with_a_file(command, model, name, cont
 def test_an_output_can_be_predicted_again(fit, predict, suffix):
     fit(ROWS)
     assert predict("model", "data.csv", "-o", f"new, é/out=1.{suffix}").out == ""
-    rows = predict("model", f"new, é/out=1.{suffix}").rows
+    rows = predict("model", f"new, é/out=1.{suffix}", "--raw-cells").rows
     assert [[row["text"], row["input_predicted"]] for row in rows] == ROWS
     assert all(float(row["confidence"]) == float(row["input_confidence"]) for row in rows)
 

@@ -69,15 +69,16 @@ def test_labels_come_back_as_written(fit, predict):
     labels = ["NA", "None", "True", "007", "7", "7.0", "very good", "crème", " x", "=1", 'a,"b"']
     words = [f"word{letter * 3}" for letter in "abcdefghijk"]
     rows = [(f"{w} {n}", label) for w, label in zip(words, labels, strict=True) for n in range(3)]
-    assert fit(rows)["labels"] == sorted(labels)
-    assert predict("model", stdin="\n".join(words)).labels == labels
+    assert fit(rows, "--exact-labels")["labels"] == sorted(labels)
+    assert predict("model", "--raw-cells", stdin="\n".join(words)).labels == labels
 
 
-def test_similar_labels_are_warned_of_at_every_fit(fit):
+def test_similar_labels_are_joined_with_a_note_at_every_fit(fit, monkeypatch):
     for _ in range(2):
+        monkeypatch.setattr("gainer_cli.tasks.stored_data._warned_of", set())  # as in a new process
         result = fit([("sweet", "Very good"), ("nice", "very  good"), ("sour", "bad")])
-        assert result["err"].count("'Very good' and 'very  good' differ only in case") == 1
-        assert len(result["labels"]) == 3
+        assert result["err"].count("read 'very  good' as 'Very good'") == 1
+        assert result["labels"] == ["Very good", "bad"]
 
 
 @pytest.mark.parametrize("name", ["tfidf-svm", "gainer-plus"])
@@ -152,7 +153,7 @@ def test_what_cannot_be_learnt_is_refused(command, write_csv, rows, options, mes
 @pytest.mark.parametrize(
     ("name", "start", "has_radius"),
     [
-        ("gainer-plus", "nearest: ", True),
+        ("gainer-plus", "words: ", True),
         ("sgr", "words: ", True),
         ("ngr", "words: ", True),
         ("induct-gcn", "words: ", False),
@@ -182,7 +183,7 @@ def test_coherence(command, predict):
     assert result["validation"]["accuracy"] > 0.7
     assert np.mean([row["label"] == row["predicted"] for row in rows]) > 0.8
     assert predict("model", stories, "--explain").rows[0]["explanation"].startswith("weakest step")
-    assert predict("model", "--explain", stdin="\n").rows[0]["explanation"] == "class prior"
+    assert predict("model", "--explain", stdin="\n").rows[0]["explanation"] == "empty text"
 
 
 def test_sweep_compares_models_on_a_file(command, write_csv, tickets):

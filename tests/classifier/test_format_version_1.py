@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from gainer_cli import GainerClassifier
+from gainer_cli.artifacts.manifest import MODEL_FORMAT
 
 KEPT = Path(__file__).parent / "format-version-1"
 
@@ -18,8 +19,13 @@ def assert_predicts_as_when_saved(predict, name, folder):
     file = KEPT / f"{name}-predictions.csv"
     expected = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
     rows = predict(folder, file, *options).rows
+    # An empty text got the commonest class then, and gets none now.
+    expected = [
+        old if "id" in old or old["text"].strip() else {"predicted": "", "confidence": 0}
+        for old in expected
+    ]
     assert [row["predicted"] for row in rows] == [row["predicted"] for row in expected]
-    assert [float(row["confidence"]) for row in rows] == pytest.approx(
+    assert [float(row["confidence"] or 0) for row in rows] == pytest.approx(
         [float(row["confidence"]) for row in expected], abs=2e-4
     )
 
@@ -34,7 +40,7 @@ def test_an_upgraded_model_predicts_the_same(command, predict, name):
     result = json.loads(command("upgrade", KEPT / name, "-o", "new", "--json").out)
     assert_predicts_as_when_saved(predict, name, "new")
     old, new = (json.loads(command("inspect", m, "--json").out) for m in (KEPT / name, "new"))
-    assert (old["format_version"], new["format_version"]) == (1, 2)
+    assert (old["format_version"], new["format_version"]) == (1, MODEL_FORMAT)
     assert new["needs_torch"] == result["needs_torch"] == (name not in ("text", "encoder"))
     assert all(old[key] == new[key] for key in ("validation", "classes", "columns", "overrides"))
 

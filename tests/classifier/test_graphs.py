@@ -106,14 +106,12 @@ def test_faulty_new_nodes_are_refused_by_their_row(fit_graph, predict, write_csv
     assert "starts with an edge" in predict("model", new, "--edges", links, status=2).err
 
 
-def test_eval_warns_of_nodes_whose_labels_were_learnt(fit_graph, command, write_csv):
+def test_eval_leaves_out_the_nodes_whose_labels_were_learnt(fit_graph, command, write_csv):
     fit_graph()
     file = write_csv("truth.csv", "id,label", [("a é00", "a"), ("b é00", "a")])
     result = command("eval", "--model-dir", "model", "--file", file, "--json")
     assert json.loads(result.out)["test"]["accuracy"] == 0.5 and result.err == ""
-    assert (
-        "labels of 18 of these" in command("eval", "--model-dir", "model", "--file", "data.csv").err
-    )
+    assert "trained on all 18" in command("eval", "--model-dir", "model", "--file", "data.csv").err
 
 
 def test_texts_of_nodes_that_the_encoder_cuts_are_counted(fit, write_csv, tiny_encoder):

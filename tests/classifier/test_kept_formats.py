@@ -16,7 +16,9 @@ def test_a_kept_model_predicts_what_it_did_when_saved(predict, version, name):
     assert [row["predicted"] for row in rows] == [row["predicted"] for row in expected]
 
     def numbers(rows, column):
-        return [float(n) for row in rows for n in row.get(column, "").split(";") if n]
+        """An empty text had a confidence before format version 4."""
+        cells = (row.get(column, "") for row in rows if row.get("text") != "")
+        return [float(n) for cell in cells for n in cell.split(";") if n]
 
     # Processors round 8-bit products differently, and familiarity moves in steps of one row.
     for column, margin in (("confidence", 5e-3), ("familiarity", 0.04)):

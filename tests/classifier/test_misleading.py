@@ -43,24 +43,26 @@ def test_copies_with_different_labels_are_warned_of(fit):
     assert "1 text(s) occur with different labels, such as 'Fine.'" in result["err"]
 
 
-def test_number_forms_are_named_and_merged(fit, command, write_csv):
+def test_number_forms_are_one_class_in_fit_and_eval(fit, command, write_csv):
     rows = [(f"{word} {t}", y) for t in THINGS for word, y in (("red", "0.0"), ("car", "1.0"))]
-    assert "Labels '0' and '0.0' differ only" in fit([*rows, ("red hat", "0")])["err"]
-    assert fit([*rows, ("red hat", "0")], "--merge-labels")["labels"] == ["0.0", "1.0"]
-    file = write_csv("new.csv", "text,label", [("red", "0"), ("car", "1")])
+    for option in ("", "--merge-labels"):
+        assert fit([*rows, ("red hat", "0")], option)["labels"] == ["0.0", "1.0"]
+    file = write_csv("new.csv", "text,label", [("red", "0"), ("car", "1"), ("car", "#N/A")])
     typed = ["eval", "--model-dir", "model", "--file", file, "--json"]
-    assert "'0' looks like the model's '0.0'" in command(*typed).err
-    merged = command(*typed, "--merge-labels")
-    assert json.loads(merged.out)["test"]["accuracy"] == 1 and merged.err == ""
+    scores = [json.loads(command(*typed, *more).out)["test"] for more in ([], ["--exact-labels"])]
+    assert [(each["accuracy"], each["n"]) for each in scores] == [(1, 2), (0, 2)]
 
 
-@pytest.mark.parametrize("options", ["", f"{PLUS} keep_texts=false"])
-def test_eval_on_training_rows_warns(fit, command, write_csv, tickets, options):
+@pytest.mark.parametrize("options", ["", PLUS])
+def test_eval_leaves_out_the_training_rows(fit, command, write_csv, tickets, options):
     fit([*tickets[5:], *((text, "") for text, _ in tickets[:5])], options)
     file = write_csv("new.csv", "text,label", [(text.upper(), y) for text, y in tickets[:12]])
-    assert (
-        "labels of 7 of these texts" in command("eval", "--model-dir", "model", "--file", file).err
-    )
+    typed = ["eval", "--model-dir", "model", "--json", "--file"]
+    result, seen = command(*typed, file), command(*typed, file, "--seen")
+    assert "7 row(s) that the model was trained on are left out" in result.err
+    assert [json.loads(each.out)["test"]["n"] for each in (result, seen)] == [5, 12]
+    refused = command(*typed, write_csv("old.csv", "text,label", tickets[5:]))
+    assert refused.status == 2 and "--seen" in refused.err
 
 
 def test_a_refit_shows_what_it_replaces(fit, command, write_csv, tickets):

@@ -12,15 +12,21 @@ from gainer_cli.classifier.nodes import most_alike
 from gainer_cli.runtime.text_scorer import shortened
 
 
-def test_each_neighbour_is_the_row_that_is_quoted(plus_model, tickets, predict):
+def test_each_neighbour_is_named_by_its_row_and_label(plus_model, tickets, predict):
     (row,) = predict(plus_model, "--explain", stdin=f"{tickets[40][0]}\n").rows
     rows = [int(each) for each in row["neighbour_rows"].split(" | ")]
     similarities = [float(each) for each in row["neighbour_similarities"].split(" | ")]
     assert rows[0] == 41 and similarities[0] == pytest.approx(1, abs=1e-3)
     assert similarities == sorted(similarities, reverse=True)
     assert row["neighbour_labels"].split(" | ") == [tickets[n - 1][1] for n in rows]
-    quoted = " | ".join(shortened(tickets[n - 1][0]) for n in rows)
-    assert row["explanation"] == f"nearest: {quoted}"
+    assert row["explanation"].startswith("words: ")
+
+
+def test_with_keep_texts_the_neighbours_are_quoted(fit, tickets, predict):
+    fit(tickets, "model=gainer-plus keep_texts=true split=all")
+    (row,) = predict("model", "--explain", stdin=f"{tickets[40][0]}\n").rows
+    quoted = (shortened(tickets[int(n) - 1][0]) for n in row["neighbour_rows"].split(" | "))
+    assert row["explanation"] == f"nearest: {' | '.join(quoted)}"
 
 
 def test_rows_count_in_their_own_file_and_stay_lists_in_json(command, tickets, write_csv, predict):

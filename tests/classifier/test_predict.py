@@ -38,12 +38,12 @@ def test_no_rows_give_only_the_header(model, predict, write_csv):
     assert predict(model, write_csv("new.csv", "text", [])).out == "text,predicted,confidence\n"
 
 
-def test_empty_and_unknown_texts_get_the_class_prior(fit, predict):
+def test_an_empty_text_gets_no_class_and_an_unknown_one_the_prior(fit, predict):
     fit([("red apple", "a"), ("fast car", "b"), ("slow car", "b"), ("old bus", "b")])
     result = predict("model", stdin="\napple\n  \nzzz\n")
-    assert result.labels == ["b", "a", "b", "b"]
-    assert [result.rows[i]["confidence"] for i in (0, 2, 3)] == ["0.75"] * 3
-    assert "3 text(s) were empty or had no known word" in result.err
+    assert result.labels == ["", "a", "", "b"]
+    assert [result.rows[i]["confidence"] for i in (0, 2, 3)] == ["", "", "0.75"]
+    assert "2 text(s) were empty" in result.err and "1 text(s) had no known word" in result.err
 
 
 def test_top_k_ranks_at_most_every_class(model, predict):
@@ -128,7 +128,7 @@ def test_a_late_mistake_leaves_the_older_output(model, predict, monkeypatch):
     monkeypatch.setattr(table_input, "ROWS_AT_ONCE", 2)
     Path("new.csv").write_text("n,text\n" + "1,hello\n" * 5 + '2,"unclosed\n')
     Path("out.csv").write_text("older")
-    assert "line 7" in predict(model, "new.csv", "-o", "out.csv", status=2).err
+    assert "line 7" in predict(model, "new.csv", "-o", "out.csv", "--force", status=2).err
     assert Path("out.csv").read_text() == "older"
 
 
@@ -156,7 +156,7 @@ def test_eval_scores_what_predict_predicts(model, predict, command, write_csv):
     [
         ("", "from --file"),
         ("--file new.csv seed=1", "no KEY=VALUE"),
-        ("--file new.csv", "no labels to score"),
+        ("--file new.csv", "no labels of texts to score"),
         ("--file new.csv --label team", "no column 'team'"),
     ],
 )
@@ -166,10 +166,11 @@ def test_eval_needs_labelled_rows(model, command, options, message):
     assert result.status == 2 and message in result.err
 
 
-def test_a_formula_is_warned_of_or_escaped(model, predict):
-    plain, safe = (predict(model, *option, stdin="=1+1") for option in ([], ["--safe-cells"]))
-    assert "--safe-cells" in plain.err and plain.rows[0]["text"] == "=1+1"
-    assert "--safe-cells" not in safe.err and safe.rows[0]["text"] == "'=1+1"
+@pytest.mark.parametrize(
+    ("options", "written"), [("", "'=1+1"), ("--safe-cells", "'=1+1"), ("--raw-cells", "=1+1")]
+)
+def test_a_formula_is_escaped_unless_raw_cells_are_asked_for(model, predict, options, written):
+    assert predict(model, *options.split(), stdin="=1+1").rows[0]["text"] == written
 
 
 def test_compressed_lines_are_read(model, predict):

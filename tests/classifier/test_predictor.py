@@ -30,7 +30,7 @@ def test_predicting_imports_nothing_heavy(plus_model):
     result = subprocess.run(typed, input="my parcel", capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert imported & HEAVY == set()
-    assert "onnxruntime" in imported and "nearest: " in result.stdout
+    assert "onnxruntime" in imported and "neighbour_rows" in result.stdout
 
 
 @pytest.mark.parametrize("options", [[], ["--jobs", "2"], ["--text", "text"]])
@@ -76,14 +76,14 @@ def test_the_eval_stage_falls_back_to_the_prior_too(command, write_csv, tickets)
 
 
 @pytest.mark.parametrize("model", ["gainer-plus", "tfidf-svm", "sgr", "induct-gcn", "fasttext"])
-def test_keep_texts_false_saves_no_text(fit, predict, command, tickets, model):
+def test_no_text_is_saved_unless_asked_for(fit, predict, command, tickets, model):
     settings = f"model={model} split=all train.epochs=3 vectors.size=8"
-    fit(tickets, f"{settings} keep_texts=false")
+    fit(tickets, settings)
     content = b"".join(file.read_bytes() for file in files_under(Path("model")).values())
     assert not any(json.dumps(text)[1:-1].encode() in content for text, _ in tickets if " " in text)
     assert not json.loads(command("inspect", "model", "--json").out)["holds_texts"]
     without = predict("model", "--explain", stdin=TEXTS[0]).rows[0]
-    fit(tickets, settings)
+    fit(tickets, f"{settings} keep_texts=true")
     assert json.loads(command("inspect", "model", "--json").out)["holds_texts"] == ("plus" in model)
     assert predict("model", stdin=TEXTS[0]).rows[0].items() < without.items()
     assert not without["explanation"].startswith("nearest")
@@ -110,7 +110,7 @@ def test_inspect_says_what_the_model_is(command, plus_model, tiny_encoder):
     assert result["encoder"] == {"name": str(tiny_encoder), "onnx": "int8"}
     shown = command("inspect", plus_model).out
     assert f"accuracy {100 * result['validation']['accuracy']:.1f}%" in shown
-    assert "holds its training texts" in shown and "text: text" in shown
+    assert "holds no training text" in shown and "text: text" in shown
 
 
 @pytest.fixture(scope="module", params=["gainer-plus", "encoder-dnn"])
@@ -149,7 +149,8 @@ def test_it_survives_a_fork(fitted):
     torch.set_num_threads(threads)
     np.testing.assert_allclose(results.get(timeout=60), expected, atol=1e-2)
     child.join()
-    np.testing.assert_array_equal(fitted.predict(TEXTS), fitted.classes_[expected[:5].argmax(1)])
+    likeliest = zip(TEXTS, fitted.classes_[expected.argmax(1)], strict=False)
+    assert list(fitted.predict(TEXTS)) == [label if text else None for text, label in likeliest]
 
 
 def test_threads_fit_side_by_side(tickets):

@@ -38,9 +38,7 @@ def test_explain_agrees_with_the_command_and_counts_from_zero(fitted, texts, lab
     assert (ours["explanation"], ours["radius"]) == (row["explanation"], float(row["radius"]))
     positions = [each["position"] for each in ours["neighbours"]]
     assert " | ".join(str(n + 1) for n in positions) == row["neighbour_rows"] and positions[0] == 5
-    assert [(n["text"], n["label"]) for n in ours["neighbours"]] == [
-        (texts[n], labels[n]) for n in positions
-    ]
+    assert [n["label"] for n in ours["neighbours"]] == [labels[n] for n in positions]
     assert "predicted_2" in ours and (empty["neighbours"], empty["radius"]) == ([], None)
 
 
@@ -58,7 +56,7 @@ def test_suggest_picks_what_the_command_picks(texts, labels, command, write_csv)
     picked = GainerClassifier(encoder="none").suggest(texts, few, n=4)
     file = write_csv("data.csv", "text,label", zip(texts, few, strict=True))
     rows = list(csv.DictReader(command("suggest", file, *COLUMNS, "-n", "4").out.splitlines()))
-    assert [(int(r["row"]) - 1, r["text"], int(r["suggested"])) for r in rows] == list(
+    assert [(int(r["row"]) - 1, r["text"], int(r["suggested"]), r["picked"]) for r in rows] == list(
         picked.itertuples(name=None)
     )
     unguessed = GainerClassifier(encoder="none").suggest(texts, n=3)

@@ -21,7 +21,7 @@ def test_it_still_learns_the_words_of_every_row(fit, predict, more):
 
 
 def test_neighbours_are_named_by_their_rows_in_the_file(fit, predict, tickets):
-    fit(tickets, SAMPLED)
+    fit(tickets, f"{SAMPLED} keep_texts=true")
     text = tickets[-1][0]
     (row,) = predict("model", "--explain", stdin=text).rows
     (explained,) = GainerClassifier.load("model").explain([text])

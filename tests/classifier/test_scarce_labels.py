@@ -32,7 +32,8 @@ def gainer(command, tiny_encoder, workspace, tmp_path_factory):
 
     def gainer(typed, status=0):
         name, first, *rest = typed.split()
-        settings = [f"encoder='{tiny_encoder}'", "--text", "text", "--outputs", outputs]
+        settings = [f"encoder='{tiny_encoder}'", "--text", "text"]
+        settings += [] if "--outputs" in rest else ["--outputs", outputs]
         result = command(name, first, *settings, *rest)
         assert result.status == status, result.err
         return result
@@ -126,10 +127,11 @@ def test_the_first_picks_cover_the_classes_and_repeat_nothing(gainer, write_csv)
     write_csv(
         "pool.csv", "text", [(t,) for text, _ in rows for t in (text, text.upper() + "!")] + [("",)]
     )
-    gainer("suggest pool.csv -n 3 -o picks.csv")
+    gainer("suggest pool.csv -n 4 -o picks.csv")
     picks, pool = read("picks.csv"), read("pool.csv")
-    assert list(picks[0]) == ["text", "label", "row", "suggested"]
-    assert {dict(rows)[pick["text"].lower().strip("!")] for pick in picks} == set(LETTERS)
+    assert list(picks[0]) == ["text", "label", "row", "suggested", "picked"]
+    typical = [pick["text"].lower().strip("!") for pick in picks if pick["picked"] == "typical"]
+    assert sorted(map(dict(rows).get, typical)) == sorted(LETTERS)
     assert all(pool[int(p["row"]) - 1]["text"] == p["text"] and not p["label"] for p in picks)
     result = gainer("suggest pool.csv -n 100")
     assert "Only 30 distinct" in result.err and len(result.out.splitlines()) == 31
@@ -149,7 +151,7 @@ def test_a_round_needs_no_merging_and_builds_no_graph(gainer, pool, write_csv, t
     gainer("suggest pool.csv one.csv --label label -n 142 -o two.csv")
     assert [sorted(outputs.glob(pattern)) for pattern in costly] == before
     two = read("two.csv")
-    assert list(two[0]) == ["n", "text", "label", "row", "suggested"]
+    assert list(two[0]) == ["n", "text", "label", "row", "suggested", "picked"]
     assert {row["text"] for row in two} == truth.keys() - {row["text"] for row in one[:8]}
     for files in ("pool.csv one.csv", "one.csv pool.csv"):
         result = json.loads(gainer(f"fit {files} --label label -o model --json split=all").out)

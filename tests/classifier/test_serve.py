@@ -20,8 +20,8 @@ TEXTS = ["I forgot my password", "charged twice 😡", "where is my parcel", ""]
 
 
 @contextmanager
-def serving(model):
-    typed = [sys.executable, "-m", "gainer_cli", "serve", model, "--port", "0"]
+def serving(model, program=("-m", "gainer_cli")):
+    typed = [sys.executable, *program, "serve", model, "--port", "0"]
     with subprocess.Popen(typed, stderr=subprocess.PIPE, text=True) as process:
         try:
             process.port = int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
@@ -53,7 +53,11 @@ def test_it_listens_on_this_machine_only(server):
 def test_it_gives_the_answers_of_predict_to_many_at_once(server, plus_model, predict):
     rows = predict(plus_model, "--top-k", 2, "--threshold", 0.4, stdin="\n".join(TEXTS) + "\n").rows
     expected = [
-        {k: float(v) if k.startswith("conf") else v or None for k, v in row.items() if k != "text"}
+        {
+            k: float(v) if v and k.startswith("conf") else v or None
+            for k, v in row.items()
+            if k != "text"
+        }
         for row in rows
     ]
     body = {"texts": TEXTS, "top_k": 2, "threshold": 0.4}
@@ -63,8 +67,70 @@ def test_it_gives_the_answers_of_predict_to_many_at_once(server, plus_model, pre
     assert ask(server, "/predict", {"texts": []}) == (200, {"predictions": []})
 
 
-def test_model_is_what_inspect_prints(server, plus_model, command):
-    assert ask(server, "/model") == (200, json.loads(command("inspect", plus_model, "--json").out))
+def test_model_is_what_inspect_prints_without_its_paths(server, plus_model, tiny_encoder, command):
+    (status, shown), own = ask(server, "/model"), command("inspect", plus_model, "--json").out
+    assert status == 200 and str(tiny_encoder) in own and "/" not in json.dumps(shown)
+    assert shown == json.loads(own) | {
+        "path": plus_model.name,
+        "encoder": {"name": tiny_encoder.name, "onnx": "int8"},
+        "overrides": [f"encoder='{tiny_encoder.name}'"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ({"texts": ["a"], "features": {"n": [[]] * 700_000}}, 422),
+        ({"texts": ["a"], "features": dict.fromkeys(map(str, range(300_000)), 1)}, 422),
+        (dict.fromkeys(map(str, range(300_000)), 1), 422),
+        ({"texts": [{}] * 700_000}, 422),
+        ({"texts": [""] * 700_000}, 413),
+        ({"texts": [",[{" * 20_000]}, 200),
+    ],
+    ids=["lists", "columns", "keys", "objects", "texts", "marks in a text"],
+)
+def test_a_body_of_countless_values_costs_no_memory(server, body, status):
+    before = peak_megabytes(server)
+    assert ask(server, "/predict", body)[0] == status
+    assert peak_megabytes(server) - before < 100
+
+
+def peak_megabytes(server):
+    return (
+        int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1e3
+    )
+
+
+# Each slice takes a tenth of a second and says so, and the server waits a second at its end.
+SLOW = """
+import time, sys
+from gainer_cli.classifier import serving
+from gainer_cli.cli.main import main
+answer = serving.Classifier.as_dictionaries
+def slowly(*arguments):
+    print("slice", file=sys.stderr, flush=True)
+    time.sleep(0.1)
+    return answer(*arguments)
+serving.Classifier.as_dictionaries = slowly
+serving.SECONDS_TO_FINISH, serving.CHARACTERS_AT_ONCE = 1, 1
+main()
+"""
+
+
+@pytest.mark.parametrize("client_stays", [True, False])
+def test_a_long_batch_is_dropped_at_shutdown_or_when_its_client_goes(plus_model, client_stays):
+    with serving(plus_model, ["-c", SLOW]) as server:
+        client = HTTPConnection("127.0.0.1", server.port, timeout=60)
+        client.request("POST", "/predict", json.dumps({"texts": ["a text"] * 1000}))
+        assert server.stderr.readline() == "slice\n"
+        if not client_stays:
+            client.close()
+        server.send_signal(signal.SIGTERM)
+        assert not client_stays or client.getresponse().status == 503
+        client.close()
+        said = server.stderr.read()
+        assert server.wait(30) == 0 and "Traceback" not in said
+        assert said.count("slice") < (100 if client_stays else 5)
 
 
 @pytest.mark.parametrize(

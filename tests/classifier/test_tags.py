@@ -69,9 +69,9 @@ def test_every_way_to_write_tags_gives_one_model(fit, predict, command):
     )
     assert_tags_right(predict)
     assert (
-        json.loads(command("eval", "--model-dir", "model", "--file", "data.csv", "--json").out)[
-            "test"
-        ]["n"]
+        json.loads(
+            command("eval", "--model-dir", "model", "--file", "data.csv", "--json", "--seen").out
+        )["test"]["n"]
         == 150
     )
     frame = pd.DataFrame([*rows, ("bcb", None)], columns=["text", "label"])
@@ -85,7 +85,9 @@ def test_every_way_to_write_tags_gives_one_model(fit, predict, command):
 def test_lists_of_one_are_plain_labels(fit, command):
     result = fit([("red", '["a"]'), ("car", '["b"]'), ("red car", "[]")])
     assert (result["labels"], result["unlabelled"]) == (["a", "b"], 1) and "--tags" in result["err"]
-    scores = json.loads(command("eval", "--model-dir", "model", "--file", "data.csv", "--json").out)
+    scores = json.loads(
+        command("eval", "--model-dir", "model", "--file", "data.csv", "--json", "--seen").out
+    )
     assert (scores["test"]["n"], scores["test"]["accuracy"]) == (2, 1)
 
 

@@ -171,7 +171,7 @@ class Page(HTMLParser):
 def test_the_reports_hold_the_scores_and_keep_texts_as_text(fit, command, write_csv):
     hostile = "<script>x</script> $a_$ &amp;"
     rows = [(f"{t} <img src=x>", y.replace("c0", hostile)) for t, y in leaning(300, 0)]
-    ours = fit(rows, "model=gainer-plus --report fit.html")["validation"]
+    ours = fit(rows, "model=gainer-plus keep_texts=true --report fit.html")["validation"]
     file = write_csv(
         "new.csv", "text,label", [(f"{t} <img src=x>", hostile) for t, _ in leaning(50, 1)]
     )
@@ -190,8 +190,8 @@ def test_the_reports_hold_the_scores_and_keep_texts_as_text(fit, command, write_
     assert any("cannot be trained here" in word for word in Page("eval.html").words)
 
 
-def test_an_empty_text_gets_the_balanced_prior(fit, predict, command, tickets):
+def test_an_unknown_text_gets_the_balanced_prior(fit, predict, command, tickets):
     fit(tickets[:40], "--balance split=all")
-    assert predict("model", stdin="\n").rows[0]["confidence"] == "0.5"
+    assert predict("model", stdin="qqq").rows[0]["confidence"] == "0.5"
     classes = json.loads(command("inspect", "model", "--json").out)["classes"]
     assert [each["share"] for each in classes] == [0.75, 0.25]

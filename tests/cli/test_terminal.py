@@ -27,7 +27,7 @@ def test_only_control_characters_are_spelt_out():
 
 
 def test_escape_codes_are_shown_in_tables_warnings_and_errors(command, tmp_path):
-    file = table(tmp_path / "a.csv", f"a{CODES}", f"A{CODES}")
+    file = table(tmp_path / "a.csv", f"a{CODES}", f"B{CODES} ")
     fitted = command("fit", file, *SVM, "-o", tmp_path / "model")
     refused = command("fit", table(file, f"a{CODES}"), *SVM, "-o", tmp_path / "model")
     assert (fitted.status, refused.status) == (0, 2)

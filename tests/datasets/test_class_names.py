@@ -1,6 +1,6 @@
 import pytest
 
-from gainer_cli.datasets.class_names import commonest_spellings, meaning
+from gainer_cli.datasets.class_names import meaning
 
 
 @pytest.mark.parametrize(
@@ -18,27 +18,3 @@ from gainer_cli.datasets.class_names import commonest_spellings, meaning
 )
 def test_what_a_name_says(name, description, expected):
     assert meaning(name, description) == expected
-
-
-def test_spellings_join_the_commonest():
-    labels = [
-        "0.0",
-        "0",
-        "-0",
-        "1e1",
-        "10.0",
-        "10.0",
-        "Very good",
-        "verygood",
-        "Very good",
-        "1.5",
-        "15",
-    ]
-    joined = commonest_spellings(labels)
-    assert [joined[label] for label in labels] == [
-        *"000",
-        *["10.0"] * 3,
-        *["Very good"] * 3,
-        "1.5",
-        "15",
-    ]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -12,16 +12,19 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from gainer_cli.artifacts.atomic import temporary_folder
 from gainer_cli.classifier import auditing, fitting
 from gainer_cli.classifier.assessment import Assessment
 from gainer_cli.classifier.model_folder import read_files
 from gainer_cli.classifier.python.answers import Answerer, by_position, held_back, value_of
-from gainer_cli.classifier.python.columns import joined, label_names, row_weights, tag_names
+from gainer_cli.classifier.python.columns import label_names, row_weights, tags_in
 from gainer_cli.classifier.python.table import TrainingTable
 from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.classifier.torch_scorer import one_at_a_time
 from gainer_cli.config.overrides import parse, quoted
 from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.spellings import spelling
+from gainer_cli.datasets.tags import without_error_tags
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.answering import DECIMALS, TagAnswering
 
@@ -36,6 +39,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     seed: int
     overrides: Sequence[str]
     outputs: str | Path | None
+    exact_labels: bool
     overview_: dict[str, Any] | None
     held_back_: pd.DataFrame | None
     held_back_proba_: np.ndarray | None
@@ -48,8 +52,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _working_on(self, table: TrainingTable) -> Iterator[tuple[list[str], Workspace, Path]]:
         """The settings, the workspace, and a folder that lasts as long."""
         settings = self._settings(table)
-        with one_at_a_time(), TemporaryDirectory(prefix="gainer-") as name:
-            scratch = Path(name)
+        with one_at_a_time(), temporary_folder() as scratch:
             outputs, data = Path(self.outputs or scratch / "outputs"), table.written_to(scratch)
             yield settings, Workspace(outputs, user_data=data), scratch
 
@@ -64,7 +67,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, table: TrainingTable) -> Self:
         assessments: list[Assessment] = []
-        options = fitting.FitOptions(lambda _: None, table.values, None, table.matrix_columns)
+        options = fitting.FitOptions(lambda _: None, table.values, columns=table.matrix_columns)
         with self._working_on(table) as (settings, workspace, scratch):
             options = replace(options, assessed=assessments.append)
             result = fitting.fit(settings, workspace, scratch / "model", options)
@@ -88,18 +91,24 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return frame
 
     def _accuracy(self, rows: Any, y: Any, sample_weight: Any) -> float:
-        predicted = [row["predicted"] for row in self._answerer().answer(rows)]
-        if isinstance(self._saved.answering, TagAnswering):
-            names, given = tag_names(y), list(map(joined, predicted))
-        else:
-            names, given = label_names(y), label_names(predicted)
-        if len(names) != len(given):
-            raise InputError(f"X has {len(given):,} texts and y has {len(names):,} labels.")
-        labelled = np.array([bool(name.strip()) for name in names])
-        counted = labelled * row_weights(sample_weight, len(names))
+        answers = self._answerer().answer(rows)
+        tags = tags_in(y)[0] if isinstance(self._saved.answering, TagAnswering) else None
+        labels = [each and label_names(each) for each in tags] if tags else None
+        labels = labels or [[name] if name.strip() else None for name in label_names(y)]
+        if len(labels) != len(answers):
+            raise InputError(f"X has {len(answers):,} texts and y has {len(labels):,} labels.")
+        predicted = [row["predicted"] for row in answers]
+        given = [label_names(each if isinstance(each, list) else [each]) for each in predicted]
+        key = str if self.exact_labels else cache(spelling)
+        labels = list(map(without_error_tags, labels))
+        right = [
+            set(map(key, a or ())) == set(map(key, b)) for a, b in zip(labels, given, strict=True)
+        ]
+        scored = [a is not None and b is not None for a, b in zip(labels, predicted, strict=True)]
+        counted = np.array(scored) * row_weights(sample_weight, len(labels))
         if not counted.any():
-            raise InputError("y has no label to score against.")
-        return float(np.average(np.array(names) == np.array(given), weights=counted))
+            raise InputError("y has no label of a text to score against.")
+        return float(np.average(right, weights=counted))
 
     @staticmethod
     def _parameters_of(saved: SavedModel) -> dict[str, Any]:
@@ -110,6 +119,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             "preset": typed.get("preset"),
             "encoder": typed.get("encoder"),
             "seed": about.config["seed"],
+            "exact_labels": len(set(map(spelling, saved.classes))) < len(saved.classes),
             "overrides": tuple(each for each in about.overrides if own.isdisjoint(parse([each]))),
         }
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.cells import as_text
 from gainer_cli.runtime.tokenizer import whole_characters
 
 NUMERIC = "fiub"
@@ -118,16 +118,6 @@ def tags_in(y: Any) -> tuple[list[Any] | None, list[Any] | None]:
     return [
         each if isinstance(each, list) else None if pd.isna(each) else [each] for each in rows
     ], None
-
-
-def joined(tags: Iterable[Any]) -> str:
-    return as_text(sorted(set(map(as_text, tags))))
-
-
-def tag_names(y: Any) -> list[str]:
-    """A text for each row's set of tags, and an empty one where it is not labelled."""
-    tags = tags_in(y)[0] or [[name] if name else None for name in label_names(y)]
-    return ["" if each is None else joined(each) for each in tags]
 
 
 def without_features(X: Any, names: Sequence[str]) -> tuple[Any, dict[str, list[Any]] | None]:

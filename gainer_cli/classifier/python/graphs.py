@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from gainer_cli.classifier.python.columns import label_names, numbers_in, texts_of, untensored
-from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.edges import ENDS, Edges
 from gainer_cli.errors import InputError
 from gainer_cli.limits import require_memory
 from gainer_cli.progress import note
+from gainer_cli.runtime.cells import as_text
 
 # A matrix with no more than this share of entries, none negative, is read as counts of words.
 DENSEST_COUNTS = 0.25

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,15 @@ from gainer_cli.classifier.python.columns import (
 )
 from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets.class_names import split_description
+from gainer_cli.datasets.copies import fingerprints
+from gainer_cli.datasets.spellings import spelling
 from gainer_cli.datasets.tables import write_table
-from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.edges import Edges
+from gainer_cli.datasets.tables.table import PICKED
 from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, listed
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.cells import as_text
 
 Classes = Iterable[Any] | Mapping[Any, str] | str | Path
 WEIGHT = "weight"
@@ -47,6 +51,7 @@ class TrainingTable:
     matrix: np.ndarray | sparse.csr_array | None = None
     edges: Edges | None = None
     directed: bool = False
+    exact_labels: bool = False
 
     @classmethod
     def of(
@@ -127,10 +132,11 @@ class TrainingTable:
             return replace(self, balance=of_classes == "balanced")
         weights = row_weights(of_rows, len(labels))
         if isinstance(of_classes, Mapping):
-            named = {as_text(label): weight for label, weight in of_classes.items()}
-            for name in named.keys() - self.values.keys():
+            key = str if self.exact_labels else cache(spelling)
+            named = {key(as_text(label)): weight for label, weight in of_classes.items()}
+            for name in named.keys() - set(map(key, self.values)):
                 raise InputError(f"class_weight names '{name}', which is not a label in y.")
-            weights = row_weights(weights * [named.get(name, 1) for name in labels], len(labels))
+            weights = row_weights(weights * [named.get(key(n), 1) for n in labels], len(labels))
         columns = self.columns | {"weight": list(map(repr, weights.tolist()))}
         return replace(self, columns=columns, balance=of_classes == "balanced")
 
@@ -140,6 +146,17 @@ class TrainingTable:
         if len(names := label_names(groups, "groups")) != len(self.columns["label"]):
             raise InputError(f"groups has {len(names):,} values. Pass one for each text.")
         return replace(self, columns=self.columns | {"group": names})
+
+    def marked(self, picked: Any) -> "TrainingTable":
+        if len(marks := label_names(picked, "picked")) != len(self.columns["label"]):
+            raise InputError(f"picked has {len(marks):,} values. Pass one for each text.")
+        return replace(self, columns={PICKED: marks} | self.columns)
+
+    def fingerprints(self) -> list[int]:
+        rows = (
+            self.columns["text"] if self.matrix is None else map(bytes.hex, map(bytes, self.matrix))
+        )
+        return list(fingerprints(rows).tolist())
 
     def of_nodes(
         self, ids: list[str], edges: Edges, directed: bool, texts: bool
@@ -180,6 +197,7 @@ class TrainingTable:
             edges=self._edges_in(folder),
             edge_weight=WEIGHT if self.edges and self.edges.weights is not None else None,
             directed=self.directed,
+            exact_labels=self.exact_labels,
             matrix=self._matrix_in(folder),
         )
 

@@ -9,15 +9,19 @@ from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets import class_names
 from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
-from gainer_cli.datasets.dataset import Dataset
-from gainer_cli.datasets.embeddings import copy_groups
+from gainer_cli.datasets.dataset import Dataset, Pick
+from gainer_cli.datasets.embeddings import equal_rows
 from gainer_cli.datasets.other_columns import described, require_readable
 from gainer_cli.datasets.several_files import read_merged
+from gainer_cli.datasets.spellings import joined_spellings, some_of
 from gainer_cli.datasets.tables.edges import Edges, read_edges
-from gainer_cli.datasets.tags import tags_of
+from gainer_cli.datasets.tables.table import PICKED
+from gainer_cli.datasets.tags import Tags, tags_of, without_error_tags
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
 from gainer_cli.runtime.bundle import Bundle
+
+ROWS_LISTED = 20
 
 
 def read_user_data(data: UserData) -> Dataset:
@@ -50,8 +54,7 @@ def read_user_data(data: UserData) -> Dataset:
         _check_classes(dataset.classes, data)
     if not data.edges and not any(text.strip() for text in texts or ()):
         raise InputError(f"Every text in {data.file} is empty. Check --text.")
-    class_names.warn_of_similar_labels(dataset.classes)
-    return replace(dataset, weights=_weights(cells, dataset, data))
+    return replace(dataset, weights=_weights(cells, dataset, data), picked=_picked(cells, dataset))
 
 
 def _with_edges(dataset: Dataset, edges: Edges, data: UserData) -> Dataset:
@@ -79,17 +82,41 @@ def _labelled(cells: Cells, data: UserData) -> Dataset:
         tags = [[cell] if cell.strip() else None for cell in column]
     elif not tagged and (empty := tags.count([])):
         note(f"{empty:,} empty list(s) are read as no label yet. With --tags, they mean no tag.")
+    tags = list(map(without_error_tags, tags)) if tagged else tags
     names = [name for each in tags for name in each or ()]
-    if data.merge_labels:
-        spelt = class_names.commonest_spellings(names)
+    if not (data.exact_labels or data.more_labels):
+        spelt = joined_spellings(names)
         tags, names = [each and [spelt[n] for n in each] for each in tags], list(spelt.values())
     descriptions = dict.fromkeys(data.labels if data.more_labels else (), "")
     if data.classes:
         known = {*names, *descriptions}
         descriptions |= class_names.read_classes(data.classes, known, data.format.encoding)
+        _refuse_near_misses(cells, tags, list(descriptions), data)
     if tagged and (names or descriptions):
         return Dataset.with_tags(tags, descriptions)
     return Dataset.with_names([each[0] if each else "" for each in tags], descriptions)
+
+
+def _refuse_near_misses(cells: Cells, tags: list[Tags], classes: list[str], data: UserData) -> None:
+    names = (name for each in tags for name in each or ())
+    for label, listed in class_names.near_misses(names, classes).items():
+        first, *others = (row for row, each in enumerate(tags) if label in (each or ()))
+        rows = [cells.place(first)]
+        for row in others[:ROWS_LISTED]:
+            is_same_file = cells.sources[row] == cells.sources[first]
+            rows.append(f"{cells.lines[row]}" if is_same_file else cells.place(row))
+        more = f" and {len(others) - ROWS_LISTED:,} more" if others[ROWS_LISTED:] else ""
+        raise InputError(
+            f"{', '.join(rows)}{more}: the label {some_of([label])} is not in {data.classes}, but "
+            f"is nearly {some_of([listed])}. Correct it, or list it there if it is a class."
+        )
+
+
+def _picked(cells: Cells, dataset: Dataset) -> np.ndarray | None:
+    """Mark the labelled rows that `suggest` chose for being typical or hard, if there are any."""
+    marks = [cell.strip().lower() for cell in cells.columns[PICKED]]
+    picked = np.isin(marks, [Pick.typical, Pick.unsure]) & dataset.labelled
+    return picked if picked.any() else None
 
 
 def _groups(
@@ -101,7 +128,7 @@ def _groups(
     if texts is None or data.edges:
         return declared
     others = (cells.columns[name] for name in data.features)
-    alike = near_copy_groups(texts) if embeddings is None else copy_groups(embeddings)
+    alike = near_copy_groups(texts) if embeddings is None else equal_rows(embeddings)
     copies = numbered(zip(alike.tolist(), *others, strict=True))
     return copies if declared is None else joined_groups(copies, declared)
 

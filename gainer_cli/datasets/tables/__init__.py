@@ -10,11 +10,12 @@ from gainer_cli.datasets.tables.reading import (
     read_columns,
 )
 from gainer_cli.datasets.tables.table import Chunk, Table
-from gainer_cli.datasets.tables.writing import write_table
+from gainer_cli.datasets.tables.writing import Output, write_table
 
 __all__ = [
     "Chunk",
     "Columns",
+    "Output",
     "Table",
     "holds_lines",
     "open_bytes",

@@ -1,11 +1,8 @@
-"""Bytes and typed values as text."""
+"""Bytes as text."""
 
 import io
-import json
-import math
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from functools import partial
 from typing import BinaryIO, TextIO
 
@@ -39,21 +36,3 @@ def decoded_lines(stream: BinaryIO, encoding: str, name: str) -> Generator[str, 
                 )
             if number > 1 or (line := line.removeprefix("\ufeff")):
                 yield line
-
-
-def as_text(value: object) -> str:
-    """The same value gives the same text in every format, so that labels and ids match."""
-    match value:
-        case str():
-            return value
-        case None:
-            return ""
-        case float():
-            return "" if math.isnan(value) else repr(value).removesuffix(".0")
-        case bytes():
-            return value.decode(errors="replace")
-        case datetime():
-            return str(value).removesuffix(" 00:00:00")
-        case list() | dict():
-            return json.dumps(value, ensure_ascii=False, default=as_text)
-    return str(value)

@@ -84,7 +84,7 @@ def read_delimited(
     reader = _reader(lines, layout.separator, quote, strict=True, skipinitialspace=spaced)
     if spaced:
         columns = [column.strip().strip(quote) for column in columns]
-    return columns, _records(reader, layout.header, name)
+    return columns, _records(reader, layout.header, name, fmt.blank_rows)
 
 
 def _separator_and_quote(fmt: TableFormat) -> tuple[str | None, str | None]:
@@ -136,7 +136,7 @@ def _best(layouts: list[Layout], name: str) -> Layout | None:
     return best
 
 
-def _records(reader: Any, header: Header, name: str) -> Iterator[Record]:
+def _records(reader: Any, header: Header, name: str, blank_rows: bool) -> Iterator[Record]:
     width, named_width = len(header.columns), filled_width(header.columns)
     tabbed = reader.dialect.delimiter == "\t"
     end = 0
@@ -152,7 +152,7 @@ def _records(reader: Any, header: Header, name: str) -> Iterator[Record]:
                     "If they are one row, save the file as CSV."
                 )
             # A blank line gives no cell, while a quoted "" gives one and is a text.
-            if is_blank(row) and not len(row) == width == 1:
+            if is_blank(row) and not (width == 1 and (blank_rows or len(row) == 1)):
                 continue
             if len(row) != width:
                 if len(row) > width and not is_blank(row[named_width:]):

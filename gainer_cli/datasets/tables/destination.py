@@ -4,24 +4,26 @@ import errno
 import os
 import re
 import shutil
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO
-from uuid import uuid4
 
+from gainer_cli.artifacts.atomic import flush, temporary_folder
+from gainer_cli.datasets.tables.stamps import Stamp
 from gainer_cli.errors import InputError
 
 DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
-TEMPORARY = ".gainer-{}.tmp"
-ABANDONED_SECONDS = 3600
+OPEN_FILES = Path("/proc/self/fd")
 
 
 @contextmanager
-def destination(path: Path) -> Iterator[BinaryIO]:
-    """The rows go to a file that has no name until the end, so a killed process leaves none."""
+def destination(path: Path, stamp: Stamp | None = None) -> Iterator[BinaryIO]:
+    """The rows go to a file that has no name until the end, so a killed process leaves none.
+
+    With a `stamp`, an existing file is replaced only if that allows it.
+    """
     target, is_file = path.resolve(), False
     try:
         if (descriptor := _inherited(path)) is not None:
@@ -31,13 +33,18 @@ def destination(path: Path) -> Iterator[BinaryIO]:
         else:
             if not target.parent.exists():
                 target.parent.mkdir(parents=True)
-            stream, is_file = TemporaryFile(dir=target.parent), True  # noqa: SIM115
+            stream, is_file = _nameless_file(target.parent), True
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Name another file.") from error
     with stream:
         yield stream
         if is_file:
-            _put_in_place(stream, target)
+            _put_in_place(stream, target, stamp)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether the path leads to something that the shell opened, and is not replaced."""
+    return _inherited(path) is not None
 
 
 def _inherited(path: Path) -> int | None:
@@ -51,23 +58,39 @@ def _inherited(path: Path) -> int | None:
     return None
 
 
-def _put_in_place(stream: BinaryIO, target: Path) -> None:
-    for old in target.parent.glob(TEMPORARY.format("[0-9a-f]" * 32)):
-        with suppress(OSError):
-            if time.time() - old.stat().st_mtime > ABANDONED_SECONDS:
-                old.unlink()
-    temporary = target.with_name(TEMPORARY.format(uuid4().hex))
-    try:
-        with temporary.open("wb") as copy:
-            if target.exists():
-                shutil.copymode(target, temporary)
-            stream.seek(0)
-            shutil.copyfileobj(stream, copy, 2**20)
+def _nameless_file(folder: Path) -> BinaryIO:
+    """Unlike `TemporaryFile`'s, the one that Linux makes here can be given a name later."""
+    with suppress(AttributeError, OSError):
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
+    return TemporaryFile(dir=folder)
+
+
+def _put_in_place(stream: BinaryIO, target: Path, stamp: Stamp | None) -> None:
+    stream.flush()
+    if replaces := target.exists():
+        os.fsync(stream.fileno())  # the slow step comes while the file still has no name
+        if stamp:  # someone may have typed into the old file while the new one was being made
+            stamp.require_replaceable(target)
+    with temporary_folder(target.parent) as folder:
+        _give_a_name(stream, temporary := folder / "file")
+        if replaces:
+            shutil.copymode(target, temporary)
+            flush(temporary)
         try:
             temporary.replace(target)
         except OSError as error:
             if error.errno != errno.EBUSY:
                 raise
             shutil.copyfile(temporary, target)  # a file mounted by itself, as with docker -v
-    finally:
-        temporary.unlink(missing_ok=True)
+    if stamp:
+        stamp.apply(target)
+
+
+def _give_a_name(stream: BinaryIO, path: Path) -> None:
+    with suppress(OSError, NotImplementedError), ExitStack() as stack:
+        # Python follows the link in /proc only if it is named from a folder's descriptor.
+        stack.callback(os.close, open_files := os.open(OPEN_FILES, os.O_RDONLY))
+        return os.link(str(stream.fileno()), path, src_dir_fd=open_files, follow_symlinks=True)
+    stream.seek(0)
+    with path.open("wb") as copy:
+        return shutil.copyfileobj(stream, copy, 2**20)

@@ -10,7 +10,7 @@ from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables.bounds import expands_too_far, unpacked_limit
 from gainer_cli.datasets.tables.excel_sheet import Sheet, reporting_damage
 from gainer_cli.datasets.tables.header import wanted_names
-from gainer_cli.datasets.tables.table import Contents, Place, Record, folded
+from gainer_cli.datasets.tables.table import Contents, Place, Record, TypedRow, folded, values_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
 
@@ -42,7 +42,9 @@ def read_excel(
             f"Read {_listed(chosen)} of {name}, and left out {_listed(others)}: hidden, or with "
             "other columns. --sheet NAME picks a sheet."
         )
-    return _joined(chosen) if chosen[1:] else (chosen[0].header.columns, chosen[0].records())
+    if chosen[1:]:
+        return _joined(chosen, fmt.blank_rows)
+    return chosen[0].header.columns, chosen[0].records(fmt.blank_rows)
 
 
 def _check_size(stream: BinaryIO, size: int, name: str) -> None:
@@ -85,7 +87,7 @@ def _keys(sheet: Sheet) -> list[tuple[str, int]]:
     return keys
 
 
-def _joined(sheets: list[Sheet]) -> Contents:
+def _joined(sheets: list[Sheet], blank_rows: bool) -> Contents:
     """Columns are matched by name, and one that a sheet lacks is empty in its rows."""
     columns: dict[tuple[str, int], str] = {}
     for sheet in sheets:
@@ -96,8 +98,10 @@ def _joined(sheets: list[Sheet]) -> Contents:
         for sheet in sheets:
             place = {key: number for number, key in enumerate(_keys(sheet))}
             places, where = [place.get(key) for key in columns], f"of sheet '{sheet.title}'"
-            for line, row in sheet.records():
-                yield Place(line, where), ["" if at is None else row[at] for at in places]
+            for line, row in sheet.records(blank_rows):
+                texts = ["" if at is None else row[at] for at in places]
+                values = [None if at is None else values_of(row)[at] for at in places]
+                yield Place(line, where), TypedRow(texts, values)
 
     return list(columns.values()), records()
 

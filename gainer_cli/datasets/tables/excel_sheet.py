@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import islice, repeat
 from typing import Any
 
-from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.header import HEAD_ROWS, Header, find_header, is_blank
-from gainer_cli.datasets.tables.table import Record, places_of
+from gainer_cli.datasets.tables.table import Record, TypedRow, places_of
 from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
+from gainer_cli.runtime.cells import as_text
 
 ESCAPED = re.compile("_x(00[01][0-9A-Fa-f]|005F|FFF[EF])_")
 FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
@@ -54,7 +54,8 @@ class Sheet:
     def visible(self) -> bool:
         return bool(self.workbook(True)[self.title].sheet_state == "visible")
 
-    def records(self) -> Iterator[Record]:
+    def records(self, blank_rows: bool = False) -> Iterator[Record]:
+        """With `blank_rows`, a sheet of one column keeps the empty rows before its last text."""
         sheet, width = self.workbook(True)[self.title], len(self.header.columns)
         used = places_of(self.header.columns, self.wanted)
         has_formulas, merged = _outline(sheet, self.file)
@@ -62,10 +63,11 @@ class Sheet:
             _cells(self.workbook(False)[self.title], self.file) if has_formulas else repeat(())
         )
         rows = enumerate(zip(_cells(sheet, self.file), formulas, strict=False), 1)
-        running: dict[int, tuple[int, str]] = {}
-        errors, first_error = 0, ""
+        running: dict[int, tuple[int, str, Any]] = {}
+        errors, first_error, last_filled = 0, "", self.header.rows_before_data
         for number, (cells, written) in islice(rows, self.header.rows_before_data, None):
             row = _fitted(list(map(_text, cells[:width])), width)
+            values = [*map(_value, cells[:width], row), *[None] * (width - len(cells))]
             blank = is_blank(row)
             for place in used:
                 if place < len(written) and _lacks_value(cells[place], written[place]):
@@ -78,12 +80,15 @@ class Sheet:
                     errors, row[place] = errors + 1, ""
             for place, last in merged.get(number, {}).items():
                 if place < width:
-                    running[place] = last, row[place]
-            for place, (last, text) in running.items():
+                    running[place] = last, row[place], values[place]
+            for place, (last, text, value) in running.items():
                 if number <= last:
-                    row[place] = text
+                    row[place], values[place] = text, value
             if not blank:
-                yield number, row
+                if blank_rows and width == 1:
+                    yield from ((skipped, [""]) for skipped in range(last_filled + 1, number))
+                last_filled = number
+                yield number, TypedRow(row, values)
         if errors:
             warn(f"Read {errors:,} error value(s) as empty cells. The first is {first_error}.")
 
@@ -125,6 +130,14 @@ def _text(cell: Any) -> str:
     if isinstance(cell.value, int) and set(cell.number_format) == {"0"}:  # 7 shown as 007
         return str(cell.value).zfill(len(cell.number_format))
     return ESCAPED.sub(lambda match: chr(int(match[1], 16)), as_text(cell.value))
+
+
+def _value(cell: Any, text: str) -> Any:
+    """A number that is shown with leading zeros is a code, and stays a text."""
+    is_code = isinstance(cell.value, int) and text != str(cell.value)
+    if cell.data_type == "e" or not (is_code or isinstance(cell.value, str)):
+        return cell.value
+    return text
 
 
 def _fitted(row: list[str], width: int) -> list[str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.table import Contents, Record
+from gainer_cli.runtime.cells import as_text
 
 LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
 STARTS_WITH_LABEL = re.compile(r"\s*__label__[^\s,;]+(\s|$)")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from gainer_cli.datasets.tables.table import Contents, Record
+from gainer_cli.datasets.tables.table import Contents, Record, TypedRow
 
 # Only gainer writes these columns. In another file, a text may well start with '@ or '-.
 OWN_COLUMNS = {"predicted", "suggested"}
 
-_STARTS = frozenset("=+-@\t\r")
+_STARTS = frozenset("=+-@\t\r\n＝＋－＠")
 DOUBTFUL = _STARTS | {"'"}
 _NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
@@ -30,5 +30,12 @@ def without_escapes(contents: Contents) -> Contents:
     columns, records = contents
     if OWN_COLUMNS.isdisjoint(columns):
         return contents
-    plain: Iterator[Record] = ((line, list(map(unescaped, row))) for line, row in records)
+    plain: Iterator[Record] = ((line, _unescaped_row(row)) for line, row in records)
     return list(map(unescaped, columns)), plain
+
+
+def _unescaped_row(row: list[str]) -> list[str]:
+    if not isinstance(row, TypedRow):
+        return list(map(unescaped, row))
+    values = [unescaped(value) if isinstance(value, str) else value for value in row.values]
+    return TypedRow(map(unescaped, row), values)

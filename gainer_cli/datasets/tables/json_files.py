@@ -11,10 +11,11 @@ from gainer_cli.datasets.tables.bounds import (
     MOST_KEYS,
     nested_too_deeply,
 )
-from gainer_cli.datasets.tables.cells import as_text, decoded, decoded_lines
+from gainer_cli.datasets.tables.cells import decoded, decoded_lines
 from gainer_cli.datasets.tables.packed import Source
-from gainer_cli.datasets.tables.table import Contents, folded
+from gainer_cli.datasets.tables.table import ABSENT, Contents, TypedRow, folded
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.cells import as_text
 
 Objects = Iterable[tuple[int, dict[str, Any]]]
 
@@ -32,7 +33,8 @@ def read_json(stream: BinaryIO, source: Source, wanted: Sequence[str], encoding:
     else:
         objects = _document(stream, name, wanted, encoding)
         keys = _keys(objects, name)
-    records = ((line, _row(item, keys, name, line)) for line, item in objects)
+    places = {key: place for place, key in enumerate(keys)}
+    records = ((line, _row(item, places, name, line)) for line, item in objects)
     return [_cell(key) for key in keys], records
 
 
@@ -121,13 +123,18 @@ def _keys(objects: Objects, name: str) -> list[str]:
     return list(keys)
 
 
-def _row(item: dict[str, Any], keys: list[str], name: str, line: int) -> list[str]:
+def _row(item: dict[str, Any], places: dict[str, int], name: str, line: int) -> TypedRow:
     level: list[Any] = [item]
     for _ in range(DEEPEST_NESTING):
         inner = chain(*(part.values() if isinstance(part, dict) else part for part in level))
         if not (level := [part for part in inner if isinstance(part, dict | list)]):
-            return [_cell(item.get(key)) for key in keys]
-    raise nested_too_deeply(f"{name}, row {line}")
+            break
+    else:
+        raise nested_too_deeply(f"{name}, row {line}")
+    row = TypedRow([""] * len(places), values := [ABSENT] * len(places))
+    for key, value in item.items():
+        row[places[key]], values[places[key]] = _cell(value), value
+    return row
 
 
 def _cell(value: object) -> str:

@@ -5,11 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from gainer_cli.datasets.tables.cells import as_text
-from gainer_cli.datasets.tables.table import COLUMNS_LISTED, Contents, Record, folded
+from gainer_cli.datasets.tables.table import (
+    ABSENT,
+    COLUMNS_LISTED,
+    Contents,
+    Record,
+    TypedRow,
+    folded,
+    values_of,
+)
 from gainer_cli.errors import InputError
-
-ABSENT = object()
+from gainer_cli.runtime.cells import as_text
 
 
 def holder_of(name: str, columns: Sequence[str]) -> tuple[int, str] | None:
@@ -38,7 +44,8 @@ def with_nested_fields(contents: Contents, wanted: Sequence[str], name: str) -> 
             for field, value in zip(fields, found, strict=True):
                 if value is not ABSENT:
                     unseen.pop(field, None)
-            yield line, row + ["" if value is ABSENT else as_text(value) for value in found]
+            texts = ["" if value is ABSENT else as_text(value) for value in found]
+            yield line, TypedRow(row + texts, [*values_of(row), *texts])
         for field, first in unseen.items():
             column = columns[fields[field][0]]
             keys = list(first)[:COLUMNS_LISTED] if isinstance(first, dict) else []

@@ -1,14 +1,14 @@
 """Parquet files, a batch at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from gainer_cli.datasets.tables.bounds import BYTES_PER_ROW, expands_too_far, unpacked_limit
-from gainer_cli.datasets.tables.cells import as_text
 from gainer_cli.datasets.tables.nested import holder_of
-from gainer_cli.datasets.tables.table import Cell, Contents, Rows, places_of
+from gainer_cli.datasets.tables.table import ABSENT, PICKED, Contents, TypedRow, places_of
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.cells import as_text
 
 BATCH_ROWS = 4096
 BUFFER_BYTES = 2**20
@@ -16,8 +16,13 @@ BYTES_PER_VALUE = 8
 REMEDY = "save it as CSV, or with compression and dictionaries turned off"
 
 
-def read_parquet(stream: BinaryIO, size: int, name: str, wanted: Sequence[str] | None) -> Contents:
-    """Only the `wanted` columns are read, or all if that is None. The others' cells are empty."""
+def read_parquet(
+    stream: BinaryIO, size: int, name: str, wanted: Sequence[str] | None
+) -> tuple[Contents, Any]:
+    """Return the rows and their schema. Only the `wanted` columns are read, or all if that is None.
+
+    The others' cells are empty.
+    """
     import pyarrow.parquet as pq
 
     def rows() -> Iterator[list[str]]:
@@ -27,7 +32,12 @@ def read_parquet(stream: BinaryIO, size: int, name: str, wanted: Sequence[str] |
                 left -= sum(map(_expanded_bytes, batch.columns))
                 if left < 0:
                     raise expands_too_far(name, REMEDY)
-                for cells in zip(*map(_texts, batch.columns), strict=True):
+                texts = zip(*map(_texts, batch.columns), strict=True)
+                if wanted is None:
+                    values = zip(*map(_exact, batch.columns), strict=True)
+                    yield from map(TypedRow, texts, map(list, values))
+                    continue
+                for cells in texts:
                     row = blank.copy()
                     for place, cell in zip(places, cells, strict=True):
                         row[place] = cell
@@ -36,7 +46,7 @@ def read_parquet(stream: BinaryIO, size: int, name: str, wanted: Sequence[str] |
     with _reporting_damage(name):
         file = pq.ParquetFile(stream)
         columns, metadata, limit = file.schema_arrow.names, file.metadata, unpacked_limit(size)
-        paths = file.reader.column_paths
+        paths, schema = file.reader.column_paths, file.schema_arrow
         leaves = _leaves(paths, columns, wanted)
         read = {paths[leaf][0] for leaf in leaves}
         places = [place for place, column in enumerate(columns) if column in read]
@@ -52,7 +62,7 @@ def read_parquet(stream: BinaryIO, size: int, name: str, wanted: Sequence[str] |
         listed = [leaf for leaf in leaves if _is_dictionary_in_list(metadata, leaf)]
         options = {"buffer_size": BUFFER_BYTES, "pre_buffer": False, "read_dictionary": listed}
         file = pq.ParquetFile(stream, **options)
-    return columns, enumerate(rows(), 1)
+    return (columns, enumerate(rows(), 1)), schema
 
 
 def _leaves(paths: list[list[str]], columns: list[str], wanted: Sequence[str] | None) -> list[int]:
@@ -60,7 +70,7 @@ def _leaves(paths: list[list[str]], columns: list[str], wanted: Sequence[str] | 
     if wanted is None:
         return list(range(len(paths)))
     dotted = [".".join(path) for path in paths]
-    whole = {columns[place] for place in places_of(columns, wanted)}
+    whole = {columns[place] for place in places_of(columns, [*wanted, PICKED])}
     for name in wanted:
         if (holder := holder_of(name, columns)) and name not in dotted:
             whole.add(columns[holder[0]])
@@ -90,26 +100,41 @@ def _expanded_bytes(array: Any) -> int:
     return int(array.nbytes)
 
 
+def _exact(column: Any) -> list[Any]:
+    """Return Python's values where they lose nothing, and otherwise Arrow's scalars."""
+    is_plain = str(column.type) in ("string", "large_string", "int64", "double", "bool")
+    return list(column.to_pylist() if is_plain else column)
+
+
 def _texts(column: Any) -> list[str]:
     if column.type == "float32":  # widened directly, 0.1 would read 0.10000000149011612
         column = column.cast("string").cast("float64")
     try:
         return list(map(as_text, column.to_pylist()))
     except (OverflowError, ValueError):
-        return [as_text(_value(scalar)) for scalar in column]
+        return [as_text(python_value(scalar)) for scalar in column]
 
 
-def _value(scalar: Any) -> Any:
+def python_cell(value: Any) -> Any:
+    """Return one of a `TypedRow`'s values as a plain Python value."""
+    if value is ABSENT:
+        return None
+    return python_value(value) if hasattr(value, "as_py") else value
+
+
+def python_value(scalar: Any) -> Any:
     """Python has no date after the year 9999, and Arrow can still spell one."""
     import pyarrow as pa
 
+    if isinstance(scalar, pa.FloatScalar):
+        scalar = scalar.cast("string").cast("float64")
     try:
         return scalar.as_py()
     except (OverflowError, ValueError):
         if isinstance(scalar, pa.StructScalar):
-            return {key: _value(value) for key, value in scalar.items()}
+            return {key: python_value(value) for key, value in scalar.items()}
         if isinstance(scalar, pa.ListScalar):
-            return [_value(value) for value in scalar.values]
+            return [python_value(value) for value in scalar.values]
         return scalar.cast("string").as_py()
 
 
@@ -125,46 +150,3 @@ def _reporting_damage(name: str) -> Iterator[None]:
         raise InputError(
             f"{name} is damaged or is not a Parquet file. Export it again, or save it as CSV."
         ) from error
-
-
-@contextmanager
-def parquet_writer(stream: BinaryIO, columns: list[str]) -> Iterator[Callable[[Rows], None]]:
-    """The first rows written decide whether a column holds text, numbers, or lists of either."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    writer = None
-
-    def write(rows: Rows) -> None:
-        nonlocal writer
-        cells = list(zip(*rows, strict=True))
-        if not cells:
-            return
-        if writer is None:
-            schema = pa.schema(zip(columns, map(_arrow_type, cells), strict=True))
-            writer = stack.enter_context(pq.ParquetWriter(stream, schema))
-        writer.write_table(
-            pa.table(list(map(_values, cells, writer.schema.types)), schema=writer.schema)
-        )
-
-    with ExitStack() as stack:
-        yield write
-        if writer is None:
-            pq.write_table(pa.schema((name, "string") for name in columns).empty_table(), stream)
-
-
-def _arrow_type(cells: Sequence[Cell]) -> Any:
-    import pyarrow as pa
-
-    if lists := [cell for cell in cells if isinstance(cell, list)]:
-        values = [value for each in lists for value in each]
-        return pa.list_(pa.int64() if set(map(type, values)) == {int} else _arrow_type(values))
-    return pa.float64() if any(isinstance(cell, float) for cell in cells) else pa.string()
-
-
-def _values(cells: Sequence[Cell], arrow_type: Any) -> list[Any]:
-    if arrow_type == "string":
-        return list(map(as_text, cells))
-    if arrow_type in ("float64", "int64"):
-        return [None if cell == "" else cell for cell in cells]
-    return [_values(c, arrow_type.value_type) if isinstance(c, list) else None for c in cells]

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables.cells import decoded_lines
@@ -46,29 +46,30 @@ def open_table(
     source = Source.of(path).checked()
     with ExitStack() as on_failure:
         stream = on_failure.enter_context(source.open())
-        contents = _contents(stream, source, wanted, fmt, only_wanted)
+        contents, schema = _contents(stream, source, wanted, fmt, only_wanted)
         columns, records = with_nested_fields(contents, wanted, str(path))
         if not columns:
             raise InputError(f"{path} is empty. Name a file that holds a table.")
         on_failure.pop_all()
-    return Table(str(path), columns, records, stream)
+    return Table(str(path), columns, records, stream, schema)
 
 
 def _contents(
     stream: BinaryIO, source: Source, wanted: Sequence[str], fmt: TableFormat, only_wanted: bool
-) -> Contents:
+) -> tuple[Contents, Any]:
+    """Return the rows, and their schema if the format has one."""
     name, suffix = str(source.path), source.suffix
     if suffix in JSON:
-        return read_json(stream, source, wanted, fmt.encoding)
+        return read_json(stream, source, wanted, fmt.encoding), None
     if suffix in UNREADABLE:
         raise InputError(f"Cannot read {suffix} files. Save {name} as .xlsx or CSV.")
     if suffix not in (*PARQUET, *EXCEL):
-        return _text_contents(stream, name, wanted, fmt)
+        return _text_contents(stream, name, wanted, fmt), None
     seekable = io.BytesIO(stream.read()) if source.packed else stream
     size = source.path.stat().st_size
     if suffix in PARQUET:
         return read_parquet(seekable, size, name, wanted if only_wanted else None)
-    return without_escapes(read_excel(seekable, size, name, wanted, fmt))
+    return without_escapes(read_excel(seekable, size, name, wanted, fmt)), None
 
 
 def _text_contents(

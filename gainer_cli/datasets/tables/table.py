@@ -3,15 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self
 from unicodedata import normalize
 
 from gainer_cli.errors import InputError
 
 Record = tuple[int, list[str]]  # the line or row number a user sees, and the cells
 Contents = tuple[list[str], Iterator[Record]]  # the columns, and records of that width
-Cell = str | float | list[str] | list[float]
-Rows = Iterable[Sequence[Cell]]  # what a writer takes
+Rows = Iterable[Sequence[Any]]  # what a writer takes
+
+ABSENT: Any = object()  # the value of a key that a JSON object lacks
+# With many columns, a chunk has fewer rows. This many cells take about 100 MB on their way out.
+CELLS_AT_ONCE = 2**20
+
+# The column in which `suggest` says how it picked each row. It is read wherever it occurs.
+PICKED = "picked"
 
 COLUMNS_LISTED = 30
 LONGEST_LISTED_NAME = 60
@@ -31,6 +37,20 @@ class Place(int):
         return f"{int(self):{spec}} {self.where}"
 
 
+class TypedRow(list[str]):
+    """The texts of a row of JSON, Parquet or a workbook, and the `values` behind them."""
+
+    __slots__ = ("values",)
+
+    def __init__(self, texts: Iterable[str], values: list[Any]) -> None:
+        super().__init__(texts)
+        self.values = values
+
+
+def values_of(row: list[str]) -> list[Any]:
+    return getattr(row, "values", row)
+
+
 @dataclass(frozen=True)
 class Chunk:
     rows: list[list[str]]
@@ -45,6 +65,7 @@ class Table:
     columns: list[str]
     records: Iterator[Record]
     stream: BinaryIO
+    schema: Any = None  # Arrow's, of a Parquet file
 
     def __enter__(self) -> Self:
         return self
@@ -73,6 +94,7 @@ class Table:
         return numbered or folded(name) in map(folded, self.columns)
 
     def chunks(self, size: int) -> Iterator[Chunk]:
+        size = max(min(size, CELLS_AT_ONCE // len(self.columns)), 1)
         while records := list(islice(self.records, size)):
             yield Chunk([row for _, row in records], [line for line, _ in records])
 

@@ -68,10 +68,12 @@ class Features:
         rows, (words, s, v) = squared(self.x).T @ costs, self._in_use
         return np.concatenate([rows, rows[words] @ squared(s), rows[words] @ v**2])
 
-    def scorer(self, weights: np.ndarray, bias: np.ndarray) -> TableScorer:
+    def scorer(self, weights: np.ndarray, bias: np.ndarray, genuine: int) -> TableScorer:
+        """Only the words of the first `genuine` texts make a new text familiar."""
         rows = self._folded(weights, self.words, self.spellings, self.vectors)
         every = np.arange(len(self.lexicon))
-        of_words, seen = self.idf * np.isin(every, self.words), np.isin(every, self._in_use[0])
+        is_word = np.isin(every, self.words)
+        of_words, seen = self.idf * is_word, is_word & (document_frequency(self.x[:genuine]) > 0)
         return TableScorer.of(self.lexicon, rows * self.idf[:, None], of_words, seen, bias)
 
     def _folded(

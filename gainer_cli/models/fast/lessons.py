@@ -14,11 +14,15 @@ SMALLEST_CLASS = 5
 
 @dataclass(frozen=True)
 class Lessons:
-    """`shares` are [texts, classes], from 0 to 1."""
+    """`shares` are [texts, classes], from 0 to 1.
+
+    The first `genuine` texts are known to belong to a class. With no label at all, all count so.
+    """
 
     texts: list[str]
     shares: np.ndarray
     weights: np.ndarray
+    genuine: int
 
     @classmethod
     def of(cls, data: TrainingData, teaching: Teaching, with_names: bool) -> "Lessons":
@@ -36,4 +40,5 @@ class Lessons:
             # A class of one row counts as five, or the bias alone would outvote its own text.
             weights = weights * (shares @ np.maximum(least / sizes.clip(min=1), 1))
         kept = np.flatnonzero(weights)
-        return cls([texts[row] for row in kept.tolist()], shares[kept], weights[kept])
+        genuine = int((kept < len(labelled) + len(named)).sum()) if len(labelled) else len(kept)
+        return cls([texts[row] for row in kept.tolist()], shares[kept], weights[kept], genuine)

@@ -34,7 +34,7 @@ class Student(Model):
         weights, bias = fit_margins(features, lessons.shares, self.c * lessons.weights)
         # Margins lie about −1 to 1. This is near what calibration makes of them, where it can.
         scale = np.float32(1 + np.log(classes))
-        self.scorer = features.scorer(scale * weights, scale * bias)
+        self.scorer = features.scorer(scale * weights, scale * bias, lessons.genuine)
         return Fitted({})
 
     def predict(self, items: Items) -> np.ndarray:

@@ -64,7 +64,10 @@ class Examples:
         added = [*(graph.texts[node] for node in standing), *(names.texts[c] for c in named)]
         tokens = data.train.tokens.followed_by(Tokens.of(map(graph.tokenize, added)))
         every = tokens.followed_by(left_out.tokens) if left_out else tokens
-        viewer = graph.viewer(Ngrams.of(every, True, True, most=MAX_NGRAM_WEIGHTS // classes))
+        # Unlabelled texts may be off-topic, so being near them must not make a text familiar.
+        genuine = np.union1d(graph.nodes_of(data.train.rows), standing).astype(np.int32)
+        ngrams = Ngrams.of(every, True, True, most=MAX_NGRAM_WEIGHTS // classes)
+        viewer = graph.viewer(ngrams, genuine if 0 < len(genuine) < len(graph) else None)
 
         text_length = np.sqrt(1 + graph.offset @ graph.offset)
         as_texts = centred(text_length * names.vectors[named], graph.offset)
@@ -75,7 +78,7 @@ class Examples:
         nodes, labels = nodes.astype(int), np.concatenate([data.labels, added_labels])
         weights = np.ones(len(labels), np.float32)
         weights[: len(data.labels)] = 1 if data.weights is None else data.weights
-        views = viewer.among(tokens, own, graph.around(own, nodes))
+        views = viewer.among(tokens, own, graph.around(own, nodes), nodes)
         return cls(viewer, views, labels, weights, nodes, classes, left_out)
 
     @property

@@ -1,5 +1,6 @@
 """gainer-plus's view of the text graph that the earlier stages built."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -61,8 +62,9 @@ class GraphOfTexts:
         """[texts, directions], before centring, and up to one factor."""
         return self.own @ directions.T + self.offset @ directions.T
 
-    def viewer(self, ngrams: Ngrams) -> TextViewer:
-        return TextViewer(self.tokenize, ngrams, self.neighbours, self._parts.lsa())
+    def viewer(self, ngrams: Ngrams, genuine: np.ndarray | None) -> TextViewer:
+        neighbours = replace(self.neighbours, genuine=genuine)
+        return TextViewer(self.tokenize, ngrams, neighbours, self._parts.lsa())
 
     def nodes_of(self, rows: np.ndarray) -> np.ndarray:
         nodes = np.searchsorted(self.rows, rows).clip(max=len(self) - 1)
@@ -77,4 +79,5 @@ class GraphOfTexts:
 
     def views(self, viewer: TextViewer, items: Items) -> Views:
         own = viewer.own(items.tokens, items.encodings)
-        return viewer.among(items.tokens, own, self.around(own, self.nodes_of(items.rows)))
+        nodes = self.nodes_of(items.rows)
+        return viewer.among(items.tokens, own, self.around(own, nodes), nodes)

@@ -190,10 +190,12 @@ class TextPlus(Model):
     def save(self, bundle: Bundle) -> None:
         self.scorer.view.ngrams.write(bundle.child("ngrams"))
         self.scorer.weights.write(bundle.child("weights"))
+        if (genuine := self.scorer.view.neighbours.genuine) is not None:
+            bundle.put("genuine", genuine)
         if self.scorer.network:
             self.scorer.network.write(bundle.child("columns"))
 
     def load(self, bundle: Bundle) -> None:
-        viewer = self.graph.viewer(Ngrams.read(bundle.child("ngrams")))
+        viewer = self.graph.viewer(Ngrams.read(bundle.child("ngrams")), bundle.get("genuine"))
         network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
         self.scorer = TextScorer(viewer, Weights.read(bundle.child("weights")), None, network)

@@ -126,7 +126,7 @@ import gainer_cli.cli.main
 from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.tables import read_columns, write_table
 path = Path({str(tmp_path / "a.csv")!r})
-with write_table(path, ["text"], safe_cells=True) as write:
+with write_table(path, ["text"]) as write:
     write([["a"]])
 assert read_columns(path, ["text"], TableFormat()).values == [["a"]]
 heavy = {{"pandas", "sklearn", "pyarrow", "pydantic", "hydra", "torch", "openpyxl"}}

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gainer_cli.config.user_data import TableFormat
-from gainer_cli.datasets.tables import read_columns, write_table
+from gainer_cli.datasets.tables import Output, read_columns, write_table
+from gainer_cli.datasets.tables.stamps import Stamp
 from gainer_cli.errors import InputError
 
 PANDAS_READERS = {
@@ -31,7 +32,7 @@ TEXTS = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_si
 def test_pandas_reads_what_was_written(tmp_path, suffix):
     path = tmp_path / "new folder" / f"out{suffix}"
     rows = [['crème, "x"\ny', 0.25], ["=1+1", 0.5]]
-    with write_table(path, ["text", "confidence"]) as write:
+    with write_table(Output(path, raw_cells=True), ["text", "confidence"]) as write:
         for batch in ([], rows[:1], iter(rows[1:])):
             write(batch)
     frame = PANDAS_READERS[suffix](path)
@@ -44,7 +45,7 @@ def test_pandas_reads_what_was_written(tmp_path, suffix):
 @given(texts=st.lists(TEXTS, min_size=1, max_size=8))
 def test_any_text_survives_a_round_trip(tmp_path_factory, suffix, texts):
     path = tmp_path_factory.getbasetemp() / f"round-trip{suffix}"
-    with write_table(path, ["id", "text", "label"]) as write:
+    with write_table(Output(path, raw_cells=True), ["id", "text", "label"]) as write:
         write([["1", text, "x"] for text in texts])
     assert read_columns(path, ["text"], TableFormat()).values == [texts]
 
@@ -67,9 +68,9 @@ def test_a_failure_leaves_the_old_file(tmp_path, suffix):
 
 
 def test_stdout_gets_csv(capsys):
-    with write_table(None, ["text"]) as write:
+    with write_table(Output(), ["text"]) as write:
         write([["=é"], [""], ["a\rb"]])
-    assert capsys.readouterr().out == 'text\n=é\n""\n"a\rb"\n'
+    assert capsys.readouterr().out == 'text\n\'=é\n""\n"a\rb"\n'
 
 
 def test_xlsx_text_is_never_a_formula(tmp_path):
@@ -101,9 +102,9 @@ def test_a_folder_is_not_a_target(tmp_path):
 FORMULAS = ["=1+1", "+cmd|x", "-a", "@SUM(A1)", "\t=1", "\r=1", "-1+1"]
 
 
-def test_safe_cells_escapes_formulas_and_leaves_numbers_and_other_texts(tmp_path, capsys):
+def test_formulas_are_escaped_and_numbers_and_other_texts_are_not(tmp_path, capsys):
     others = ["-1", "+1.5e3", "a=b", "'tis", ""]
-    with write_table(tmp_path / "out.csv", ["=name", "confidence"], safe_cells=True) as write:
+    with write_table(tmp_path / "out.csv", ["=name", "confidence"]) as write:
         write([[text, -0.5] for text in FORMULAS + others])
     with (tmp_path / "out.csv").open(newline="") as file:
         cells = [row[0] for row in csv.reader(file)]
@@ -116,7 +117,7 @@ def test_safe_cells_escapes_formulas_and_leaves_numbers_and_other_texts(tmp_path
 @given(texts=st.lists(TEXTS | st.text("'=-1a", max_size=4), min_size=1, max_size=8))
 def test_escaped_cells_are_read_back_as_the_same_texts(tmp_path_factory, suffix, own, texts):
     path = tmp_path_factory.getbasetemp() / f"escaped{suffix}"
-    with write_table(path, ["id", "=text", own], safe_cells=True) as write:
+    with write_table(path, ["id", "=text", own]) as write:
         write([["1", text, "x"] for text in texts])
     assert read_columns(path, ["id", "=text"], TableFormat()).values[1] == texts
 
@@ -126,24 +127,11 @@ def test_an_apostrophe_in_a_file_from_elsewhere_stays(tmp_path):
     assert read_columns(tmp_path / "a.csv", ["text"], TableFormat()).values == [["'@ann hi'"]]
 
 
-@pytest.mark.parametrize(
-    ("name", "safe_cells", "texts", "warnings"),
-    [
-        ("a.csv", False, FORMULAS, 1),
-        ("a.tsv", False, FORMULAS, 1),
-        ("a.csv", False, ["-1", "a"], 0),
-        ("a.csv", None, FORMULAS, 0),
-        ("a.xlsx", False, FORMULAS, 0),
-        ("a.jsonl", True, FORMULAS, 0),
-    ],
-)
-def test_an_unescaped_formula_brings_one_warning(
-    tmp_path, capsys, name, safe_cells, texts, warnings
-):
-    with write_table(tmp_path / name, ["id", "text"], safe_cells) as write:
-        write([["1", text] for text in texts])
-    assert capsys.readouterr().err.count("--safe-cells") == warnings
-    assert read_columns(tmp_path / name, ["text"], TableFormat()).values == [texts]
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.jsonl", "a.parquet"])
+def test_raw_cells_and_the_other_formats_keep_a_formula_as_it_is(tmp_path, name):
+    with write_table(Output(tmp_path / name, raw_cells=name == "a.csv"), ["id", "text"]) as write:
+        write([["1", text] for text in FORMULAS])
+    assert read_columns(tmp_path / name, ["text"], TableFormat()).values == [FORMULAS]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet", ".xlsx"])
@@ -196,16 +184,29 @@ def test_a_killed_writer_leaves_the_old_file_and_no_other(tmp_path):
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
-def test_a_new_file_clears_what_was_abandoned_and_keeps_the_old_mode(tmp_path):
-    path, abandoned, fresh = (
-        tmp_path / n for n in ("a.csv", *(f".gainer-{c * 32}.tmp" for c in "ab"))
-    )
-    for file in (path, abandoned, fresh):
-        file.touch(0o640)
-    os.utime(abandoned, (0, 0))
+def test_the_next_writer_clears_what_a_killed_one_left_and_keeps_the_old_mode(tmp_path):
+    path = tmp_path / "out.csv"
+    path.touch(0o640)
+    assert write_in_a_process(path, "os.replace = lambda *_: os.kill(os.getpid(), 9)") == -9
+    assert len(list(tmp_path.iterdir())) == 2
     with write_table(path, ["text"]):
         pass
-    assert set(tmp_path.iterdir()) == {path, fresh} and path.stat().st_mode & 0o777 == 0o640
+    assert list(tmp_path.iterdir()) == [path] and path.stat().st_mode & 0o777 == 0o640
+
+
+def test_the_rows_of_a_killed_workbook_do_not_stay_among_the_temporary_files(tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    options = {"env": os.environ | {"TMPDIR": str(temporary)}}
+    assert write_in_a_process(tmp_path / "a.xlsx", "os.kill(os.getpid(), 9)", **options) == -9
+    assert write_in_a_process(tmp_path / "a.xlsx", **options) == 0
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_file_that_is_edited_during_the_run_is_not_replaced(tmp_path):
+    output = Output(tmp_path / "out.csv", stamp=Stamp("a test"))
+    with pytest.raises(InputError, match="--force"), write_table(output, ["text"]):
+        output.file.write_text("typed")
+    assert output.file.read_text() == "typed"
 
 
 cell = st.text(",;\t\"'\r\n a-]", max_size=4) | st.floats() | st.integers() | st.none()
@@ -222,6 +223,8 @@ def test_rows_are_written_as_the_csv_module_writes_them(tmp_path_factory, rows, 
         csv.writer(line := io.StringIO(), delimiter=sep, quotechar=quote).writerow(row)
         expected.write(f"{line.getvalue()[:-2]}\n")
     path = tmp_path_factory.getbasetemp() / "as-csv.csv"
-    with write_table(path, [], like=TableFormat(sep=sep, quote=quote, header=False)) as write:
+    with write_table(
+        Output(path, True), [], like=TableFormat(sep=sep, quote=quote, header=False)
+    ) as write:
         write(rows)
     assert path.read_bytes() == expected.getvalue().encode()
