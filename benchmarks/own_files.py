@@ -16,7 +16,7 @@ from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.compose import compose
 from gainer_cli.config.user_data import UserData
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.datasets.dataset import TEST, TRAIN, Dataset
+from gainer_cli.datasets.dataset import TEST, TRAIN
 from gainer_cli.stages.pipeline import open_task
 
 SCRATCH = tempfile.TemporaryDirectory()
@@ -53,7 +53,7 @@ def task_of(name):
 @cache
 def parts_of(name):
     """The published training and test rows."""
-    dataset = Dataset.read(task_of(name).dataset)
+    dataset = task_of(name).dataset
     rows = Rows(dataset.texts, np.array(dataset.classes)[dataset.labels])
     return [rows.take(np.flatnonzero(dataset.published[0] == part)) for part in (TRAIN, TEST)]
 
