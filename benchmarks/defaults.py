@@ -79,7 +79,7 @@ def small_classes():
         rows = np.concatenate(
             [rng.permutation(np.flatnonzero(labels == c))[:k] for c, k in size_of.items()]
         )
-        with patch.object(auditing, "FEWEST_ROWS_TO_CHECK", 0):
+        with patch.multiple(auditing, FEWEST_ROWS_WITH_ENCODER=0, FEWEST_ROWS_WITHOUT=0):
             model = GainerClassifier(encoder=encoder, outputs=OUTPUTS)
             listed = model.audit(texts[rows], labels[rows])["label"]
         accused += [(encoder, size_of[label]) for label in listed]

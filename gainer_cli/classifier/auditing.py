@@ -25,11 +25,13 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import note
 from gainer_cli.runtime.answering import DECIMALS, Request, probabilities
 from gainer_cli.runtime.text_scorer import shortened
+from gainer_cli.tasks.task import Task
 from gainer_cli.training.targets import target_of
 
 INNER_VALIDATION, ROWS_FOR_INNER_VALIDATION = 0.1, 1000
 BELIEVED_WRONG = 0.9
-FEWEST_ROWS_TO_CHECK = 5
+# Of smaller classes, a model accuses many correct rows. docs/performance.md has the measurement.
+FEWEST_ROWS_WITH_ENCODER, FEWEST_ROWS_WITHOUT = 6, 10
 LOG_ODDS_PER_COSINE = 12
 TINY, LEAST_DOUBT = 1e-30, 1e-3
 MIXED_SHARE, FEWEST_MIXED = 0.25, 4
@@ -97,7 +99,7 @@ def _doubts(
     dataset = cautions.checked_data(task)
     cautions.require_learnable(task, dataset)
     assessment = assess(replace(config, split=_folds_for(dataset)), workspace, say)
-    small, tested = _small_classes(dataset), assessment.tested
+    small, tested = _small_classes(task), assessment.tested
     if dataset.labels.ndim == 1:
         tested = tested.take(np.flatnonzero(~small[dataset.labels[tested.rows]]))
     rows, scores = tested.rows, tested.scores
@@ -126,12 +128,14 @@ def _doubts(
     )
 
 
-def _small_classes(dataset: Dataset) -> np.ndarray:
+def _small_classes(task: Task) -> np.ndarray:
     """Mark the classes or tags that have too few distinct rows for a model to know them."""
+    dataset, has_encoder = task.dataset, task.needs.encodings or task.needs.words
     has = target_of(dataset.labels).indicator(dataset.labels, len(dataset.classes)).tocoo()
     distinct = np.unique(np.column_stack([groups_of(dataset)[has.row], has.col]), axis=0)
     sizes = np.bincount(distinct[:, 1], minlength=len(dataset.classes))
-    return np.asarray((sizes > 0) & (sizes < FEWEST_ROWS_TO_CHECK))
+    fewest = FEWEST_ROWS_WITH_ENCODER if has_encoder else FEWEST_ROWS_WITHOUT
+    return np.asarray((sizes > 0) & (sizes < fewest))
 
 
 def _against_classes(
