@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from .lexicon import Lexicon
 from .products import squared
@@ -15,52 +16,57 @@ LARGEST_STEP = 127
 
 
 @dataclass(frozen=True)
-class TableScorer(Record):
-    """With a text's counts c, and each word's weight w, which is 0 for a pair:
+class LogitTable(Record):
+    """Row i is scales_i steps_i, where `steps` are [rows, classes] of 8-bit numbers."""
 
-        logits = Σ c_i row_i / ‖c w‖ + bias,    row_i = scales_i steps_i
-
-    steps   [rows, classes] of 8-bit numbers
-    seen    whether a training text had the word, and not only the encoder's vocabulary
-    """
-
-    keys: np.ndarray
     steps: np.ndarray
     scales: np.ndarray
-    weights: np.ndarray
-    seen: np.ndarray
     bias: np.ndarray
 
     @classmethod
-    def of(
-        cls,
-        lexicon: Lexicon,
-        rows: np.ndarray,
-        weights: np.ndarray,
-        seen: np.ndarray,
-        bias: np.ndarray,
-    ) -> "TableScorer":
+    def of(cls, rows: np.ndarray, bias: np.ndarray) -> "LogitTable":
         scales = (abs(rows).max(axis=1) / LARGEST_STEP).astype(np.float32)
-        steps = np.rint(rows / scales.clip(min=1e-30)[:, None]).astype(np.int8)
-        return cls(lexicon.keys, steps, scales, weights.astype(np.float16), seen, bias)
+        return cls(np.rint(rows / scales.clip(min=1e-30)[:, None]).astype(np.int8), scales, bias)
+
+    def logits(self, counts: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+        logits = counts @ self._rows
+        logits /= lengths[:, None]
+        logits += self.bias
+        return logits
+
+    @cached_property
+    def _rows(self) -> np.ndarray:
+        return self.steps * self.scales[:, None]
+
+
+@dataclass(frozen=True)
+class TableScorer(LogitTable):
+    """With a text's counts c, and each word's weight w, which is 0 for a pair:
+
+        logits = Σ c_i row_i / ‖c w‖ + bias
+
+    seen      whether a genuine training text had the word, and not only the encoder's vocabulary
+    genuine   the table that the labelled texts alone give, if unlabelled ones taught this one too.
+              Those may be off-topic, so only it can say how familiar a text is.
+    """
+
+    keys: np.ndarray
+    weights: np.ndarray
+    seen: np.ndarray
+    genuine: LogitTable | None = None
 
     def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
         """The sign of familiarity falls with the share of the words that training lacked."""
         counts = self._lexicon.counts(texts)
         known, seen, unknown = (squared(counts) @ self._masses).T
-        logits = counts @ self._rows
-        logits /= np.sqrt(known).clip(min=1e-6)[:, None]
-        logits += self.bias
+        logits = self.logits(counts, lengths := np.sqrt(known).clip(min=1e-6))
+        lead = top_logit(self.genuine.logits(counts, lengths) if self.genuine else logits)
         share = seen / (known + unknown).clip(min=1e-6)
-        return Scores(logits, known > 0, signs=(top_logit(logits) * share)[:, None])
+        return Scores(logits, known > 0, signs=(lead * share)[:, None])
 
     @cached_property
     def _lexicon(self) -> Lexicon:
         return Lexicon(self.keys)
-
-    @cached_property
-    def _rows(self) -> np.ndarray:
-        return self.steps * self.scales[:, None]
 
     @cached_property
     def _masses(self) -> np.ndarray:

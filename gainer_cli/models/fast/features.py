@@ -10,7 +10,7 @@ from gainer_cli.runtime.hashed_words import HashedWords
 from gainer_cli.runtime.lexicon import Lexicon
 from gainer_cli.runtime.ngrams import pieces_of
 from gainer_cli.runtime.products import squared, unit_rows
-from gainer_cli.runtime.table_scorer import TableScorer
+from gainer_cli.runtime.table_scorer import LogitTable, TableScorer
 from gainer_cli.runtime.tfidf import divide_rows, document_frequency, smooth_idf, weigh
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.stored import EncodedWords
@@ -68,13 +68,16 @@ class Features:
         rows, (words, s, v) = squared(self.x).T @ costs, self._in_use
         return np.concatenate([rows, rows[words] @ squared(s), rows[words] @ v**2])
 
-    def scorer(self, weights: np.ndarray, bias: np.ndarray, genuine: int) -> TableScorer:
-        """Only the words of the first `genuine` texts make a new text familiar."""
+    def table(self, weights: np.ndarray, bias: np.ndarray) -> LogitTable:
         rows = self._folded(weights, self.words, self.spellings, self.vectors)
-        every = np.arange(len(self.lexicon))
-        is_word = np.isin(every, self.words)
-        of_words, seen = self.idf * is_word, is_word & (document_frequency(self.x[:genuine]) > 0)
-        return TableScorer.of(self.lexicon, rows * self.idf[:, None], of_words, seen, bias)
+        return LogitTable.of(rows * self.idf[:, None], bias)
+
+    def scorer(self, table: LogitTable, genuine: int) -> TableScorer:
+        """Only the words of the first `genuine` texts make a new text familiar."""
+        is_word = np.isin(np.arange(len(self.lexicon)), self.words)
+        seen = is_word & (document_frequency(self.x[:genuine]) > 0)
+        weights = (self.idf * is_word).astype(np.float16)
+        return TableScorer(table.steps, table.scales, table.bias, self.lexicon.keys, weights, seen)
 
     def _folded(
         self, weights: np.ndarray, words: np.ndarray, s: sparse.csr_array, v: np.ndarray

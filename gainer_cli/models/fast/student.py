@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from gainer_cli.config.schema import Positive
@@ -7,7 +9,7 @@ from gainer_cli.models.fast.lessons import Lessons
 from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.margins import fit_margins
 from gainer_cli.runtime.scores import Scores
-from gainer_cli.runtime.table_scorer import TableScorer
+from gainer_cli.runtime.table_scorer import LogitTable, TableScorer
 
 
 class Student(Model):
@@ -31,10 +33,18 @@ class Student(Model):
         parts, classes = self.setup.parts, self.setup.classes
         lessons = Lessons.of(data, parts.teaching(), self.class_names)
         features = Features.of(lessons.texts, parts.encoded_words(), classes)
-        weights, bias = fit_margins(features, lessons.shares, self.c * lessons.weights)
         # Margins lie about −1 to 1. This is near what calibration makes of them, where it can.
         scale = np.float32(1 + np.log(classes))
-        self.scorer = features.scorer(scale * weights, scale * bias, lessons.genuine)
+
+        def table_of(count: int) -> LogitTable:
+            first = replace(features, x=features.x[:count])
+            weights, bias = fit_margins(first, lessons.shares[:count], costs[:count])
+            return features.table(scale * weights, scale * bias)
+
+        costs, every = self.c * lessons.weights, len(lessons.texts)
+        self.scorer = features.scorer(table_of(every), lessons.genuine)
+        if lessons.genuine < every:
+            self.scorer = replace(self.scorer, genuine=table_of(lessons.genuine))
         return Fitted({})
 
     def predict(self, items: Items) -> np.ndarray:

@@ -26,14 +26,17 @@ def test_the_table_gives_what_the_features_do():
     np.testing.assert_allclose(np.linalg.norm(words, axis=1), 1, rtol=1e-6)
     np.testing.assert_allclose(features.times(weights), dense @ weights, atol=1e-5)
     np.testing.assert_allclose(features.transposed_times(slopes), dense.T @ slopes, atol=1e-5)
-    logits = features.scorer(weights, np.arange(3.0)).score(TEXTS).logits
+    logits = (
+        features.scorer(features.table(weights, np.arange(3.0)), len(TEXTS)).score(TEXTS).logits
+    )
     np.testing.assert_allclose(logits, dense @ weights + np.arange(3), atol=0.05)
 
 
 @pytest.mark.parametrize("encoded", [ENCODED, None])
 def test_only_an_encoder_tells_what_an_unseen_word_means(encoded):
     features = Features.of(TEXTS, encoded, 2)
-    scorer = features.scorer(*fit_margins(features, np.eye(2)[[0, 0, 1, 1]], np.ones(4)))
+    table = features.table(*fit_margins(features, np.eye(2)[[0, 0, 1, 1]], np.ones(4)))
+    scorer = features.scorer(table, 4)
     scores = scorer.score(["kitten", "tram", "kittens", "cat", "zzz"])
     assert scores.recognised.tolist() == [bool(encoded)] * 3 + [True, False]
     assert scores.signs[0] == 0 < scores.signs[3]
