@@ -4,8 +4,10 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from gainer_cli import GainerClassifier
 from gainer_cli.checks import checks_for
 from gainer_cli.checks.conditions import CONDITIONS
 from gainer_cli.classifier.saved_settings import read_settings
@@ -74,7 +76,9 @@ def test_a_run_is_cached_by_the_source_that_its_model_imports(append, ask):
 
 def test_its_model_fits_saves_and_predicts(saved, ask):
     assert saved["model"]["package"] == "gainer-example"
-    assert ask("eval", "--model-dir", "model", "--file", *TICKETS)["test"]["accuracy"] > 0.9
+    assert (
+        ask("eval", "--model-dir", "model", "--seen", "--file", *TICKETS)["test"]["accuracy"] > 0.9
+    )
 
 
 def test_a_saved_model_imports_no_package_that_is_not_registered(saved, plugin, command):
@@ -153,3 +157,10 @@ def test_the_page_shows_the_files_of_the_example():
     files = [p for p in example.rglob("[!_]*.*") if p.suffix in (".py", ".yaml", ".toml")]
     assert shown == {p.relative_to(example).as_posix(): p.read_text("utf-8") for p in files}
     assert re.findall(r"^\| `(\w+_\w+_\w+)` \|", page, re.M) == list(CONDITIONS)
+
+
+def test_a_model_that_the_plugin_saved_under_release_0_1_opens(plugin):
+    folder = ROOT / "tests/classifier/release-0.1"
+    expected = json.loads((folder / "expected.json").read_text())["plugin-model"]
+    probabilities = GainerClassifier.load(folder / "plugin-model").predict_proba(expected["X"])
+    np.testing.assert_allclose(probabilities, expected["probabilities"], atol=1e-4)
