@@ -1,14 +1,12 @@
-"""A saved gainer-plus on BANKING77, beside the release that wrote format version 1.
+"""A saved gainer-plus on BANKING77: its speed, its server and its wheel.
 
-python benchmarks/saved_model.py [speed] [serve] [wheel] [accuracy]
+python benchmarks/saved_model.py [speed] [serve] [wheel]
 """
 
-import io
 import json
 import re
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,44 +16,15 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
-from harness import at_least, at_most, report, run_python
+from harness import at_most, run_gainer, run_python
 
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.download import locate
 
-RELEASE = "7402ca7"
-CHECKOUT = Path(__file__).parents[1]
 SCRATCH = tempfile.TemporaryDirectory()
 HOME = Path(SCRATCH.name)
-TEXT_SETS = "banking77 clinc150 trec nice45 nice2 r8 sst2 mr snippets tagmynews twitter"
 CLIENTS, SECONDS = 32, 60
-
-COMMAND = "from gainer_cli.cli.main import main; main()"
-ONCE_LOADED = """
-import csv, time
-from gainer_cli import GainerClassifier
-texts = [row["text"] for row in csv.DictReader(open(sys.argv[2], encoding="utf-8"))]
-model, times = GainerClassifier.load(sys.argv[1]), []
-model.predict(texts[:100])
-for _ in range(3):
-    started = time.perf_counter()
-    model.predict(texts)
-    times.append(time.perf_counter() - started)
-print(min(times))
-"""
-
-
-@cache
-def release():
-    archive = subprocess.check_output(["git", "-C", CHECKOUT, "archive", RELEASE])
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(HOME / "release", filter="data")
-    return HOME / "release"
-
-
-def run(tree, *arguments, code=COMMAND):
-    return run_python(["-c", f"import sys; sys.path.insert(0, {str(tree)!r})\n{code}", *arguments])
 
 
 @cache
@@ -64,12 +33,12 @@ def training_file():
 
 
 @cache
-def fitted(tree, encoder):
+def fitted(encoder):
     """The model's folder, and the seconds that `fit` took from an empty cache."""
     home = Path(tempfile.mkdtemp(dir=HOME))
     columns, folders = ["--text", "text", "--label", "category"], ["--outputs", home / "outputs"]
     typed = ["fit", training_file(), *columns, *folders, "-o", home / "model", f"encoder={encoder}"]
-    return home / "model", run(tree, *typed)[1]
+    return home / "model", run_gainer(*typed)[1]
 
 
 def megabytes(folder):
@@ -77,35 +46,23 @@ def megabytes(folder):
 
 
 def speed():
-    trees = (CHECKOUT, release())
-    for tree in trees:  # or the first would pay for the download and for reading the libraries
-        run(tree, "train", "model=gainer-plus", "encoder=minilm", "--outputs", HOME / "warm")
-    report("fit, from an empty cache", *(fitted(tree, "minilm")[1] for tree in trees), 1)
-    report("Model folder", *(megabytes(fitted(tree, "minilm")[0]) for tree in trees), 2, "MB")
-
+    model, seconds = fitted("minilm")
+    print(
+        f"fit from an empty cache: {seconds:.0f} s. The model's folder: {megabytes(model):.0f} MB"
+    )
     (one := HOME / "one.txt").write_text("My card never arrived\n")
-    starts = [[run(t, "predict", fitted(t, "minilm")[0], one) for _ in range(3)] for t in trees]
-    report("One text from a cold start", *(median(s for _, s, _ in each) for each in starts), 6)
-    at_most("Its memory", 1000 * max(memory for *_, memory in starts[0]), 300, "MB")
-
-    for encoder, target in (("minilm", 2), ("none", 3)):
-        models = {tree: fitted(tree, encoder)[0] for tree in trees}
-        whole = [run(tree, "predict", m, training_file())[1] for tree, m in models.items()]
-        report(f"predict, 10,003 texts, encoder={encoder}", *whole, target)
-        loaded = [run(t, m, training_file(), code=ONCE_LOADED)[0] for t, m in models.items()]
-        report("The same in Python, once loaded", *map(float, loaded), target)
+    starts = [run_python(["-m", "gainer_cli", "predict", model, one])[1:] for _ in range(3)]
+    name = f"One text from a cold start, in {median(each[0] for each in starts):.1f} s"
+    at_most(name, 1000 * max(memory for _, memory in starts), 300, "MB")
+    for encoder in ("minilm", "none"):
+        seconds = run_python(["-m", "gainer_cli", "predict", fitted(encoder)[0], training_file()])[
+            1
+        ]
+        print(f"predict on 10,003 texts, encoder={encoder}: {seconds:.1f} s")
 
 
 def serve():
-    typed = [
-        sys.executable,
-        "-m",
-        "gainer_cli",
-        "serve",
-        fitted(CHECKOUT, "minilm")[0],
-        "--port",
-        "0",
-    ]
+    typed = [sys.executable, "-m", "gainer_cli", "serve", fitted("minilm")[0], "--port", "0"]
     texts = [line for line in training_file().read_text("utf-8").splitlines() if line][1:]
     with subprocess.Popen(typed, stderr=subprocess.PIPE, text=True) as server:
         port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1])
@@ -136,28 +93,14 @@ def serve():
 
 
 def wheel():
-    out = run(CHECKOUT, "export", fitted(CHECKOUT, "minilm")[0], "-o", HOME / "dist", "--json")[0]
+    out = run_gainer("export", fitted("minilm")[0], "-o", HOME / "dist")[0]
     subprocess.run([sys.executable, "-m", "venv", HOME / "empty"], check=True)
-    subprocess.run([HOME / "empty/bin/pip", "install", "-q", json.loads(out)["path"]], check=True)
+    subprocess.run([HOME / "empty/bin/pip", "install", "-q", out["path"]], check=True)
     at_most("Environment of the exported wheel", megabytes(HOME / "empty" / "lib"), 400, "MB")
 
 
-def accuracy():
-    """Keeps its artifacts under outputs/, since encoding takes most of its time."""
-    for name in TEXT_SETS.split():
-        typed = ["eval", "model=gainer-plus", "split=standard", f"dataset={name}", "--json"]
-        ours, theirs = (
-            100 * json.loads(run(tree, *typed, "--outputs", outputs)[0])["test"]["accuracy"]
-            for tree, outputs in (
-                (CHECKOUT, Workspace().outputs),
-                (release(), Workspace().outputs / "release"),
-            )
-        )
-        at_least(f"Accuracy on {name}, {ours:.2f} less {theirs:.2f}", ours - theirs, -0.3, "points")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, serve, wheel, accuracy)}
+    parts = {part.__name__: part for part in (speed, serve, wheel)}
     with SCRATCH:
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -27,7 +27,7 @@ T = TypeVar("T")
 Listing = Callable[[Path], Iterable[str]]
 
 INSIDE = "gainer"
-SCRATCH = r"(?:[0-9a-f]{12}\.)?partial"
+SCRATCH = r"[0-9a-f]{12}\.partial"
 # A scratch folder is empty for an instant, before its writer has the lock.
 STARTING_SECONDS = 60
 SWAP_SECONDS, POLL_SECONDS = 10, 0.02
@@ -172,10 +172,10 @@ def read_steadily(folder: Path, read: Callable[[], T]) -> T:
 
 
 def scratches_of(target: Path) -> list[Path]:
-    """With the fixed names that release 0.1 used."""
+    """Return the scratch folders of its writers, beside it and inside it."""
     found = []
     for base in (target, target / INSIDE):
-        own = re.compile(rf"\.{re.escape(base.name)}\.(?:{SCRATCH}|previous)")
+        own = re.compile(rf"\.{re.escape(base.name)}\.{SCRATCH}")
         candidates = base.parent.glob(f".{glob.escape(base.name)}.*")
         found += [path for path in candidates if own.fullmatch(path.name) and not path.is_symlink()]
     return sorted(found)
@@ -206,14 +206,14 @@ def _remove_abandoned(target: Path, keep_old: bool) -> None:
 
     for scratch in scratches_of(target):
         with suppress(OSError):  # a lock that is held times out with one
-            has_old = (scratch / "old").exists() or scratch.suffix == ".previous"
+            has_old = (scratch / "old").exists()
             started = has_old or (scratch / "new").exists()
             if has_old and keep_old:
                 continue
             if started or time.time() - scratch.stat().st_mtime > STARTING_SECONDS:
                 with FileLock(scratch / "lock", timeout=0):
                     pass
-                shutil.rmtree(scratch)
+                shutil.rmtree(scratch, ignore_errors=True)  # its writer may be removing it too
 
 
 def _version(folder: Path) -> tuple[int, int] | None:

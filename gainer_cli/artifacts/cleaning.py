@@ -22,7 +22,7 @@ from gainer_cli.errors import GainerError, InputError, unknown
 OWN_SUFFIXES = (".npy", ".npz", ".json", ".csv", ".safetensors")
 
 _NAME = rf"[\w-]+-[0-9a-f]{{{KEY_LENGTH}}}"
-_ENTRY = re.compile(rf"({_NAME})|\.({_NAME})\.(?:lock|previous|checkpoint|{SCRATCH})")
+_ENTRY = re.compile(rf"({_NAME})|\.({_NAME})\.(?:lock|checkpoint|{SCRATCH})")
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _slots(folder: Path) -> Iterator[ArtifactPlace]:
     scratches: dict[str, list[Path]] = defaultdict(list)
     for entry in entries:
         if match := _ENTRY.fullmatch(entry.name):
-            is_scratch = entry.suffix in (".partial", ".previous")
+            is_scratch = entry.suffix == ".partial"
             scratches[match[1] or match[2]] += [entry] if is_scratch else []
     for name in sorted(scratches):
         yield ArtifactPlace(folder / name, tuple(sorted(scratches[name])))

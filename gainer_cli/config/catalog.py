@@ -16,9 +16,6 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries conf/ inside the package; a checkout has it alongside.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 
-# `brings` is the earlier name of `settings`.
-SETTINGS_BLOCKS = ("brings", "settings")
-
 
 def search_path(config_dir: Path | None = None) -> tuple[Path, ...]:
     """The first folder that has a file wins, so installing a plugin changes none of gainer's."""
@@ -77,7 +74,7 @@ def read_yaml(path: Path) -> Tree:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path} holds no settings. Write one `key: value` on each line.")
-    blocks = {key: content.get(key, {}) for key in (*SETTINGS_BLOCKS, "runs", "tuned")}
+    blocks = {key: content.get(key, {}) for key in ("settings", "runs", "tuned")}
     for key in ("runs", "tuned"):
         if isinstance(blocks[key], dict):
             blocks |= {f"{key}.{name}": block for name, block in blocks[key].items()}

@@ -10,7 +10,6 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from gainer_cli.config.catalog import (
-    SETTINGS_BLOCKS,
     Tree,
     groups,
     is_group,
@@ -66,8 +65,7 @@ def compose_with_origins(
     tree: Tree = files.tree() | {name: files.choices[name] for name in ("task", "preset")}
     declared = {key: tree["model"].pop(key, {}) for key in DECLARATIONS}
     _check_fit(declared, tree["dataset"], tree["task"])
-    for block in SETTINGS_BLOCKS:
-        tree["dataset"].pop(block, None)
+    tree["dataset"].pop("settings", None)
     tree["model"] |= declared["runs"][tree["task"]].get("settings", {})
     known = {*_fixed_keys(), *_own_keys(tree)}
     for key, setting in (implied | settings).items():

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gainer_cli.config.catalog import SETTINGS_BLOCKS, Tree
+from gainer_cli.config.catalog import Tree
 from gainer_cli.config.own_hydra import Composition, composition, read_option
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
@@ -37,7 +37,7 @@ def layers_of(typed: Tree, workspace: Workspace, default_model: str | None) -> l
     chosen = _joined(given)
     files = composition({g: chosen[g] for g in SUBJECTS if g in chosen}, workspace.config_dir)
     task, dataset, model = (files.choices[group] for group in SUBJECTS)
-    of_dataset = _blocks(files, "dataset", SETTINGS_BLOCKS)
+    of_dataset = _blocks(files, "dataset")
     split = _joined([*of_dataset, *given]).get("split", files.choices["split"])
     return [
         *_tuned(files, "all", task),
@@ -90,15 +90,17 @@ def _task(chosen: Tree, workspace: Workspace) -> list[Layer]:
     if dataset and (task := read_option("dataset", dataset, workspace.config_dir).get("task")):
         implied.append(Layer(f"dataset={dataset}", {"task": task}))
     choice = {key: value for key, value in (_joined(implied) | chosen).items() if key == "task"}
-    return [*implied, *_blocks(composition(choice, workspace.config_dir), "task", SETTINGS_BLOCKS)]
+    files = composition(choice, workspace.config_dir)
+    for key in files.section("task").keys() - {"name", "about", "settings"}:
+        raise InputError(f"A task's file has no key `{key}`. Put its values under `settings`.")
+    return [*implied, *_blocks(files, "task")]
 
 
-def _blocks(files: Composition, group: str, names: Iterable[str]) -> list[Layer]:
+def _blocks(files: Composition, group: str) -> list[Layer]:
     return [
-        Layer(f"{file.name}: {name}", block)
+        Layer(f"{file.name}: settings", block)
         for file in files.files
-        for name in names
-        if (block := file.tree.get(group, {}).get(name))
+        if (block := file.tree.get(group, {}).get("settings"))
     ]
 
 

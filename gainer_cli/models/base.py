@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import RunConfig
-from gainer_cli.models.learnt import learnt_so_far, read_learnt, write_learnt
+from gainer_cli.models.learnt import read_learnt, write_learnt
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.tokens import Tokens
 
@@ -93,7 +91,6 @@ class Model(ABC):
     """
 
     takes_weights = False
-    _loaded_from: Bundle | None = None
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -107,21 +104,9 @@ class Model(ABC):
 
     def save(self, bundle: Bundle) -> None:
         write_learnt(self, bundle)
-        for name, value in vars(self).get("memory", {}).items():
-            bundle.put(name, value)
 
     def load(self, bundle: Bundle) -> None:
         read_learnt(self, bundle)
-        if "memory" in vars(self):
-            self.memory |= {name: bundle.get(name) for name in bundle.names()}
-        self._loaded_from = bundle
-
-    @cached_property
-    def memory(self) -> dict[str, Any]:
-        """What users' own models from before `Learnt` save, by name."""
-        if saved := self._loaded_from:
-            return {name: saved.get(name) for name in saved.names()}
-        return {n: v for n, v in learnt_so_far(self).items() if not isinstance(v, Record)}
 
     def recognises(self, items: Items) -> np.ndarray:
         """Whether each text holds anything that the model can go by."""

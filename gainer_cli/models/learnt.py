@@ -13,10 +13,6 @@ Learnt = Annotated[T, "learnt"]
 whose fields are saved under theirs. A value on the class is the default for older saved models."""
 
 
-def learnt_so_far(model: object) -> dict[str, Any]:
-    return {name: vars(model)[name] for name in _declared(type(model)) if name in vars(model)}
-
-
 def write_learnt(model: object, bundle: Bundle) -> None:
     for name in _declared(type(model)):
         if isinstance(value := getattr(model, name), Record):

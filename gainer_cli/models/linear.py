@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -93,11 +93,6 @@ class LinearClassifier(Record):
         """A column for each of these classifiers of one tag against the rest."""
         biases = np.clip([fit.bias[1] - fit.bias[0] for fit in fits], -SUREST[loss], SUREST[loss])
         return cls(np.column_stack([fit.weight[:, 1] - fit.weight[:, 0] for fit in fits]), biases)
-
-    @classmethod
-    def of(cls, memory: dict[str, Any]) -> "LinearClassifier":
-        """For users' own models that keep one in `Model.memory`."""
-        return cls(memory["weight"], memory["bias"])
 
     def __call__(self, x: Matrix) -> np.ndarray:
         return x @ self.weight + self.bias

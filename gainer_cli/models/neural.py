@@ -25,11 +25,6 @@ class NeuralModel(Model):
     network: Any
     items_per_prediction = 8192
 
-    def __init_subclass__(cls) -> None:
-        """Users' own models may define and call `precompute` by its earlier name."""
-        if method := vars(cls).get("precompute") or vars(cls).get("settle"):
-            cls.precompute = cls.settle = method  # type: ignore[method-assign]
-
     @cached_property
     def backend(self) -> Backend:
         return Backend(self.setup.config.engine, self.setup.config.device)
@@ -58,8 +53,6 @@ class NeuralModel(Model):
 
     def precompute(self) -> None:
         """Do once, for the present weights, the work that all predictions share."""
-
-    settle = precompute
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         return [{"params": [p for p in self.network.parameters() if p.requires_grad]}]

@@ -3,19 +3,16 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import fields
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import numpy as np
 from scipy import sparse
 
 from .errors import RequestError
-
-T = TypeVar("T")
 
 _READERS: dict[str, Callable[[BinaryIO], Any]] = {
     ".npy": lambda file: np.load(file, allow_pickle=False),
@@ -57,19 +54,6 @@ class Bundle:
     def get_bytes(self, name: str) -> bytes:
         with self._open(name) as file:
             return file.read()
-
-    def put_fields(self, record: Any) -> None:
-        """This and `get_fields` are for users' own dataclasses that are not a `Record`."""
-        for field in fields(record):
-            if (value := getattr(record, field.name)) is not None:
-                self.put(field.name, value)
-
-    def get_fields(self, record_type: type[T]) -> T:
-        names = [field.name for field in fields(record_type)]  # type: ignore[arg-type]
-        return record_type(**{name: self.get(name) for name in names})
-
-    def names(self) -> list[str]:
-        return sorted(path.stem for path in self.path.glob("*") if path.suffix in _READERS)
 
     def has(self, name: str) -> bool:
         """Whether there is a file or a folder of that name."""
@@ -125,10 +109,6 @@ class HeldBundle(Bundle):
 
     def get_bytes(self, name: str) -> bytes:
         return self.files[self._prefix + name]
-
-    def names(self) -> list[str]:
-        paths = (PurePosixPath(name) for name in self.contents() if "/" not in name)
-        return sorted(path.stem for path in paths if path.suffix in _READERS)
 
     def has(self, name: str) -> bool:
         return self._prefix + name in self.files or bool(self.child(name).contents())

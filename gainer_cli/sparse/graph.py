@@ -69,8 +69,3 @@ class Graph:
             graph.backend = self.backend.preferring_dgl()
             graph.looped = replace(self.looped, backend=graph.backend)
         return graph
-
-    @property
-    def for_gainer(self) -> "Graph":
-        """The earlier name, which users' own networks may use."""
-        return self.preferring_dgl

@@ -64,7 +64,7 @@ def _describe(
     part = parts.feature_sources()[source]
     if source == "structure":
         return Structure.read(part)(links)
-    from_words = source == "bow" and "words" in part.names()
+    from_words = source == "bow" and part.has("idf.npy")
     if source == "numbers" or (source == "bow" and not from_words):
         width = NodeFeatures.read(part).features.shape[1]
         if numbers is None or numbers.shape[1] != width:

@@ -32,7 +32,7 @@ def test_values_come_back_as_they_went_in(tmp_path):
     np.testing.assert_array_equal(bundle.get("array"), array, strict=True)
     assert (bundle.get("matrix") != matrix).nnz == 0
     assert (bundle.get("plain"), bundle.get("absent")) == ({"é": [0, None]}, None)
-    assert bundle.names() == ["array", "matrix", "plain"]
+    assert sorted(file.stem for file in bundle.path.glob("*.*")) == ["array", "matrix", "plain"]
 
 
 def test_a_pickle_is_neither_written_nor_read(tmp_path):

@@ -46,7 +46,7 @@ def tree(folder):
 
 def test_without_an_option_it_only_shows(make, clean, command, workspace):
     path = make("run")
-    write(sibling(path, "partial") / "value.json", "12345")
+    write(sibling(path, "0123456789ab.partial") / "value.json", "12345")
     write(workspace.outputs / "reports/table.md", "123")
     before = tree(workspace.outputs)
     assert clean()["other_bytes"] == 3
@@ -66,8 +66,8 @@ def test_damaged_removes_the_damaged_and_the_leftovers_only(make, clean):
     (headless / "manifest.json").unlink()
     write(newer / "manifest.json", '{"format_version": 2}')
     killed = sound.with_name(f"killed-{KEY}")
-    leftovers = [sibling(killed, "partial"), sibling(killed, "checkpoint")]
-    leftovers.append(sibling(sound, "previous"))
+    leftovers = [sibling(killed, "0123456789ab.partial"), sibling(killed, "checkpoint")]
+    leftovers.append(sibling(sound, "ba9876543210.partial"))
     for folder in leftovers:
         write(folder / "value.json")
     assert set(clean("--damaged")["removed"]) == set(map(str, [changed, headless, *leftovers]))
@@ -105,7 +105,7 @@ def test_nothing_is_removed_through_a_link(make, clean, workspace, tmp_path):
     elsewhere.mkdir()
     for path in (run, scores.parent, holder / "model"):
         path.symlink_to(shutil.move(path, elsewhere))
-    sibling(run, "partial").symlink_to(elsewhere)
+    sibling(run, "0123456789ab.partial").symlink_to(elsewhere)
     before = tree(elsewhere)
     assert clean("--all")["removed"] == []
     assert tree(elsewhere) == before and run.is_symlink()
@@ -113,7 +113,7 @@ def test_nothing_is_removed_through_a_link(make, clean, workspace, tmp_path):
 
 def test_what_is_being_written_is_left_alone(make, clean):
     path = make("run")
-    partial = write(sibling(path, "partial") / "value.json")
+    partial = write(sibling(path, "0123456789ab.partial") / "value.json")
     with FileLock(sibling(path, "lock")):
         assert clean("--all")["kept"] == {str(path): "another process is writing it"}
     assert path.exists() and partial.exists()

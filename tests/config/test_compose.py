@@ -85,7 +85,7 @@ def test_a_vector_file_chooses_its_group(workspace, tmp_path):
         ("split", "- random", "holds no settings"),
         ("split", "name: random\nshotz: 3", "split.shotz=3 is not valid"),
         ("dataset", "name: mine\nabout: x\nreader: y", "dataset.task is missing"),
-        ("dataset", "task: stc\nbrings: [a]", "`brings` in .*mine.yaml"),
+        ("dataset", "task: stc\nsettings: [a]", "`settings` in .*mine.yaml"),
         ("dataset", "task: stc\nsettings: [a]", "`settings` in .*mine.yaml"),
         ("dataset", "task: stc\nsettings: {tua: 1}", "Nearest: tau.* set in .*mine.yaml"),
         ("model", "tuned: {all: 3}", "`tuned.all` in .*mine.yaml"),
@@ -101,12 +101,11 @@ def test_a_broken_config_file_gives_one_message(with_file, group, content, messa
         compose([f"{group}=mine"], with_file(f"{group}/mine.yaml", content))
 
 
-@pytest.mark.parametrize("block", ["settings", "brings"])
-def test_a_data_sets_block_lies_between_two_of_the_models(with_file, block):
+def test_a_data_sets_block_lies_between_two_of_the_models(with_file):
     with_file("model/layered.yaml", LAYERED_MODEL)
     dataset = "name: mine\ntask: stc\nabout: x\nreader: a:b\n"
     settings = "{split: few-shot, train.epochs: 9, max_radius: 9, vectors: spacy}"
-    workspace = with_file("dataset/mine.yaml", f"{dataset}{block}: {settings}")
+    workspace = with_file("dataset/mine.yaml", f"{dataset}settings: {settings}")
     c = compose(["model=layered", "dataset=mine"], workspace)
     assert (c.split.name, c.vectors.name, c.train.epochs, c.max_radius) == (
         "few-shot",
@@ -116,7 +115,12 @@ def test_a_data_sets_block_lies_between_two_of_the_models(with_file, block):
     )
 
 
-def test_a_users_task_file_still_brings_its_data_set_and_model(with_file):
-    workspace = with_file("task/tag.yaml", "name: tag\nbrings: {dataset: cora, model: gcn}")
+def test_a_users_task_file_sets_its_data_set_and_model(with_file):
+    workspace = with_file("task/tag.yaml", "name: tag\nsettings: {dataset: cora, model: gcn}")
     config = compose(["task=tag"], workspace)
     assert (config.dataset.name, config.model.name) == ("cora", "gcn")
+
+
+def test_an_unknown_block_in_a_task_file_is_not_ignored(with_file):
+    with pytest.raises(InputError, match="no key `brings`"):
+        compose(["task=tag"], with_file("task/tag.yaml", "name: tag\nbrings: {dataset: cora}"))

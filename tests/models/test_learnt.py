@@ -2,15 +2,12 @@
 
 import numpy as np
 import pytest
-import torch
 
 from gainer_cli.config.compose import compose
 from gainer_cli.models.base import Items, Setup, TrainingData
 from gainer_cli.models.learnt import Learnt
-from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.models.parts import Parts
 from gainer_cli.models.texts.encoder_logreg import EncoderLogReg
-from gainer_cli.models.texts.widemlp import WideMLP
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.tokens import Tokens
 
@@ -37,35 +34,9 @@ def test_declared_attributes_are_saved_and_a_missing_one_takes_its_default(setup
     model.fit(DATA)
     model.shift = 2.0
     model.save(bundle := Bundle(tmp_path))
-    assert bundle.names() == ["bias", "shift", "weight"]
+    assert sorted(file.stem for file in tmp_path.iterdir()) == ["bias", "shift", "weight"]
     again.load(bundle)
     (tmp_path / "shift.json").unlink()
     older.load(bundle)
     np.testing.assert_array_equal(again.predict(ITEMS), model.predict(ITEMS))
     np.testing.assert_allclose(older.predict(ITEMS), model.predict(ITEMS) - 2)
-
-
-class EarlierNetwork(WideMLP):
-    def __init__(self, setup):
-        super().__init__(setup, hidden=4, dropout=0.0)
-
-    def remember(self, data):
-        super().remember(data)
-        assert sorted(self.memory["words"]) == ["a", "b"]
-        self.memory |= vars(LinearClassifier(np.eye(2, dtype=np.float32), np.float32([5, 7])))
-
-    def settle(self):
-        super().settle()
-        self.bias = torch.from_numpy(LinearClassifier.of(self.memory).bias)
-
-    def logits(self, batch):
-        return super().logits(batch) + (0 if self.network.training else self.bias)
-
-
-def test_a_model_that_uses_memory_and_settle_still_trains_saves_and_loads(setup, tmp_path):
-    model, again = EarlierNetwork(setup), EarlierNetwork(setup)
-    model.fit(DATA)
-    model.save(Bundle(tmp_path))
-    again.load(Bundle(tmp_path))
-    np.testing.assert_array_equal(again.predict(ITEMS), model.predict(ITEMS))
-    np.testing.assert_allclose(again.predict(ITEMS), [[5, 7]] * 4, atol=1)
