@@ -17,7 +17,7 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
 from gainer_cli.models.base import Model
 from gainer_cli.models.parts import Parts
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of, train
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.sentences import split_sentences

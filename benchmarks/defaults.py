@@ -17,7 +17,7 @@ from harness import at_least, at_most, run_gainer, run_python
 from own_files import HOME, parts_of
 
 from gainer_cli import GainerClassifier
-from gainer_cli.classifier import auditing
+from gainer_cli.fitting import auditing
 from gainer_cli.limits import MAX_REQUEST_BYTES
 
 OUTPUTS, REJECT, SEEDS = HOME / "defaults", 0.05, 3
@@ -59,9 +59,9 @@ def picks():
             chosen = model.suggest(texts[pool], y, n=40).index
             y[chosen] = truth[pool[chosen]]
         for kind, marks in (("marked", None), ("unmarked", [None] * len(pool))):
-            chances = model.fit(texts[pool], y, picked=marks).predict_proba(texts[new])
-            right = np.mean(model.classes_[chances.argmax(1)] == truth[new])
-            found[kind].append((model.validation_["accuracy"], right, chances.max(1).mean()))
+            probabilities = model.fit(texts[pool], y, picked=marks).predict_proba(texts[new])
+            right = np.mean(model.classes_[probabilities.argmax(1)] == truth[new])
+            found[kind].append((model.validation_["accuracy"], right, probabilities.max(1).mean()))
     for kind, runs in found.items():
         reported, right, confidence = 100 * np.mean(runs, axis=0)
         name = (

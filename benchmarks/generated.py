@@ -12,8 +12,8 @@ SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "a
 
 def zipf_words(rng: np.random.Generator, vocabulary: int, count: int) -> np.ndarray:
     """Word numbers whose frequencies fall as in real text without its stop words."""
-    chances = 1 / (np.arange(vocabulary) + 20.0)
-    return np.searchsorted(np.cumsum(chances / chances.sum()), rng.random(count)).clip(
+    probabilities = 1 / (np.arange(vocabulary) + 20.0)
+    return np.searchsorted(np.cumsum(probabilities / probabilities.sum()), rng.random(count)).clip(
         max=vocabulary - 1
     )
 

@@ -13,7 +13,7 @@ from torch.nn.functional import cross_entropy, dropout, relu
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of
 
 # GATConv has no place for edge weights in its scores.

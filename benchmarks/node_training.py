@@ -24,7 +24,7 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
 from gainer_cli.models.base import TrainingData
 from gainer_cli.models.parts import Parts
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of
 from gainer_cli.tasks.task import Task
 

@@ -11,13 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from gainer_cli.classifier import fitting
-from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.compose import compose
-from gainer_cli.config.user_data import UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import TEST, TRAIN
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.datasets.own_files import read_own_files
+from gainer_cli.fitting.config import FitConfig
+from gainer_cli.fitting.fit import fit
+from gainer_cli.pipeline import open_task
+from gainer_cli.tables.specs import OwnFiles
 
 SCRATCH = tempfile.TemporaryDirectory()
 HOME = Path(SCRATCH.name)
@@ -70,15 +71,18 @@ def table_of(rows, name="rows.csv"):
     return HOME / name
 
 
-def workspace_of(rows, label="label", **options):
-    return Workspace(user_data=UserData(table_of(rows), label, ("text",), **options))
+def dataset_of(rows, label="label", **options):
+    return read_own_files(OwnFiles(table_of(rows), label, ("text",), **options))
+
+
+def config_of(*overrides):
+    return FitConfig.of(overrides, Workspace(), quiet=True)
 
 
 def fitted(name, rows, *overrides, **options):
     """The predictor that `gainer fit` saves, which does not encode the set's texts again."""
-    known, quietly = vectors_of(name), fitting.FitOptions(lambda _: None)
-    fitting.fit(overrides, workspace_of(rows, **options), HOME / "model", quietly)
-    predictor = SavedModel.open(HOME / "model").predictor
+    known = vectors_of(name)
+    predictor = fit(dataset_of(rows, **options), config_of(*overrides)).model.predictor
     if (encoder := predictor.scorer.encoder) is None:
         return predictor
     return replace(predictor, scorer=replace(predictor.scorer, encoder=Remembering(encoder, known)))

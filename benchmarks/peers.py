@@ -13,7 +13,7 @@ from gainer_cli import GainerClassifier
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.experiments.speed import prediction_speed
-from gainer_cli.stages.pipeline import open_task, run_stage
+from gainer_cli.pipeline import open_task, run_stage
 
 FULL_SETS = ("banking77", "trec", "nice45", "r8", "sst2", "tagmynews", "mr", "snippets")
 # Like and unlike pairs for each text. The library's default takes all pairs: 3.5 times the steps.

@@ -13,8 +13,8 @@ COLUMNS = ("--text", "text", "--label", "label")
 STAGES = ("preprocess", "build-graph", "compute-radius", "train", "eval")
 READ = """
 import pathlib, sys
-from gainer_cli.config.user_data import TableFormat
-from gainer_cli.datasets.tables import read_columns
+from gainer_cli.tables.specs import TableFormat
+from gainer_cli.tables.reading import read_columns
 read_columns(pathlib.Path(sys.argv[1]), ["text", "label"], TableFormat())
 """
 

@@ -12,10 +12,21 @@ import time
 
 import numpy as np
 from harness import at_least, best_seconds, report, run_python
-from own_files import HOME, Rows, fitted, parts_of, predicted, table_of, task_of, thinned
+from own_files import (
+    HOME,
+    Rows,
+    config_of,
+    dataset_of,
+    fitted,
+    parts_of,
+    predicted,
+    table_of,
+    task_of,
+    thinned,
+)
 
-from gainer_cli.classifier.saved_model import SavedModel
-from gainer_cli.datasets.class_names import meanings
+from gainer_cli.datasets.meanings import meanings
+from gainer_cli.fitting.fit import fit
 
 GUARDED_SETS = "banking77 hwu64 snippets tagmynews trec sst2 mr twitter"
 # BART reads each text once for each class.
@@ -28,12 +39,16 @@ def names_of(name):
     return dict(zip(dataset.classes, meanings(dataset), strict=True))
 
 
-def without_labels(name, rows):
+def class_file(name):
     dataset = task_of(name).dataset
     classes = dataset.classes
     described = zip(classes, dataset.descriptions or [""] * len(classes), strict=True)
     (HOME / "classes.txt").write_text("".join(f"{label}: {text}\n" for label, text in described))
-    return fitted(name, rows, label=None, classes=HOME / "classes.txt")
+    return HOME / "classes.txt"
+
+
+def without_labels(name, rows):
+    return fitted(name, rows, label=None, classes=class_file(name))
 
 
 def half_absent(rows):
@@ -82,8 +97,9 @@ def bart():
     for name, size in BART_SAMPLES.items():
         (train, test), names = parts_of(name), names_of(name)
         sample = test.take(np.random.default_rng(0).permutation(len(test.texts))[:size])
-        without_labels(name, train)
-        predictor = SavedModel.open(HOME / "model").predictor
+        predictor = fit(
+            dataset_of(train, None, classes=class_file(name)), config_of()
+        ).model.predictor
         ours = 100 * (predicted(predictor, sample.texts) == sample.labels).mean()
         started = time.perf_counter()
         ranked = peer(sample.texts, list(names.values()), batch_size=min(len(names), 32))

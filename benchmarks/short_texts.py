@@ -5,11 +5,11 @@ from pathlib import Path
 
 from harness import at_least, at_most, best_seconds, run_gainer, run_python
 
-from gainer_cli.classifier.saved_model import SavedModel
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.download import locate
 from gainer_cli.datasets.loading import load
+from gainer_cli.saved.model import SavedModel
 
 
 def report_command(name, limit_seconds, limit_gb, *arguments):

@@ -3,30 +3,29 @@
 python benchmarks/trust.py [scope] [promises] [audit] [balance]
 """
 
-import csv
 import json
 import sys
 
 import numpy as np
 from harness import at_least, at_most
 from own_files import (
-    HOME,
     Rows,
+    config_of,
+    dataset_of,
     fitted,
     parts_of,
     predicted,
     task_of,
     thinned,
     vectors_of,
-    workspace_of,
 )
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import cross_val_predict
 
-from gainer_cli.classifier import auditing
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.download import locate
+from gainer_cli.fitting import auditing
 from gainer_cli.runtime.answering import WITHHELD, Request
 from gainer_cli.runtime.errors import RequestError
 
@@ -61,14 +60,17 @@ def promises():
             predictor = fitted(name, train, f"seed={seed}")
             answers = predictor.answer(test.texts, Request(reject=REJECT))
             lost.append(100 * (answers.ranked == WITHHELD).mean())
-            right = np.array(predictor.answering.classes)[answers.chances.argmax(1)] == test.labels
+            right = (
+                np.array(predictor.answering.classes)[answers.probabilities.argmax(1)]
+                == test.labels
+            )
             try:
                 given = predictor.answering(answers.scores, Request(precision=PRECISION)).ranked[
                     :, 0
                 ]
             except RequestError:
                 continue
-            hits = right[np.argsort(-answers.chances.max(1))].cumsum()
+            hits = right[np.argsort(-answers.probabilities.max(1))].cumsum()
             hindsight = (
                 np.flatnonzero(hits >= PRECISION * np.arange(1, len(hits) + 1)).max(initial=0) + 1
             )
@@ -111,18 +113,15 @@ def audit():
     ):
         noisy = labels.copy()
         noisy[flips] = others[flips]
-        auditing.audit(
-            [], workspace_of(Rows(train.texts, classes[noisy])), len(flips), HOME / "a.csv"
+        doubts = auditing.audit(
+            dataset_of(Rows(train.texts, classes[noisy])), config_of(), len(flips)
         )
-        with (HOME / "a.csv").open(newline="", encoding="utf-8") as file:
-            ours = (
-                100 * np.isin([int(row["row"]) - 1 for row in csv.DictReader(file)], flips).mean()
-            )
+        ours = 100 * np.isin(doubts.rows, flips).mean()
         theirs = max(
             100 * np.isin(np.argsort(quality)[: len(flips)], flips).mean()
-            for chances in (out_of_fold(noisy, 1), out_of_fold(noisy, 10))
+            for probabilities in (out_of_fold(noisy, 1), out_of_fold(noisy, 10))
             for method in ("self_confidence", "normalized_margin")
-            for quality in [get_label_quality_scores(noisy, chances, method=method)]
+            for quality in [get_label_quality_scores(noisy, probabilities, method=method)]
         )
         name = f"Flips {kind} in the top 5%; cleanlab's best of four has {theirs:.1f}%"
         at_least(name, ours, max(floor, round(theirs, 1)), "%")

@@ -149,7 +149,8 @@ def countdown(seconds: float) -> Iterator[None]:
     try:
         yield
     finally:
-        del _deadlines[len(_deadlines) - len(own) :]
+        for deadline in own:
+            _deadlines.remove(deadline)
 
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

@@ -23,12 +23,12 @@ from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.graphs.stored import Links
 from gainer_cli.graphs.text_graph import TextGraph
+from gainer_cli.pipeline import open_task
 from gainer_cli.radius.distances import first_within, measure
 from gainer_cli.radius.guided import GuidedRules
 from gainer_cli.radius.stored import LabelledNodes
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
-from gainer_cli.stages.pipeline import open_task
 
 GRAPHS = (
     "cora citeseer pubmed cora-text citeseer-text texas cornell wisconsin chameleon_filtered "

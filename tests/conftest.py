@@ -9,7 +9,8 @@ from hypothesis import settings
 from gainer_cli.checks.tiny_encoder import write_tiny_encoder
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.stages.pipeline import run_stage
+from gainer_cli.datasets.own_files import read_own_files
+from gainer_cli.pipeline import open_task, run_stage, stored
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -42,10 +43,24 @@ def real_workspace(workspace, mirror):
 def run(workspace):
     """run("eval", "model=ngr tau=0.1") gives the stage's JSON result."""
 
-    def run(stage, overrides="", workspace=workspace, force=False):
-        return run_stage(stage, compose(overrides.split(), workspace), workspace, force)
+    def run(stage, overrides="", workspace=workspace, force=False, files=None):
+        config = compose(overrides.split(), workspace, own=files and files.kind)
+        with stored(files and read_own_files(files), workspace) as own:
+            return run_stage(stage, config, workspace, force, own)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def own_task():
+    """own_task("model=gcn", files, workspace) gives the task on a user's files."""
+
+    def own_task(overrides, files, workspace):
+        config = compose(overrides.split(), workspace, own=files.kind)
+        with stored(read_own_files(files), workspace) as own:
+            return open_task(config, workspace, own=own)
+
+    return own_task
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gainer_cli.config.report import read_reports
+from gainer_cli.config.report_files import read_reports
 from gainer_cli.experiments.ledger.ledger import Ledger
 from gainer_cli.experiments.reproduce import from_ledger
 

@@ -1,7 +1,7 @@
 name: file
 task: null
 about: Your own table, named with --file
-reader: user_table:read_user_data
+reader: null  # the command hands the stages its rows
 settings:
   split: random
   corpus: train

@@ -115,7 +115,9 @@ def _replacing(target: Path, fixed: bool, added: Listing) -> Iterator[Path]:
             else:
                 _replace_contents(scratch, target, added)
             if replaces:  # the swap must be on the disk before the old contents leave it
-                flush(target, target.parent)
+                flush(target.parent)
+                with suppress(FileNotFoundError):  # another writer is between its two renames
+                    flush(target)
         _remove_abandoned(target, keep_old=False)
     except SafetensorError as error:  # how safetensors reports a failed write
         raise GainerError(f"Cannot write {target}: {error}. {FREE_SPACE}") from None

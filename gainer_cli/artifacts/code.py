@@ -15,7 +15,15 @@ from gainer_cli.config.plugins import installed, spec_of
 
 PACKAGE = "gainer_cli"
 ROOT = Path(__file__).parents[2]
-ONLY_MESSAGES = (f"{PACKAGE}.errors", f"{PACKAGE}.progress")
+# These print, refuse, lock, fetch or store. They compute nothing, so no key covers them.
+BYSTANDERS = frozenset(
+    f"{PACKAGE}.{name}"
+    for name in (
+        *("errors", "progress", "limits", "retrying", "threads", "datasets.download"),
+        *("artifacts.atomic", "artifacts.code", "artifacts.outputs", "artifacts.store"),
+        *("config.plugins", "config.withheld", "config.workspace"),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -33,26 +41,31 @@ class _Source:
     imports: frozenset[str]
 
 
-def code_of(modules: Iterable[str]) -> Code:
-    """The modules with all that they import, at any depth and also inside functions."""
-    return _closure(frozenset(modules))
+def code_of(modules: Iterable[str], apart_from: Iterable[str] = ()) -> Code:
+    """Return the modules with all that they import, at any depth and also inside functions.
+
+    An import of one of the modules in `apart_from` is not followed.
+    """
+    roots = frozenset(modules)
+    return _closure(roots, BYSTANDERS | (frozenset(apart_from) - roots))
 
 
 @cache
-def _closure(roots: frozenset[str]) -> Code:
+def _closure(roots: frozenset[str], skipped: frozenset[str]) -> Code:
     """Other packages count by their version. A root's own package counts by its source too."""
     digests: dict[str, str] = {}
     outside, waiting = set(), list(roots)
     own = {PACKAGE, *(root.partition(".")[0] for root in roots)}
     while waiting:
-        name = waiting.pop()
+        if (name := waiting.pop()) in skipped:
+            continue
         if (top := name.partition(".")[0]) != PACKAGE:
             outside.add(top)
             if top not in own and not (len(own) > 1 and _may_change_unseen(top)):
                 continue
         if name != top:
             waiting.append(name.rpartition(".")[0])
-        if name not in digests and name not in ONLY_MESSAGES and (source := _source(name)):
+        if name not in digests and (source := _source(name)):
             digests[name] = source.digest
             waiting.extend(source.imports)
     packages = versions_behind(outside - sys.stdlib_module_names)

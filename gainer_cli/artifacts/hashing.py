@@ -8,8 +8,16 @@ from typing import Any
 
 
 def hash_value(value: Any) -> str:
-    """Hash of JSON values and dataclasses, whatever the order of their keys."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=asdict).encode()).hexdigest()
+    """Hash JSON values, dataclasses, arrays and sparse matrices, whatever the order of keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=_plain).encode()).hexdigest()
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "indptr"):
+        return [value.shape, value.data, value.indices, value.indptr]
+    if hasattr(value, "dtype"):
+        return [value.shape, str(value.dtype), hashlib.sha256(value.ravel()).hexdigest()]
+    return asdict(value)
 
 
 def hash_path(path: Path) -> str:

@@ -70,19 +70,29 @@ class SealedBundle(Bundle):
 def seal(
     folder: Path, kind: str, summary: dict[str, Any], format_version: int, **details: Any
 ) -> None:
-    files = {
-        name: {"bytes": path.stat().st_size, "sha256": hash_path(path)}
-        for name, path in files_under(folder).items()
+    listed = {
+        name: (path.stat().st_size, hash_path(path)) for name, path in files_under(folder).items()
     }
+    (folder / MANIFEST).write_bytes(manifest_of(listed, kind, summary, format_version, **details))
+
+
+def manifest_of(
+    files: dict[str, tuple[int, str]],
+    kind: str,
+    summary: dict[str, Any],
+    format_version: int,
+    **details: Any,
+) -> bytes:
+    """`files` has each one's size and SHA-256."""
     manifest = {
         "format_version": format_version,
         "kind": kind,
         **details,
         "summary": summary,
         "packages": _package_versions(),
-        "files": files,
+        "files": {name: {"bytes": size, "sha256": sha} for name, (size, sha) in files.items()},
     }
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, allow_nan=False))
+    return json.dumps(manifest, indent=1, allow_nan=False).encode()
 
 
 @cache

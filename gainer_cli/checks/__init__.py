@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gainer_cli.checks.conditions import CONDITIONS, applies
-from gainer_cli.checks.trial import Subject, Trial
+from gainer_cli.checks.subject import Subject, Trial
 from gainer_cli.config.own_hydra import read_option
 
 __all__ = ["Check", "checks_for"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from gainer_cli.artifacts.store import Artifact
 from gainer_cli.checks import problems
-from gainer_cli.checks.trial import Subject, Trial
+from gainer_cli.checks.subject import Subject, Trial
 from gainer_cli.models.base import Model
 from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.train import loaded_model, setup_of, train

@@ -1,1 +1,1 @@
-"""Fit, predict, save and load: the Python API."""
+"""The two scikit-learn estimators. Users' pickles name their modules, so those must not move."""

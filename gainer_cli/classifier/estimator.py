@@ -1,6 +1,6 @@
 """The Python API for texts and embeddings, as a scikit-learn estimator."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any, Self
@@ -10,25 +10,27 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gainer_cli.classifier import suggesting
-from gainer_cli.classifier.embedding_scorer import Embeddings
-from gainer_cli.classifier.fitting import DEFAULT_MODEL
-from gainer_cli.classifier.python.answers import by_position, value_of
-from gainer_cli.classifier.python.base import Estimator, require_count
-from gainer_cli.classifier.python.columns import (
-    Shape,
-    label_names,
-    numbers_in,
-    texts_of,
-    without_features,
-)
-from gainer_cli.classifier.python.table import Classes, TrainingTable
-from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier.life_cycle import Estimator, by_position, require_count
 from gainer_cli.config.overrides import parse
-from gainer_cli.datasets.embeddings import stand_in_texts
-from gainer_cli.datasets.tables.table import PICKED
+from gainer_cli.datasets.arrays import Shape, rows_of
+from gainer_cli.datasets.copies import fingerprints
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.own_arrays import (
+    Classes,
+    ClassWeight,
+    Targets,
+    column_for_each_row,
+    value_of,
+)
+from gainer_cli.datasets.own_table import OwnTable
+from gainer_cli.datasets.source import FittedColumns
 from gainer_cli.errors import InputError
-from gainer_cli.runtime.columns import DescribedTexts
+from gainer_cli.fitting.config import DEFAULT_MODEL
+from gainer_cli.fitting.suggesting import suggest
+from gainer_cli.runtime.classifier import Answer
+from gainer_cli.runtime.rows import Rows
+from gainer_cli.saved.model import SavedModel
+from gainer_cli.tables.table import PICKED
 
 
 class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -67,7 +69,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         overrides: Sequence[str] = (),
         outputs: str | Path | None = None,
         classes: Classes | None = None,
-        class_weight: str | Mapping[Any, float] | None = None,
+        class_weight: ClassWeight = None,
         features: Sequence[str] = (),
         exact_labels: bool = False,
     ) -> None:
@@ -90,39 +92,40 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         groups: Iterable[Any] | None = None,
         picked: Iterable[str | None] | None = None,
     ) -> Self:
-        """X is a column of texts, or several, or a matrix with an embedding in each row.
+        """Train on X, which is one or several columns of texts, or a matrix of embeddings.
 
-        A label that is None, NaN or empty is no label.
-        For several labels a text, y holds lists, where [] is no tag, or is a matrix of 0 and 1.
+        A label in y that is None, NaN or empty is no label. For several labels a text, y holds
+        lists, where [] is no tag, or is a matrix of 0 and 1.
         Rows that share a value of `groups` stay on one side of every split.
         `picked` says for each row how `suggest` picked it, if it did. The classifier remembers its
-        own suggestions, so it is needed only for those of another.
+        own suggestions, so this is needed only for those of another.
         """
-        table = self._table(X, y, sample_weight, groups)
+        targets, table = self._labelled(X, y, sample_weight, groups)
         if picked is None and (own := getattr(self, "_picks", None)):
-            picked = list(map(own.get, table.fingerprints()))
-        self._fit(table if picked is None else table.marked(picked))
+            picked = list(map(own.get, _fingerprints(table)))
+        picks = column_for_each_row(picked, "picked", len(targets.labels.rows))
+        self._fit(targets.dataset(replace(table, picks=picks)))
         self._shape: Shape | None = Shape.of(X)
         return self
 
     def suggest(
         self, X: Iterable[Any], y: Iterable[Any] | None = None, n: int = 20, random: bool = False
     ) -> pd.DataFrame:
-        """The n unlabelled rows most worth labelling, by position, each with a `suggested` label.
+        """Return the n unlabelled rows most worth labelling, by position, with `suggested` labels.
 
         `random` picks at random, for a fair test. It needs no `fit`, and changes no fitted model.
         """
-        table = self._table(X, y, picking=True)
-        with self._working_on(table) as (settings, workspace, _):
-            picked = suggesting.pick(settings, workspace, require_count(n) or 0, random)[1]
-        guesses = [each if table.tagged else [each] * bool(each) for each in picked.guesses]
-        texts = [table.columns["text"][row] for row in picked.rows]
-        columns: dict[str, Any] = {"text": texts} if table.matrix is None else {}
-        columns["suggested"] = [value_of(each, table) for each in guesses]
-        columns[PICKED], prints = list(map(str, picked.picks)), table.fingerprints()
-        new = zip((prints[row] for row in picked.rows), columns[PICKED], strict=True)
-        self._picks: dict[int, str] = getattr(self, "_picks", {}) | dict(new)
-        return by_position(picked.rows, columns)
+        targets, table = self._table(X, y)
+        with self._config(dataset := targets.dataset(table)) as config:
+            picked = suggest(dataset, config, require_count(n) or 0, random)
+        guesses = [
+            each if isinstance(each, list) else [each] * bool(each) for each in picked.guesses
+        ]
+        marks, prints = list(map(str, picked.picks)), _fingerprints(table)
+        new = {prints[row]: mark for row, mark in zip(picked.rows, marks, strict=True)}
+        self._picks: dict[int, str] = getattr(self, "_picks", {}) | new
+        columns = {"suggested": [value_of(each, dataset) for each in guesses], PICKED: marks}
+        return _with_texts(by_position(picked.rows, columns), dataset)
 
     def audit(
         self,
@@ -131,38 +134,40 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         n: int | None = None,
         groups: Iterable[Any] | None = None,
     ) -> pd.DataFrame:
-        """The rows whose label is probably wrong, or the n most doubtful, by position.
+        """Return the rows whose label is probably wrong, or the n most doubtful, by position.
 
         Each has its `label`, a `suggested` one, the `doubt`, and the positions of the `nearest`
         labelled rows. `attrs` has the counts, `conflicts` and `mixed_classes`. It needs no `fit`.
         """
-        table = self._table(X, y, groups=groups)
-        frame = self._audit(table, n)
-        if table.matrix is None:
-            frame.insert(0, "text", [table.columns["text"][row] for row in frame.index])
-        return frame
+        targets, table = self._labelled(X, y, None, groups)
+        return _with_texts(self._audit(dataset := targets.dataset(table), n), dataset)
 
     def score(
         self, X: Iterable[Any], y: Iterable[Any], sample_weight: Iterable[float] | None = None
     ) -> float:
-        """Accuracy on the rows that have a label. With tags, all of a row's must be right."""
+        """Return the accuracy on the labelled texts. With tags, all of a row's must be right."""
         return self._accuracy(self._rows(X), y, sample_weight)
 
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
+        """Return the probability of each of `classes_` for each row, shaped [rows, classes]."""
         return self._answerer().predict_proba(self._rows(X))
 
     def predict(self, X: Iterable[Any], **request: Any) -> np.ndarray:
-        """Each row's label. It is None for an empty text, and where an option withholds it."""
+        """Return each row's label, or None if its text is empty or an option withholds it.
+
+        The options are `threshold`, `reject` and `precision`, as for `gainer predict`.
+        """
         return self._answerer().predict(self._rows(X), **request)
 
-    def answer(self, X: Iterable[Any], **request: Any) -> list[dict[str, Any]]:
-        """For each row, what `gainer predict` adds to it. Takes that command's options."""
+    def answer(self, X: Iterable[Any], **request: Any) -> list[Answer]:
+        """Return what `gainer predict` adds to each row. It takes that command's options."""
         return self._answerer().answer(self._rows(X), **request)
 
-    def explain(self, X: Iterable[Any], **request: Any) -> list[dict[str, Any]]:
-        """As `answer`, with `explanation`, `radius` and the nearest training rows as `neighbours`.
+    def explain(self, X: Iterable[Any], **request: Any) -> list[Answer]:
+        """Return the answers with `explanation`, `radius` and the nearest training rows.
 
-        Each of those has its `position` in the X of `fit`, `label`, `similarity` and `text`.
+        Each of those `neighbours` has its `position` in the X of `fit`, its `label` and its
+        `similarity`. With keep_texts=true, it also has its `text`.
         """
         return self._answerer().explain(self._rows(X), **request)
 
@@ -180,11 +185,9 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             descriptions = [""] * len(counts)
         labels = saved.answering.values or saved.classes
         classes = descriptions and dict(zip(labels, descriptions, strict=True))
-        loaded = cls(
-            **cls._parameters_of(saved), classes=classes, features=saved.about.columns.features
-        )
+        loaded = cls._loaded(saved, classes=classes, features=saved.about.columns.features)
         loaded._shape = None
-        return loaded._adopt(saved, {})
+        return loaded
 
     @property
     def feature_names_in_(self) -> np.ndarray:
@@ -192,26 +195,37 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             raise AttributeError("X had no column names.")
         return np.array(self._shape.names, object)
 
-    def _table(
-        self, X: Any, y: Any, weights: Any = None, groups: Any = None, picking: bool = False
-    ) -> TrainingTable:
-        X, features = without_features(X, self.features)
-        matrix = numbers_in(X)
-        if matrix is not None and self.classes is not None:
+    def _table(self, X: Any, y: Any) -> tuple[Targets, OwnTable]:
+        rows = rows_of(X, self.features)
+        if rows.vectors is not None and self.classes is not None:
             raise InputError(
                 "X holds embeddings, so there is no encoder to read the classes' names. Leave "
                 "`classes` out, or pass texts."
             )
-        texts = texts_of(X) if matrix is None else stand_in_texts(matrix)
-        table = TrainingTable.of(texts, y, self.classes, picking)
-        table = replace(table, exact_labels=self.exact_labels)
-        if not picking:
-            table = table.weighted(weights, self.class_weight)
-        return replace(table.with_features(features or {}).grouped(groups), matrix=matrix)
+        targets = Targets.of(y, len(rows), self.classes)
+        if not any(text.strip() for text in rows):
+            raise InputError("Every text in X is empty. Check the column.")
+        # `gainer predict` looks for the texts in a column `text`, unless a feature has that name.
+        text = (
+            [str(n) for n in X if n not in self.features] if "text" in self.features else ["text"]
+        )
+        columns = FittedColumns(text=tuple(text), features=tuple(self.features))
+        return targets, targets.table(rows, columns, self.exact_labels)
 
-    def _settings(self, table: TrainingTable) -> list[str]:
-        settings = super()._settings(table)
-        if table.matrix is None:
+    def _labelled(self, X: Any, y: Any, weights: Any, groups: Any) -> tuple[Targets, OwnTable]:
+        if y is None and self.classes is None:
+            raise InputError(
+                "This classifier requires y to be passed, but the target y is None. To fit without "
+                "labels, give it classes=[...]."
+            )
+        targets, table = self._table(X, y)
+        targets.require_classes()
+        groups = column_for_each_row(groups, "groups", len(targets.labels.rows))
+        return targets, targets.weighted(replace(table, groups=groups), weights, self.class_weight)
+
+    def _settings(self, dataset: Dataset) -> list[str]:
+        settings = super()._settings(dataset)
+        if dataset.features is None:
             return settings
         usual = {"model": DEFAULT_MODEL, "preset": "default", "task": "stc", "encoder": "none"}
         for key, value in parse(settings).items():
@@ -222,17 +236,15 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
                 )
         return [*settings, "encoder=none"]
 
-    def _rows(self, X: Any) -> Any:
+    def _rows(self, X: Any) -> Rows:
         check_is_fitted(self)
-        if self._shape and (self._shape.names or not self._saved.on_embeddings):
+        on_embeddings = self._saved.on_embeddings
+        if self._shape and (self._shape.names or not on_embeddings):
             self._shape.check(X)
-        X, features = without_features(X, self._saved.about.columns.features)
-        cells = [label_names(column) for column in (features or {}).values()]
-        if not self._saved.on_embeddings:
-            return DescribedTexts(texts_of(X), cells) if cells else texts_of(X)
-        if (matrix := numbers_in(X)) is None:
+        rows = rows_of(X, self._saved.about.columns.features, on_embeddings)
+        if on_embeddings and rows.vectors is None:
             raise InputError("This classifier was fitted on embeddings. Pass a matrix of them.")
-        return Embeddings(matrix, cells)
+        return rows
 
     def __getstate__(self) -> dict[str, Any]:
         shape = getattr(self, "_shape", None)
@@ -253,3 +265,14 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.target_tags.required = self.classes is None
         return tags
+
+
+def _fingerprints(table: OwnTable) -> list[int]:
+    rows = table.texts or [] if table.matrix is None else map(bytes.hex, map(bytes, table.matrix))
+    return list(fingerprints(rows).tolist())
+
+
+def _with_texts(frame: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
+    if dataset.texts and dataset.features is None:
+        frame.insert(0, "text", [dataset.texts[row] for row in frame.index])
+    return frame

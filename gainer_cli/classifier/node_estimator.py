@@ -10,14 +10,19 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from gainer_cli.classifier.nodes import Arrivals
-from gainer_cli.classifier.python.base import Estimator
-from gainer_cli.classifier.python.columns import untensored
-from gainer_cli.classifier.python.graphs import GivenFeatures, GivenGraph, node_ids
-from gainer_cli.classifier.python.table import TrainingTable
-from gainer_cli.classifier.saved_model import SavedModel
+from gainer_cli.classifier.life_cycle import Estimator
+from gainer_cli.datasets.arrays import untensored
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.graph_objects import GivenFeatures, GivenGraph, node_ids
+from gainer_cli.datasets.own_arrays import ClassWeight, Targets, column_for_each_row
+from gainer_cli.datasets.own_table import Links
+from gainer_cli.datasets.source import FittedColumns
 from gainer_cli.errors import InputError
 from gainer_cli.progress import warn
+from gainer_cli.runtime.classifier import Answer
+from gainer_cli.runtime.rows import Rows
+from gainer_cli.saved.model import SavedModel
+from gainer_cli.saved.node_scorer import Arrivals
 from gainer_cli.tasks.tag_links import EdgeReading
 
 JOINING = ("X", "edges", "edge_weight")
@@ -47,7 +52,7 @@ class GainerNodeClassifier(Estimator):
         seed: int = 0,
         overrides: Sequence[str] = (),
         outputs: str | Path | None = None,
-        class_weight: str | Mapping[Any, float] | None = None,
+        class_weight: ClassWeight = None,
         directed: bool = False,
         exact_labels: bool = False,
     ) -> None:
@@ -62,7 +67,7 @@ class GainerNodeClassifier(Estimator):
         self.exact_labels = exact_labels
 
     def fit(self, graph: Any, y: Any = None, **about: Any) -> Self:
-        """`graph` is pairs of ids, a SciPy sparse matrix, or a PyG or DGL graph.
+        """Train on `graph`, which is pairs of ids, a SciPy sparse matrix, or a PyG or DGL graph.
 
         y has a label or None for each node. `about` may hold:
 
@@ -74,14 +79,14 @@ class GainerNodeClassifier(Estimator):
         A PyG or DGL graph brings its own X and y. If it has `train_mask` or `val_mask`, only
         those nodes' labels are read, unless you pass y.
         """
-        return self._fit(self._table(graph, y, **about))
+        return self._fit(self._dataset(graph, y, **about))
 
     def audit(self, graph: Any, y: Any = None, n: int | None = None, **about: Any) -> pd.DataFrame:
-        """The nodes whose label is probably wrong. See `GainerClassifier.audit`."""
-        return self._audit(self._table(graph, y, **about), n)
+        """Return the nodes whose label is probably wrong, as `GainerClassifier.audit` does."""
+        return self._audit(self._dataset(graph, y, **about), n)
 
     def predict(self, nodes: Iterable[Any] | None = None, **options: Any) -> np.ndarray:
-        """The label of each of those ids, or of every node that was fitted, in order.
+        """Return the label of each of those ids, or of every node that was fitted, in order.
 
         New ids need `X`, with a row for each of `nodes`, and `edges`, perhaps with `edge_weight`.
         They join the graph for this call only. The other options are those of `gainer predict`.
@@ -90,21 +95,22 @@ class GainerNodeClassifier(Estimator):
         return self._answerer().predict(asked, **request)
 
     def predict_proba(self, nodes: Iterable[Any] | None = None, **joining: Any) -> np.ndarray:
+        """Return the probability of each of `classes_` for each node, shaped [nodes, classes]."""
         asked, request = self._asked(nodes, joining)
         return self._answerer().predict_proba(asked, **request)
 
-    def answer(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[dict[str, Any]]:
-        """For each node, what `gainer predict` adds to its row."""
+    def answer(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[Answer]:
+        """Return what `gainer predict` adds to each node's row."""
         asked, request = self._asked(nodes, options)
         return self._answerer().answer(asked, **request)
 
-    def explain(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[dict[str, Any]]:
-        """As `answer`, with `explanation`, `radius` and `neighbours`."""
+    def explain(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[Answer]:
+        """Return the answers with `explanation`, `radius` and `neighbours`."""
         asked, request = self._asked(nodes, options)
         return self._answerer().explain(asked, **request)
 
     def score(self, nodes: Iterable[Any] | None, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy on those of the nodes that have a label in y."""
+        """Return the accuracy on those of the nodes that have a label in y."""
         return self._accuracy(self._asked(nodes, {})[0], untensored(y), sample_weight)
 
     @classmethod
@@ -114,15 +120,14 @@ class GainerNodeClassifier(Estimator):
         if not saved.on_nodes:
             raise InputError(f"{folder} classifies texts. Use GainerClassifier.load.")
         directed = EdgeReading.read(saved.bundle.child("parts/graph")).directed
-        return cls(**cls._parameters_of(saved), directed=directed)._adopt(saved, {})
+        return cls._loaded(saved, directed=directed)
 
     @property
-    def graph_(self) -> dict[str, Any] | None:
-        """None for a model of an earlier release."""
-        found: dict[str, Any] | None = self._saved.manifest["summary"].get("graph")
-        return found
+    def graph_(self) -> Any:
+        """Return the graph's size and the gain from its edges, or None for an early model."""
+        return self._saved.manifest["summary"].get("graph")
 
-    def _table(
+    def _dataset(
         self,
         graph: Any,
         y: Any,
@@ -131,7 +136,7 @@ class GainerNodeClassifier(Estimator):
         ids: Iterable[Any] | None = None,
         edge_weight: Any = None,
         groups: Iterable[Any] | None = None,
-    ) -> TrainingTable:
+    ) -> Dataset:
         given = GivenGraph.of(graph, edge_weight)
         y, X = given.labels() if y is None else y, given.of_nodes.get("x") if X is None else X
         y = y if hasattr(y, "shape") or isinstance(y, str | Mapping) else list(y)
@@ -143,18 +148,24 @@ class GainerNodeClassifier(Estimator):
                 raise InputError(f"y has {count:,} labels, and {what} has {size:,} nodes.")
         for repeated in (index := pd.Index(names))[index.duplicated()][:1]:
             raise InputError(f"The id '{repeated}' is repeated. Give each node its own.")
-        table = TrainingTable.of(features.texts or names, y, None).with_features(features.columns)
-        labelled = np.array(list(map(bool, table.columns["label"])))
+        (targets := Targets.of(y, count)).require_classes()
+        labelled = np.array([each is not None for each in targets.labels.rows])
         if seen := int((labelled & given.outside_masks(count)).sum()):
             warn(
                 f"y labels {seen:,} node(s) outside the graph's train_mask and val_mask, and they "
                 "are learnt from too. To test on them, leave y out."
             )
-        table = table.of_nodes(names, given.edges(names), self.directed, bool(features.texts))
-        table = replace(table, matrix=features.counts_or_numbers(), exact_labels=self.exact_labels)
-        return table.weighted(None, self.class_weight).grouped(groups)
+        edges = given.edges(names)
+        columns = FittedColumns("label", ("text",) * bool(features.texts), "id", features.names)
+        table = replace(
+            targets.table(Rows(features.texts or names), columns, self.exact_labels),
+            matrix=features.counts_or_numbers(),
+            links=Links(names, edges, self.directed, None if edges.weights is None else "weight"),
+            groups=column_for_each_row(groups, "groups", count),
+        )
+        return targets.dataset(targets.weighted(table, None, self.class_weight))
 
-    def _asked(self, nodes: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    def _asked(self, nodes: Any, options: Mapping[str, Any]) -> tuple[Any, Mapping[str, Any]]:
         check_is_fitted(self)
         about, nodes = self._saved.about, untensored(nodes)
         if getattr(nodes, "dtype", None) == np.bool_ and len(nodes) == len(about.ids or ()):
@@ -171,7 +182,7 @@ class GainerNodeClassifier(Estimator):
 
 @dataclass(frozen=True)
 class _GivenNodes:
-    """`columns` are the numeric ones that the model was fitted on."""
+    """The nodes that Python asks for. `columns` are the numeric ones that the model reads."""
 
     ids: list[str]
     features: GivenFeatures | None
@@ -199,9 +210,8 @@ class _GivenNodes:
         )
 
     def _numbers(self, features: GivenFeatures) -> np.ndarray | sparse.csr_array | None:
-        if not features.columns:
+        if features.matrix is None or not (features.names and self.columns):
             return features.matrix
-        names = self.columns or tuple(features.columns)
-        for name in (name for name in names if name not in features.columns):
+        for name in (name for name in self.columns if name not in features.names):
             raise InputError(f"X needs the numeric column '{name}', which the model reads.")
-        return np.column_stack([features.columns[name] for name in names]).astype(np.float64)
+        return features.matrix[:, list(map(features.names.index, self.columns))]

@@ -1,47 +1,67 @@
-"""What `fit` tells a person."""
+"""Shows the result of `fit` to a person."""
 
 import shlex
+from pathlib import Path
 
 from rich.filesize import decimal
 
-from gainer_cli.cli.printing import Result, line, percent, show_report, table
+from gainer_cli.cli.printing import Figures, Result, line, percent, show_report, table
+from gainer_cli.fitting.graph_facts import GraphFacts
+from gainer_cli.fitting.overview import Overview
+from gainer_cli.fitting.result import FitResult
+from gainer_cli.saved.folder import manifest_at
 
-CLASSES_SHOWN = 30
+CLASSES_SHOWN = 30  # about one screen
 
 
-def show_fit(result: Result, source: list[str]) -> None:
+def earlier_model(folder: Path) -> Result | None:
+    """Describe the model that a fit is about to replace. Format version 1 did not record rows."""
+    if (manifest := manifest_at(folder)) is None:
+        return None
+    summary = manifest.get("summary", {})
+    scores = summary.get("validation") or {}
+    overall = {
+        key: scores[key] for key in ("accuracy", "macro_f1", "micro_f1", "n") if key in scores
+    }
+    return {
+        "labelled": summary["rows"] - summary["unlabelled"] if "rows" in summary else None,
+        "bytes": sum(file.get("bytes", 0) for file in manifest["files"].values()),
+        "validation": overall or None,
+    }
+
+
+def show_fit(result: FitResult, path: str, source: list[str], old: Result | None) -> None:
     """`source` names the files and their text columns, as another command would take them."""
-    if scores := result["validation"]:
+    if (scores := result.scores) and (shares := result.answered):
         show_report(scores["method"], scores)
-        _show_answered(result["answered"], "Tags kept" if "micro_f1" in scores else "Rows answered")
+        _show_answered(shares, "Tags kept" if "micro_f1" in scores else "Rows answered")
         line()
-    if result["graph"]:
-        _show_graph(result["graph"])
-    if result["overview"]:
-        _show_overview(result["overview"])
-        _show_how_to_check(result["path"], source)
-    if "tuning" in result:
-        line(result["tuning"]["message"])
-    labelled = result["rows"] - result["unlabelled"]
-    counts = {"labelled": labelled, "unlabelled": result["unlabelled"]}
+    if result.graph:
+        _show_graph(result.graph)
+    if result.overview:
+        _show_overview(result.overview)
+        _show_how_to_check(path, source)
+    if result.tuning:
+        line(result.tuning.message)
+    counts = {
+        "labelled": result.labelled,
+        "unlabelled": len(result.dataset.labels) - result.labelled,
+    }
     rows = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
     line(
-        f"Saved {result['model']} to {result['path']}, trained on {rows} rows in "
-        f"{len(result['labels'])} classes ({result['seconds']:.0f} s)."
+        f"Saved {result.config.model.name} to {path}, trained on {rows} rows in "
+        f"{len(result.dataset.classes)} classes ({result.seconds:.0f} s)."
     )
-    if old := result["replaced"]:
-        size = (
-            decimal(old["bytes"])
-            if old["labelled"] is None
-            else f"{old['labelled']:,} labelled rows"
-        )
+    if old:
+        rows = "" if old["labelled"] is None else f"{old['labelled']:,} labelled rows"
         line(
-            f"It replaces a model of {size}, {_accuracy(old['validation'])}. The new one has "
-            f"{labelled:,} labelled rows, {_accuracy(scores)}."
+            f"It replaces a model of {rows or decimal(old['bytes'])}, "
+            f"{_accuracy(old['validation'])}. The new one has {result.labelled:,} labelled rows, "
+            f"{_accuracy(scores)}."
         )
 
 
-def _accuracy(scores: Result | None) -> str:
+def _accuracy(scores: Figures | None) -> str:
     if scores and "micro_f1" in scores:
         return f"micro F1 {percent(scores, 'micro_f1')}%"
     return f"accuracy {percent(scores, 'accuracy')}%" if scores else "not assessed"
@@ -55,36 +75,36 @@ def _show_answered(shares: dict[str, float | None], what: str) -> None:
     line(f"{what} with `predict --precision`: {', '.join(parts)}.")
 
 
-def _show_graph(graph: Result) -> None:
-    isolated = f"; {graph['isolated']:,} node(s) have none" if graph["isolated"] else ""
+def _show_graph(graph: GraphFacts) -> None:
+    isolated = f"; {graph.isolated:,} node(s) have none" if graph.isolated else ""
     line(
-        f"The graph has {graph['nodes']:,} nodes and {graph['edges']:,} edges"
+        f"The graph has {graph.nodes:,} nodes and {graph.edges:,} edges"
         f"{isolated or '; no node is isolated'}."
     )
-    if alone := graph["features_alone"]:
+    if (alone := graph.features_alone) and graph.gain is not None:
         line(
             f"The features alone give {_accuracy(alone)}. With the edges, the model gains "
-            f"{100 * graph['gain']:+.1f} points."
+            f"{100 * graph.gain:+.1f} points."
         )
     line()
 
 
-def _show_overview(overview: Result) -> None:
-    classes = sorted(overview["classes"], key=lambda each: -each["share"])
+def _show_overview(overview: Overview) -> None:
+    classes = sorted(overview.classes, key=lambda each: -each.share)
     quoted = 2 if len(classes) <= CLASSES_SHOWN // 2 else 1
     rows = [
-        (each["label"] if i == 0 else "", f"{percent(each, 'share'):>5}" if i == 0 else "", text)
+        (each.label if i == 0 else "", f"{100 * each.share:5.1f}" if i == 0 else "", text)
         for each in classes[:CLASSES_SHOWN]
-        for i, text in enumerate(each["typical"][:quoted] or [""])
+        for i, text in enumerate(each.typical[:quoted] or [""])
     ]
     table(["class", "share %", "most typical texts"], rows, left=3)
     if classes[CLASSES_SHOWN:]:
         line(f"These are the {CLASSES_SHOWN} largest of {len(classes)} classes; --json lists all.")
     line()
-    if overview["empty"]:
-        line(f"Attracting next to nothing: {', '.join(overview['empty'])}. Describe or drop them.")
-    for pair in overview["alike"]:
-        line(f"Hard to tell apart: {' and '.join(pair['labels'])}. Describe how they differ.")
+    if overview.empty:
+        line(f"Attracting next to nothing: {', '.join(overview.empty)}. Describe or drop them.")
+    for pair in overview.alike:
+        line(f"Hard to tell apart: {' and '.join(pair.labels)}. Describe how they differ.")
 
 
 def _show_how_to_check(model: str, source: list[str]) -> None:

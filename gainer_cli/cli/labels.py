@@ -1,7 +1,8 @@
 """suggest and audit: which rows to label, and which labels to look at again."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -17,6 +18,12 @@ from gainer_cli.cli.options import (
 )
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note
+
+if TYPE_CHECKING:
+    from gainer_cli.datasets.dataset import Dataset
+    from gainer_cli.fitting.config import FitConfig
+    from gainer_cli.tables.specs import OwnFiles
+    from gainer_cli.tables.writing import Output
 
 CONFLICTS_SHOWN = 10
 
@@ -34,11 +41,26 @@ def suggest(
     folders: Folders,
 ) -> None:
     """Pick the unlabelled rows most worth labelling, each with a guess."""
-    from gainer_cli.classifier import suggesting
+    from gainer_cli.datasets.own_files import open_own
+    from gainer_cli.datasets.worksheets import write_rows
+    from gainer_cli.fitting import suggesting
+    from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, as_cells
+    from gainer_cli.tables.table import PICKED
 
-    files, overrides = files_and_overrides(arguments)
-    workspace = folders.workspace(columns.of_files(files))
-    suggesting.suggest(overrides, workspace, count, writing.of_command("suggest"), at_random)
+    if columns.edges:
+        raise InputError("Rows are suggested by their texts alone. Leave --edges out.")
+    own, output, config, dataset = _opened("suggest", arguments, writing, columns, folders)
+    with open_own(own.file, own.text, own) as table:
+        if not own.label and table.has("label"):
+            note("Every row counts as unlabelled. To use the column 'label', add --label label.")
+    picked = suggesting.suggest(dataset, config, count, at_random)
+    origins, label = dataset.origins, own.label or "label"
+    assert origins is not None
+    added = {"suggested": picked.guesses, PICKED: list(map(str, picked.picks))}
+    added = as_cells(added, own.tags or DEFAULT_SEPARATOR)
+    write_rows(own, origins[picked.rows], origins[~dataset.labelled], added, output, label)
+    if output.file:
+        note(f"Wrote {len(picked.rows):,} row(s) to {output.file}. Fill in its column '{label}'.")
 
 
 @grouped
@@ -54,16 +76,54 @@ def audit(
     folders: Folders,
 ) -> None:
     """Rank the rows whose label is probably wrong. The input is left as it is."""
-    from gainer_cli.classifier import auditing
+    from gainer_cli.datasets.worksheets import write_rows
+    from gainer_cli.fitting import auditing
+    from gainer_cli.fitting.cautions import label_at
+    from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, NO_TAG
+    from gainer_cli.runtime.text_scorer import shortened
 
     if columns.label is None:
         raise InputError("Name the column that holds the labels with --label.")
     if as_json and writing.output in (None, Path("-")):
         raise InputError("--json takes the place of the rows on stdout. Give them a file with -o.")
-    files, overrides = files_and_overrides(arguments)
-    workspace = folders.workspace(columns.of_files(files))
-    result = auditing.audit(overrides, workspace, count, writing.of_command("audit"))
+    own, output, config, dataset = _opened("audit", arguments, writing, columns, folders)
+    found, texts, origins = (
+        auditing.audit(dataset, config, count),
+        dataset.texts or [],
+        dataset.origins,
+    )
+    assert origins is not None
+    added = {
+        "suggested": [(own.tags or DEFAULT_SEPARATOR).join(n) or NO_TAG for n in found.suggested],
+        "doubt": found.doubt.tolist(),
+        "evidence": found.nearby.quoted(found.rows) if found.nearby else [""] * len(found.rows),
+    }
+    write_rows(own, origins[found.rows], origins[dataset.labelled], added, output)
+
+    def located(row: int) -> dict[str, object]:
+        file, place = origins[row].tolist()
+        return {"file": str(own.files[file]), "row": place + 1, "label": label_at(dataset, row)}
+
+    conflicts = [
+        {"text": shortened(texts[rows[0]]), "copies": list(map(located, rows))}
+        for rows in found.conflicts
+    ]
+    result = {"path": output.file and str(output.file), **found.summary(), "conflicts": conflicts}
     printing.emit(result, as_json, _show_audit)
+
+
+def _opened(
+    command: str, arguments: list[str], writing: Writing, columns: Columns, folders: Folders
+) -> "tuple[OwnFiles, Output, FitConfig, Dataset]":
+    """Check the output file and the settings, which is quick, and only then read the files."""
+    from gainer_cli.datasets.own_files import read_own_files
+    from gainer_cli.fitting.config import FitConfig
+    from gainer_cli.tables.output_files import checked_output
+
+    files, overrides = files_and_overrides(arguments)
+    own = replace(columns.of_files(files), picking=command == "suggest")
+    output = checked_output(writing.of_command(command), own.inputs)
+    return own, output, FitConfig.of(overrides, folders.workspace(), own.kind), read_own_files(own)
 
 
 def _show_audit(result: printing.Result) -> None:

@@ -20,7 +20,7 @@ from gainer_cli.cli import (
     own_data,
     reproduce,
     saved_models,
-    settings,
+    show_config,
     stages,
 )
 from gainer_cli.cli.options import Command
@@ -56,7 +56,7 @@ for stage, summary in STAGE_HELP.items():
 command("eval", rich_help_panel="Stages")(own_data.evaluate)
 command(rich_help_panel="Experiments")(stages.sweep)
 command(rich_help_panel="Experiments")(reproduce.reproduce)
-command(rich_help_panel="Experiments")(settings.config)
+command(rich_help_panel="Experiments")(show_config.config)
 command("list", rich_help_panel="Experiments")(listing.list_command)
 command(rich_help_panel="Experiments")(clean.clean)
 

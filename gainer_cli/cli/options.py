@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from gainer_cli.config.user_data import InputSpec, TableFormat, UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
+from gainer_cli.tables.specs import InputSpec, OwnFiles, TableFormat
 
 if TYPE_CHECKING:
-    from gainer_cli.datasets.tables import Output
+    from gainer_cli.tables.writing import Output
 
 Overrides = Annotated[
     list[str] | None,
@@ -76,13 +76,9 @@ class Folders:
         None
     )
 
-    def workspace(self, user_data: UserData | None = None) -> Workspace:
+    def workspace(self) -> Workspace:
         return Workspace(
-            self.outputs,
-            self.data_dir,
-            config_dir=self.config_dir,
-            vectors_file=self.vectors,
-            user_data=user_data,
+            self.outputs, self.data_dir, config_dir=self.config_dir, vectors_file=self.vectors
         )
 
 
@@ -139,7 +135,7 @@ class Columns(InputColumns):
         bool, _column("An edge informs its target only, and not its source.", "--directed")
     ] = False
 
-    def user_data(self, file: Path | None) -> UserData | None:
+    def own_files(self, file: Path | None) -> OwnFiles | None:
         if file is None:
             if self != Columns():
                 raise InputError("The column options describe your own table. Name it with --file.")
@@ -148,17 +144,17 @@ class Columns(InputColumns):
             raise InputError("Name the column that holds the labels with --label.")
         return self.of_files([file])
 
-    def of_files(self, files: list[Path]) -> UserData:
+    def of_files(self, files: list[Path]) -> OwnFiles:
         own: tuple[str, ...] = ("tags", "group", "classes", "exact_labels", "balance", "weight")
         own += ("edge_weight", "directed")
         values = vars(self.input_spec()) | {name: getattr(self, name) for name in own}
         if not (self.text or self.edges or self.sep) and ".txt" in files[0].name.lower():
-            from gainer_cli.datasets.tables import holds_lines
+            from gainer_cli.tables.reading import holds_lines
 
             if holds_lines(files[0], self.encoding):
                 values |= {"text": ("text",), "lines": True}
         label, *more = dict.fromkeys(self.label or [""])
-        return UserData(
+        return OwnFiles(
             files[0], label or None, more_files=tuple(files[1:]), more_labels=tuple(more), **values
         )
 
@@ -170,8 +166,8 @@ class Writing:
     raw_cells: RawCells = False
 
     def of_command(self, command: str) -> "Output":
-        from gainer_cli.datasets.tables import Output
-        from gainer_cli.datasets.tables.stamps import Stamp
+        from gainer_cli.tables.stamps import Stamp
+        from gainer_cli.tables.writing import Output
 
         return Output(self.output, self.raw_cells, Stamp(f"`gainer {command}`", self.force))
 

@@ -1,14 +1,14 @@
 """fit, predict, and eval, which scores a run or a saved model."""
 
 import math
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
+from time import perf_counter
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from gainer_cli.cli import printing
-from gainer_cli.cli.fit_printing import show_fit
 from gainer_cli.cli.options import (
     Columns,
     File,
@@ -28,7 +28,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_PREDICT_JOBS
 
 if TYPE_CHECKING:
-    from gainer_cli.datasets.tables import Output
+    from gainer_cli.tables.writing import Output
 
 Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
 
@@ -50,7 +50,11 @@ def fit(
     folders: Folders,
 ) -> None:
     """Train a classifier on labels or on class names alone, say how good it is, and save it."""
-    from gainer_cli.classifier import fitting
+    from gainer_cli.cli.fit_printing import earlier_model, show_fit
+    from gainer_cli.datasets.own_files import read_own_files
+    from gainer_cli.fitting import fit as fitting
+    from gainer_cli.fitting.config import FitConfig
+    from gainer_cli.saved.folder import check_destination, write_files
 
     if columns.label is None and columns.classes is None:
         raise InputError(
@@ -58,21 +62,27 @@ def fit(
             "classes in a file, one a line, and name it with --classes."
         )
     files, overrides = files_and_overrides(arguments)
-    workspace = folders.workspace(columns.of_files(files))
+    own, workspace = columns.of_files(files), folders.workspace()
+    check_destination(output, workspace.outputs)
+    page = _page(report, force, own.inputs, output)
+    config = FitConfig.of(overrides, workspace, own.kind)
     if time is not None:
-        if not fitting.composed(overrides, workspace).tuning.minutes:
+        if not config.run.tuning.minutes:
             raise InputError("--time is the budget of preset=best. Add that, or leave --time out.")
         if not 0 < time < math.inf:
             raise InputError(f"--time {time:g} is no budget. Give minutes above 0.")
-        overrides = [*overrides, f"tuning.minutes={time}"]
-    result = fitting.fit(
-        overrides, workspace, output, fitting.FitOptions(report=_page(report, force))
-    )
-    reading = InputColumns(
-        **{each.name: getattr(columns, each.name) for each in fields(InputColumns)}
-    )
-    source = [*map(str, files), *as_typed(reading)]
-    printing.emit(result, as_json, lambda _: show_fit(result, source))
+        config = FitConfig.of([*overrides, f"tuning.minutes={time}"], workspace, own.kind)
+    result = fitting.fit(read_own_files(own), replace(config, baseline=bool(page.file)))
+    replaced = earlier_model(output)
+    write_files(result.model.files, output)
+    if result.baseline:
+        from gainer_cli.reports.model_page import write_page
+
+        write_page(page, result.tested_rows(), result.baseline)
+    reading = {each.name: getattr(columns, each.name) for each in fields(InputColumns)}
+    source = [*map(str, files), *as_typed(InputColumns(**reading))]
+    found = result.as_json() | {"path": str(output), "replaced": replaced}
+    printing.emit(found, as_json, lambda _: show_fit(result, str(output), source, replaced))
 
 
 @grouped
@@ -105,12 +115,12 @@ def predict(
     columns: InputColumns,
 ) -> None:
     """Label new texts or nodes with a saved model. The columns default to those of `fit`."""
-    from gainer_cli.classifier import predicting
+    from gainer_cli.predicting import files
     from gainer_cli.runtime.answering import Request
 
     request = Request(top_k, threshold, reject, precision)
     output = writing.of_command("predict")
-    predicting.predict(model_dir, file, columns.input_spec(), request, output, explain, jobs)
+    files.predict(model_dir, file, columns.input_spec(), request, output, explain, jobs)
 
 
 @grouped
@@ -141,15 +151,35 @@ def evaluate(
             "--classes, --weight, --balance and --group are for training, and a saved model is "
             "scored on every row alike. Leave them out."
         )
-    from gainer_cli.classifier.scoring import Labels, score
+    from gainer_cli.predicting.scoring import LabelOptions, score
+    from gainer_cli.saved.model import SavedModel
 
-    labels = Labels(tuple(columns.label or ()), columns.exact_labels, columns.tags, seen)
-    result = score(model_dir, file, columns.input_spec(), labels, _page(report, force))
-    return printing.emit(result, as_json, lambda _: printing.show_report("test", result["test"]))
+    started, page = perf_counter(), _page(report, force, [file], model_dir)
+    saved = SavedModel.open(model_dir)
+    labels = LabelOptions(tuple(columns.label or ()), columns.exact_labels, columns.tags, seen)
+    rows = (scored := score(saved, file, columns.input_spec(), labels)).rows
+    if page.file:
+        from gainer_cli.fitting.baseline import baseline_for
+        from gainer_cli.reports.model_page import write_page
+
+        write_page(page, rows, baseline_for(saved, rows))
+    test = rows.target.report(rows.labels, rows.given, rows.classes)
+    result = {
+        **{"stage": "eval", "path": str(model_dir), "cached": False, "dataset": str(file)},
+        **{
+            "task": saved.about.task,
+            "model": saved.about.model,
+            "seed": saved.about.config["seed"],
+        },
+        **{"validation": saved.validation, "test": test, "trained_on": scored.trained_on},
+        "seconds": round(perf_counter() - started, 3),
+    }
+    return printing.emit(result, as_json, lambda _: printing.show_report("test", test))
 
 
-def _page(report: Path | None, force: bool) -> "Output":
-    from gainer_cli.datasets.tables import Output
-    from gainer_cli.datasets.tables.stamps import Stamp
+def _page(report: Path | None, force: bool, inputs: list[Path], model: Path) -> "Output":
+    from gainer_cli.tables.output_files import checked_output
+    from gainer_cli.tables.stamps import Stamp
+    from gainer_cli.tables.writing import Output
 
-    return Output(report, stamp=Stamp("--report", force))
+    return checked_output(Output(report, stamp=Stamp("--report", force)), inputs, model)

@@ -1,7 +1,7 @@
 """Results on stdout, for people or as JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rich import box
@@ -11,7 +11,8 @@ from rich.text import Text
 
 from gainer_cli.progress import LONGEST_QUOTE, abridged, printable
 
-Result = dict[str, Any]
+Result = dict[str, Any]  # a command's JSON
+Figures = Mapping[str, Any]  # some scores, as JSON or as one of `score_types`
 
 HISTOGRAM_WIDTH = 40
 LONGEST_UNWRAPPED_NAME = 24
@@ -50,7 +51,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 
     console.print(grid)
 
 
-def percent(scores: Result, metric: str) -> str:
+def percent(scores: Figures, metric: str) -> str:
     deviation = scores.get(f"{metric}_std")
     return f"{100 * scores[metric]:.1f}" + (
         "" if deviation is None else f" ± {100 * deviation:.1f}"
@@ -66,7 +67,7 @@ def show_scores(parts: dict[str, Result]) -> None:
     table(["", *(f"{OVERALL[metric]} %" for metric in metrics), "rows"], rows)
 
 
-def show_report(title: str, report: Result) -> None:
+def show_report(title: str, report: Figures) -> None:
     """Of many classes, only the weakest are listed. `--json` has them all."""
     scored = [row for row in report["per_class"] if row["n"]]
     shown = sorted(scored, key=lambda row: row["f1"])[:CLASSES_SHOWN]

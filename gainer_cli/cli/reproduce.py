@@ -85,12 +85,12 @@ def reproduce(
     folders: Folders,
 ) -> None:
     """Build a table or figure from its runs, beside the paper's figures."""
-    from gainer_cli.config.report import read_reports
+    from gainer_cli.config.report_files import read_reports
     from gainer_cli.experiments import reproduce as experiment
     from gainer_cli.experiments.launcher import choose_launcher
     from gainer_cli.experiments.ledger.recorder import Recorder
     from gainer_cli.experiments.runs import Runs
-    from gainer_cli.reports import files
+    from gainer_cli.reports import saving
 
     specs = read_reports(name, folders.config_dir)
     chosen, settings = choose_launcher(launcher.value, jobs, overrides or (), folders.config_dir)
@@ -108,7 +108,7 @@ def reproduce(
         printing.emit({"pages": pages}, as_json, lambda _: note(f"Wrote {', '.join(pages)}"))
         return
     if markdown:
-        files.read_sections(markdown)
+        saving.read_sections(markdown)
 
     made: Iterable[Reproduction]
     if recorder:
@@ -117,11 +117,11 @@ def reproduce(
         made, place = experiment.from_ledger(specs, ledger), "recorded"
     else:
         made, place = experiment.reproduce(specs, request, runs, ledger), "quick" * scope.quick
-    folder = folders.outputs / files.REPORTS / place
+    folder = folders.outputs / saving.REPORTS / place
     done, written = [], {}
     for each in made:
         done.append(each)
-        written[each.report.name] = files.write_report(each.report, folder)
+        written[each.report.name] = saving.write_report(each.report, folder)
         if not as_json:
             _show(each.report, shown_as, written[each.report.name].get("png"), len(specs) == 1)
 
@@ -130,9 +130,9 @@ def reproduce(
     provenance = _provenance(name, settings, scope, folders)
     if place == "recorded":
         provenance = f'Made by "gainer reproduce {name} --recorded" with gainer {__version__}.'
-    page = files.write_page(reports, images, provenance, folder / f"{name}.html")
+    page = saving.write_page(reports, images, provenance, folder / f"{name}.html")
     if markdown:
-        note(f"Wrote {files.write_document(reports, images, provenance, markdown)}")
+        note(f"Wrote {saving.write_document(reports, images, provenance, markdown)}")
     _finish(done, written, page, shown_as, as_json)
 
 
@@ -158,13 +158,13 @@ def _finish(
     shown_as: Format,
     as_json: bool,
 ) -> None:
-    from gainer_cli.experiments.tuning import lines_to_store
-    from gainer_cli.reports import records
+    from gainer_cli.experiments.tau_search import lines_to_store
+    from gainer_cli.reports import as_data
 
     choices, failed = [c for each in done for c in each.choices], sum(each.failed for each in done)
     if as_json:
         reports = [
-            records.as_json(each.report)
+            as_data.as_json(each.report)
             | {"files": {kind: str(path) for kind, path in written[each.report.name].items()}}
             for each in done
         ]
@@ -172,7 +172,7 @@ def _finish(
         result = {"reports": reports, "html": str(page), "tuned": tuned, "failed": failed}
         printing.emit(result, as_json, print)
     elif shown_as is Format.csv:
-        print(records.as_csv([each.report for each in done]), end="")
+        print(as_data.as_csv([each.report for each in done]), end="")
     for text in lines_to_store(choices):
         (printing.line if shown_as is Format.terminal and not as_json else console.print)(text)
     note(f"Wrote {page}, and Markdown, LaTeX, CSV and JSON beside it.")

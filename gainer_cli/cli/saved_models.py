@@ -16,8 +16,8 @@ ModelDir = Annotated[Path, Argument(help="A folder that `gainer fit` wrote.")]
 
 def inspect(model_dir: ModelDir, as_json: Json = False) -> None:
     """Say what a saved model is: its classes, columns, encoder, scores, size and versions."""
-    from gainer_cli.classifier.inspecting import describe
-    from gainer_cli.classifier.saved_model import SavedModel
+    from gainer_cli.saved.inspecting import describe
+    from gainer_cli.saved.model import SavedModel
 
     printing.emit(describe(SavedModel.open(model_dir)), as_json, _show_model)
 
@@ -28,7 +28,7 @@ def upgrade(
     as_json: Json = False,
 ) -> None:
     """Convert a model of an earlier release to today's format, which opens faster."""
-    from gainer_cli.classifier import upgrading
+    from gainer_cli.saved import upgrading
 
     printing.emit(upgrading.upgrade(model_dir, output), as_json, _show_upgrade)
 
@@ -42,7 +42,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Package a saved model as a wheel that needs neither gainer nor torch."""
-    from gainer_cli.classifier.packaging import export_wheel
+    from gainer_cli.saved.wheel import export_wheel
 
     printing.emit(export_wheel(model_dir, name, output), as_json, _show_wheel)
 
@@ -55,7 +55,7 @@ def serve(
     """Answer over HTTP: POST /predict, GET /health and GET /model."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise InputError("serve needs two more packages. Run `pip install fastapi uvicorn`.")
-    from gainer_cli.classifier import serving
+    from gainer_cli.predicting import serving
 
     serving.serve(model_dir, host, port)
 

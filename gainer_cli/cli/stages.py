@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,6 +20,11 @@ from gainer_cli.cli.options import (
     grouped,
 )
 from gainer_cli.errors import GainerError, InputError
+from gainer_cli.progress import collecting
+from gainer_cli.tables.specs import OwnFiles
+
+if TYPE_CHECKING:
+    from gainer_cli.datasets.dataset import Dataset
 
 Force = Annotated[bool, typer.Option("--force", help="Redo this stage even if it is cached.")]
 
@@ -28,11 +33,23 @@ def run_and_print(
     stage: str, overrides: Overrides, file: File, force: bool, as_json: bool, c: Columns, f: Folders
 ) -> None:
     from gainer_cli.config.compose import compose
-    from gainer_cli.stages.pipeline import run_stage
+    from gainer_cli.pipeline import run_stage, stored
 
-    workspace = f.workspace(c.user_data(file))
-    result = run_stage(stage, compose(overrides or (), workspace), workspace, force)
+    workspace, files = f.workspace(), c.own_files(file)
+    config = compose(overrides or (), workspace, own=files.kind if files else None)
+    with collecting() as messages:
+        dataset = _read(files)
+    with stored(dataset, workspace) as own:
+        result = run_stage(stage, config, workspace, force, own)
+    if stage == "preprocess" and messages.warnings:
+        result["warnings"] = messages.warnings
     printing.emit(result, as_json, printing.show_stage)
+
+
+def _read(files: OwnFiles | None) -> "Dataset | None":
+    from gainer_cli.datasets.own_files import read_own_files
+
+    return read_own_files(files) if files else None
 
 
 def stage_command(stage: str) -> Callable[..., None]:
@@ -65,14 +82,17 @@ def sweep(
     """Run every combination of values, such as tau=0.05,0.1 seed=0,1,2, and rank on validation."""
     from gainer_cli.experiments import sweep as experiment
     from gainer_cli.experiments.launcher import choose_launcher
+    from gainer_cli.pipeline import stored
 
-    workspace = folders.workspace(columns.user_data(file))
+    workspace, files = folders.workspace(), columns.own_files(file)
     chosen, settings = choose_launcher(launcher.value, jobs, overrides or (), folders.config_dir)
-    result = experiment.sweep(settings, workspace, chosen)
+    with stored(_read(files), workspace) as own:
+        result = experiment.sweep(settings, workspace, chosen, own)
+        winner = result["best"]
+        best = experiment.fit_overrides(winner, workspace, own) if own and winner else None
     failed = result["failed"]
     if not result["runs"] and len({failure["error"] for failure in failed}) == 1:
         raise (InputError if failed[0]["exit_status"] == 2 else GainerError)(failed[0]["error"])
-    best = experiment.fit_overrides(result["best"], workspace) if file and result["best"] else None
     typed = [str(file), *as_typed(columns), *as_typed(folders), "-o", "model"]
     result["fit"] = None if best is None else shlex.join(["gainer", "fit", *typed, *best])
     printing.emit(result, as_json, printing.show_sweep)

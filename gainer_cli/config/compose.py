@@ -16,12 +16,12 @@ from gainer_cli.config.catalog import (
     options,
     pinned_revisions,
 )
-from gainer_cli.config.layers import COMMAND_LINE, layers_of
+from gainer_cli.config.checking import validate
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.own_hydra import Composition, composition, read_option
+from gainer_cli.config.precedence import COMMAND_LINE, OwnData, layers_of
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.sources import MODELS, find_source
-from gainer_cli.config.validation import validate
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError, unknown
 
@@ -44,17 +44,20 @@ class Composed:
 
 
 def compose(
-    overrides: Sequence[str] = (), workspace: Workspace | None = None, model: str | None = None
+    overrides: Sequence[str] = (),
+    workspace: Workspace | None = None,
+    model: str | None = None,
+    own: OwnData = None,
 ) -> RunConfig:
     """`model` is used where neither the overrides nor their preset name one."""
-    return compose_with_origins(overrides, workspace or Workspace(), model).config
+    return compose_with_origins(overrides, workspace or Workspace(), model, own).config
 
 
 def compose_with_origins(
-    overrides: Sequence[str], workspace: Workspace, model: str | None = None
+    overrides: Sequence[str], workspace: Workspace, model: str | None = None, own: OwnData = None
 ) -> Composed:
     settings: dict[str, Setting] = {}
-    for layer in layers_of(parse(overrides), workspace, model):
+    for layer in layers_of(parse(overrides), workspace, model, own):
         for key, value in layer.values.items():
             settings.pop(key, None)  # `hidden` and `model.hidden` must stay in their layers' order
             settings[key] = Setting(value, layer.origin)

@@ -43,7 +43,7 @@ class DatasetConfig(Section):
     name: str
     task: TaskName | None
     about: str
-    reader: str
+    reader: str | None
     files: dict[str, SourceFile] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
     how_to_get: str = ""

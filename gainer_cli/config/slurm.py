@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from gainer_cli.config.catalog import CONF, option_path, read_yaml
+from gainer_cli.config.checking import validate
 from gainer_cli.config.overrides import parse
 from gainer_cli.config.schema import Count, CountOrZero, Positive, Section
-from gainer_cli.config.validation import validate
 from gainer_cli.errors import unknown
 
 PREFIX = "launcher."

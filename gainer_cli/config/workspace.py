@@ -4,8 +4,6 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gainer_cli.config.user_data import UserData
-
 
 @dataclass(frozen=True)
 class Workspace:
@@ -14,4 +12,3 @@ class Workspace:
     mirror: str | None = field(default_factory=lambda: os.getenv("GAINER_MIRROR") or None)
     config_dir: Path | None = None
     vectors_file: Path | None = None
-    user_data: UserData | None = None

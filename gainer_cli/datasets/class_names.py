@@ -1,56 +1,45 @@
-"""What the classes are called: the user's list of them, and what they say."""
+"""Reads the user's list of classes, and matches its names to the labels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
 from difflib import get_close_matches
 from pathlib import Path
 
-from gainer_cli.config.user_data import TableFormat
-from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.spellings import spelling
-from gainer_cli.datasets.tables import open_bytes, open_table
-from gainer_cli.datasets.tables.cells import decoded_lines
-from gainer_cli.datasets.tables.table import folded
 from gainer_cli.errors import InputError
+from gainer_cli.tables.decoding import decoded_lines
+from gainer_cli.tables.packed import open_bytes
+from gainer_cli.tables.reading import open_table
+from gainer_cli.tables.specs import TableFormat
+from gainer_cli.tables.table import folded
 
 NOT_TEXT = (".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".xlsx", ".xlsm")
-EMPTY_WORDS = {"cat", "category", "class", "cluster", "code", "group", "id", "intent", "label"}
-EMPTY_WORDS |= {"tag", "topic", "type"}
 
 # difflib's ratio for one wrong, missing or swapped letter in a word of five.
 NEAR_MISS = 0.8
-_BETWEEN_WORDS = re.compile(r"[\s_./:-]+|(?<=[a-z])(?=[A-Z][a-z])")
-
-
-def meaning(name: str, description: str = "") -> str:
-    """The words that tell an encoder what a class is. A name such as 7 or LABEL_3 has none."""
-    words = _BETWEEN_WORDS.sub(" ", name).strip()
-    letters = re.findall(r"[^\W\d_]+", words.lower())
-    if re.search(r"\d", name):
-        letters = [each for each in letters if each not in EMPTY_WORDS]
-    telling = any(len(each) > 1 or not each.isascii() for each in letters)
-    return ": ".join(filter(None, [words if telling else "", description.strip()]))
-
-
-def meanings(dataset: Dataset) -> list[str]:
-    return list(map(meaning, dataset.classes, dataset.descriptions or [""] * len(dataset.classes)))
 
 
 def split_description(line: str) -> tuple[str, str]:
-    """At a colon, unless that joins two words into a name, as in `support:billing`."""
+    """Split at a colon, unless that joins two words into a name, as in `support:billing`."""
     if re.fullmatch(r"\S+:\S+", line):
         return line, ""
     name, _, description = line.partition(": " if ": " in line else ":")
     return name.strip(), description.strip()
 
 
-def read_classes(path: Path, labels: Iterable[str], encoding: str) -> dict[str, str]:
-    """Each class's description. A name that one of `labels` nearly has takes that spelling."""
+def read_classes(
+    given: Path | Mapping[str, str], labels: Collection[str], encoding: str
+) -> dict[str, str]:
+    """Return each class's description. A name that a label nearly has is spelt as the label."""
     known = {re.sub(r"[_-]", "", spelling(label)): label for label in labels}
     known |= {label: label for label in labels}
+    if isinstance(given, Path):
+        path, lines = str(given), _listed(given, known, encoding)
+    else:
+        path, lines = "classes", [(n, k.strip(), v) for n, (k, v) in enumerate(given.items(), 1)]
     classes: dict[str, str] = {}
-    for line, name, description in _listed(path, known, encoding):
+    for line, name, description in lines:
         name = known.get(name) or known.get(re.sub(r"[_-]", "", spelling(name)), name)
         if not name or name in classes:
             problem = f"'{name}' is listed twice" if name else "a description has no name"

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.datasets.source import Source
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_CLASSES, require_memory
+from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.record import Record
 
 UNLABELLED = -1
@@ -40,6 +42,8 @@ class Dataset(Record):
     origins       [rows, 2] of the user's file and the row's place in it
     groups        rows with the same number never fall on both sides of a split
     edges         [edges, 2] of rows, from source to target; read as undirected unless `directed`
+    weight_column the name under which new edges carry their weights
+    source        where a user's own rows came from
     predictions   [rows, k] classes that a language model ranked first, padded with -1
     """
 
@@ -61,6 +65,12 @@ class Dataset(Record):
     edge_weights: np.ndarray | None = None
     directed: bool | None = None
     picked: np.ndarray | None = None
+    weight_column: str | None = None
+    source: Source | None = None
+
+    def write(self, bundle: Bundle) -> None:
+        """Leave out the source, so that the same rows give the same artifact from any file."""
+        Record.write(replace(self, source=None), bundle)
 
     @property
     def labelled(self) -> np.ndarray:
@@ -68,13 +78,20 @@ class Dataset(Record):
 
     @cached_property
     def strata(self) -> np.ndarray:
-        """What a split spreads evenly: each row's class, or its rarest tag, or that it has none."""
+        """Return what a split spreads evenly: each row's class or rarest tag, or having no tag."""
         if self.labels.ndim == 1:
             return self.labels
         by_rarity = np.argsort((self.labels > 0).sum(axis=0), kind="stable")
         rarest = by_rarity[self.labels[:, by_rarity].argmax(axis=1)]
         most = self.labels.max(axis=1)
         return np.select([most > 0, most == 0], [rarest, len(self.classes)], UNLABELLED)
+
+    @property
+    def class_sizes(self) -> np.ndarray:
+        """Return the number of rows that have each class or tag."""
+        if self.labels.ndim == 2:
+            return np.asarray((self.labels > 0).sum(axis=0))
+        return np.bincount(self.labels[self.labelled], minlength=len(self.classes))
 
     def names_at(self, row: int) -> list[str]:
         return names_in(self.labels[row], self.classes)
@@ -83,7 +100,7 @@ class Dataset(Record):
     def with_names(
         cls, labels: Sequence[str], described: Mapping[str, str] | None = None, **fields: Any
     ) -> "Dataset":
-        """From each row's label as written. An empty one is no label.
+        """Make a data set from each row's label as written. An empty one is no label.
 
         `described` gives descriptions by name, and may hold classes that no row has.
         """
@@ -99,7 +116,7 @@ class Dataset(Record):
         described: Mapping[str, str] | None = None,
         **fields: Any,
     ) -> "Dataset":
-        """None is a row that is not labelled yet."""
+        """Make a data set from each row's tags. None marks a row that is not labelled yet."""
         classes = _classes({tag for each in tags for tag in each or ()}.union(described or ()))
         return cls(tag_matrix(tags, classes), classes, **fields).described(described)
 
@@ -110,14 +127,14 @@ class Dataset(Record):
 
     @classmethod
     def of_parts(cls, parts: Mapping[int, Sequence[tuple[str, str]]]) -> "Dataset":
-        """From the (text, label) pairs of each part of a published split."""
+        """Make a data set from the (text, label) pairs of each part of a published split."""
         pairs = [pair for part in parts.values() for pair in part]
         published = np.repeat(list(parts), [len(part) for part in parts.values()])
         texts, labels = [text for text, _ in pairs], [label for _, label in pairs]
         return cls.with_names(labels, texts=texts, published=published[None].astype(np.int8))
 
-    def statistics(self) -> dict[str, Any]:
-        facts: dict[str, Any] = {
+    def statistics(self) -> dict[str, object]:
+        facts: dict[str, object] = {
             "rows": len(self.labels),
             "labelled": int(self.labelled.sum()),
             "classes": len(self.classes),
@@ -145,7 +162,7 @@ def tag_matrix(tags: Sequence[Sequence[str] | None], classes: Sequence[str]) -> 
 
 
 def names_in(label: np.ndarray, classes: Sequence[str]) -> list[str]:
-    """Of one row's class, or of its tags."""
+    """Return the name of one row's class, or the names of its tags."""
     numbers = np.flatnonzero(label > 0).tolist() if label.ndim else [int(label)]
     return [classes[c] for c in numbers if c >= 0]
 

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from gainer_cli.artifacts.hashing import hash_path, hash_value
+from gainer_cli.artifacts.hashing import hash_path
 from gainer_cli.config.schema import DatasetConfig
 from gainer_cli.config.sources import READERS, NamedCode, find_source
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.download import fingerprint, locate
-from gainer_cli.datasets.tables.class_folders import text_files
-from gainer_cli.datasets.tables.packed import Source
 from gainer_cli.errors import GainerError, InputError, unknown
 
 OWN_READERS = Path(__file__).parent / "readers"
@@ -23,6 +21,8 @@ def reader_module(config: DatasetConfig) -> str:
 
 
 def _reader(config: DatasetConfig) -> NamedCode:
+    if config.reader is None:
+        raise InputError(f"Data set '{config.name}' names no `reader`. Add one to its file.")
     source = find_source(config.reader, READERS)
     if not source.is_installed:
         own = (path.stem for path in OWN_READERS.glob("[!_]*.py"))
@@ -44,8 +44,6 @@ def identify(config: DatasetConfig, workspace: Workspace) -> dict[str, Any]:
     }
     if reader_module(config) == f"{READERS}.example":
         identity["files"] = hash_path(EXAMPLES)
-    if data := workspace.user_data:
-        identity["user_data"] = {name: _by_content(value) for name, value in vars(data).items()}
     return identity
 
 
@@ -54,8 +52,6 @@ def load(config: DatasetConfig, workspace: Workspace) -> Dataset:
     reader: Callable[..., Dataset] | None = _reader(config).load()
     if not callable(reader):
         raise InputError(f"There is no function {config.reader}. Check `reader` in the config.")
-    if workspace.user_data:
-        return reader(workspace.user_data)
     paths = {role: locate(f, workspace, config.how_to_get) for role, f in config.files.items()}
     try:
         return reader(**paths, **config.options)
@@ -66,18 +62,3 @@ def load(config: DatasetConfig, workspace: Workspace) -> Dataset:
         raise InputError(
             f"{', '.join(own)}: not in the expected layout ({error}). {config.how_to_get}"
         ) from None
-
-
-def _by_content(value: Any) -> Any:
-    """A file counts by its content and by the suffixes that choose its reader, not by its name."""
-    if isinstance(value, tuple | list):
-        return [_by_content(each) for each in value]
-    if not isinstance(value, Path):
-        return value
-    if value.is_dir():
-        return hash_value(
-            {f.relative_to(value).as_posix(): hash_path(f) for f in text_files(value)}
-        )
-    if not value.is_file():
-        raise InputError(f"There is no file {value}. Check the path.")
-    return [hash_path(value), value.suffix, Source.of(value).suffix]

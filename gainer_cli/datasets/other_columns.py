@@ -7,8 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from gainer_cli.datasets.cells import Cells
-from gainer_cli.errors import InputError
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.columns import Column, category_in, number_in
 from gainer_cli.runtime.hashes import hashes_of
@@ -50,10 +48,3 @@ def described(name: str, cells: Sequence[str], rows: np.ndarray | slice = slice(
     )
     repeated = (category for category, count in commonest if count > 1)
     return Column(name, categories=hashes_of(repeated).tolist())
-
-
-def require_readable(cells: Cells, columns: Sequence[Column], names: Sequence[str]) -> None:
-    """`names` are the columns' in this table."""
-    for column, name in zip(columns, names, strict=True):
-        if (row := column.first_unreadable(cells.columns[name])) is not None:
-            raise InputError(f"{cells.place(row)}: {column.refusal(cells.columns[name][row])}")

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from unicodedata import normalize
 
-from gainer_cli.datasets.cells import Cells
 from gainer_cli.progress import note, warn
+from gainer_cli.tables.cells import Cells
 
 NAMES_LISTED, LONGEST_LISTED = 5, 80
 # What Excel, LibreOffice and Google Sheets write for a failed formula, in some languages.
@@ -74,4 +75,4 @@ def without_error_values(cells: Cells, names: Iterable[str]) -> Cells:
                 f"is {columns[name][rows[0]].strip()} in {cells.place(rows[0])}."
             )
         columns[name] = ["" if c in errors or not distinct[c] else c for c in columns[name]]
-    return Cells(cells.sources, columns, cells.lines)
+    return replace(cells, columns=columns)

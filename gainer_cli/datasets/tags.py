@@ -7,18 +7,16 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
-from gainer_cli.datasets.cells import Cells
 from gainer_cli.datasets.spellings import ERROR_VALUES
 from gainer_cli.errors import InputError
-from gainer_cli.progress import warn
-from gainer_cli.runtime.cells import as_text
+from gainer_cli.progress import note, warn
+from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, NO_TAG, as_text
+from gainer_cli.tables.cells import Cells
 
 Tags = list[str] | None
 
-DEFAULT_SEPARATOR = ";"
-NO_TAG = "-"
 YES, NO = {"1", "1.0", "true", "yes", "y", "x"}, {"", "0", "0.0", "false", "no", "n"}
 USUAL_SEPARATORS = (";", "|", ",", "+", "/", " ")
 
@@ -26,8 +24,29 @@ _ITEM = r"""'[^']*'|"[^"]*"|-?\d+"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM})(?:\s*,\s*|\s+|(?=\])))*\]")
 
 
+@dataclass(frozen=True)
+class Labels:
+    """Each row's class in a list of one, or its tags. `columns` name the tags of 0/1 columns."""
+
+    rows: list[Tags]
+    are_tags: bool = False
+    columns: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, cells: Cells, separator: str | None = None) -> "Labels":
+        """Read the label columns. Lists that never hold two items are classes, unless split."""
+        names = list(cells.columns)
+        if (tags := tags_of(cells, names, separator)) is None:
+            column = cells.columns[names[0]] if names else [""] * len(cells.lines)
+            return cls([[cell] if cell.strip() else None for cell in column])
+        are_tags = bool(separator or names[1:] or any(each and each[1:] for each in tags))
+        if not are_tags and (empty := tags.count([])):
+            note(f"{empty:,} empty list(s) are read as no label. With --tags, they mean no tag.")
+        return cls(tags, are_tags, tuple(names) if names[1:] else ())
+
+
 def listed(cell: str) -> Tags:
-    """The items of a cell that holds a list as JSON, Python or NumPy write one."""
+    """Return the items of a cell that holds a list as JSON, Python or NumPy write one."""
     if not (cell := cell.strip()).startswith("["):
         return None
     with suppress(ValueError, RecursionError):
@@ -53,16 +72,8 @@ def without_error_tags(tags: Tags) -> Tags:
     return kept if kept or not tags else None
 
 
-def as_cells(columns: dict[str, list[Any]], separator: str) -> dict[str, list[Any]]:
-    """For a table that cannot hold lists."""
-    return {
-        name: [separator.join(map(str, c)) if isinstance(c, list) else c for c in column]
-        for name, column in columns.items()
-    }
-
-
 def tags_of(cells: Cells, names: Sequence[str], separator: str | None) -> list[Tags] | None:
-    """Each row's tags, or None if the column holds plain labels."""
+    """Return each row's tags, or None if the column holds plain labels."""
     if names[1:]:
         return _of_columns(cells, names)
     column = cells.columns[names[0]] if names else [""] * len(cells.lines)
@@ -73,7 +84,7 @@ def tags_of(cells: Cells, names: Sequence[str], separator: str | None) -> list[T
 
 
 def separator_in(classes: Sequence[str]) -> str | None:
-    """The separator, if some labels look like other labels joined by one."""
+    """Return the separator, if some labels look like other labels joined by one."""
     for separator in USUAL_SEPARATORS:
         parts = [_distinct(name.split(separator)) for name in classes]
         alone = {each[0] for each in parts if len(each) == 1}

@@ -9,8 +9,8 @@ from pathlib import Path
 from joblib import cpu_count
 
 from gainer_cli.artifacts.store import peak_memory_bytes
+from gainer_cli.pipeline import Result
 from gainer_cli.reports.hardware import hardware
-from gainer_cli.stages.pipeline import Result
 
 
 def threads_each(workers: int) -> int:

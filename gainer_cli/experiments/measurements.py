@@ -12,9 +12,9 @@ from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.experiments.speed import prediction_speed
+from gainer_cli.pipeline import Result, check, folds_of, open_task
 from gainer_cli.radius.statistics import Connectivity
 from gainer_cli.radius.stored import Radii
-from gainer_cli.stages.pipeline import Result, check, folds_of, open_task
 from gainer_cli.stages.radius import connectivity_of, radii
 from gainer_cli.stages.train import train
 from gainer_cli.tasks.task import Task

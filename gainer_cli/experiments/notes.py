@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from gainer_cli.config.report import ReportSpec
+from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.experiments.job import Job
 from gainer_cli.experiments.plan import PlannedCell, Request
+from gainer_cli.pipeline import Result
 from gainer_cli.reports.report import MEASURES, SUMMARY_MARK, Cell
-from gainer_cli.stages.pipeline import Result
 
 CORRELATIONS = {"degree": "spearman_degree", "two_hop": "spearman_two_hop"}
 MOST_NAMES = 4

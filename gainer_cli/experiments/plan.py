@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gainer_cli.config.overrides import parse
-from gainer_cli.config.report import Column, ReportSpec, Row
+from gainer_cli.config.report_files import Column, ReportSpec, Row
 from gainer_cli.errors import InputError, unknown
 from gainer_cli.experiments.job import Failure
 from gainer_cli.experiments.runs import Overrides, Run, Runs, merged

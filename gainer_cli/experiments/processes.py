@@ -9,8 +9,8 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.experiments.cost import threads_each
 from gainer_cli.experiments.job import Failure, Job, Outcome, attempt
+from gainer_cli.runtime.cores import thread_limits
 
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 # A worker whose parent was killed ends after this long without work.
 IDLE_SECONDS = 60
 DIED = "Its process was killed, most likely for lack of memory. Try again with fewer --jobs."
@@ -22,7 +22,7 @@ def run_in_processes(
     """Each worker is a pool of one, so that a killed process takes no other job with it."""
     waiting, workers = deque(jobs), min(workers, len(jobs))
     # TTY_COMPATIBLE keeps the workers' progress bars from drawing over one another.
-    env = dict.fromkeys(THREAD_VARIABLES, str(threads_each(workers))) | {"TTY_COMPATIBLE": "0"}
+    env = thread_limits(threads_each(workers)) | {"TTY_COMPATIBLE": "0"}
     idle: list[ProcessPoolExecutor] = []
     running: dict[Future[Outcome], tuple[int, ProcessPoolExecutor]] = {}
     try:

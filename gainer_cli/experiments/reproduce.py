@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gainer_cli.config.report import ReportSpec
+from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.experiments import notes, schedule
-from gainer_cli.experiments.cells import FAILED, assembled, filled, outcomes_of, status
 from gainer_cli.experiments.estimates import Estimates
+from gainer_cli.experiments.filling import FAILED, assembled, filled, outcomes_of, status
 from gainer_cli.experiments.job import Failure, Job, Outcome
 from gainer_cli.experiments.ledger.ledger import TIMING, Ledger, kind_of
 from gainer_cli.experiments.ledger.recorded import recorded
@@ -15,7 +15,7 @@ from gainer_cli.experiments.ledger.recorder import Recorder
 from gainer_cli.experiments.plan import QUICK_SEEDS, PlannedCell, Request, check_overrides, plan
 from gainer_cli.experiments.runs import Run, Runs
 from gainer_cli.experiments.schedule import Work
-from gainer_cli.experiments.tuning import Choice, search_runs, tuned
+from gainer_cli.experiments.tau_search import Choice, search_runs, tuned
 from gainer_cli.progress import note, track, warn
 from gainer_cli.reports.report import Report
 

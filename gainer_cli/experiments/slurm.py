@@ -13,8 +13,8 @@ from gainer_cli.config.slurm import SlurmConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import GainerError, InputError
 from gainer_cli.experiments.job import Failure, Job, Outcome, attempt
-from gainer_cli.experiments.processes import THREAD_VARIABLES
 from gainer_cli.progress import note
+from gainer_cli.runtime.cores import THREAD_VARIABLES
 
 LOGS = "slurm"
 POLL_SECONDS = {"slurm": 5.0, "local": 0.2}

@@ -13,11 +13,11 @@ import numpy as np
 from gainer_cli.artifacts.store import Artifact, NotBuiltError
 from gainer_cli.errors import InputError
 from gainer_cli.models.peers.peer import Peer
+from gainer_cli.pipeline import Result, check
+from gainer_cli.recipes.tuning import tuned
 from gainer_cli.runtime.classifier import Classifier
 from gainer_cli.runtime.predictor import Predictor
-from gainer_cli.stages.pipeline import Result, check
 from gainer_cli.stages.train import loaded_model, predictor_of, setup_of, train
-from gainer_cli.stages.tuning import tuned
 from gainer_cli.tasks.task import Task
 
 WARMING_TEXTS = 64

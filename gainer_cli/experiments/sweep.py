@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import isclose
 from statistics import mean, stdev
-from typing import Any
 
+from gainer_cli.artifacts.store import Artifact
 from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import expand
 from gainer_cli.config.workspace import Workspace
@@ -13,15 +13,17 @@ from gainer_cli.errors import InputError
 from gainer_cli.experiments.job import Failure, Job
 from gainer_cli.experiments.launcher import Launcher, run_all
 from gainer_cli.experiments.sweep_plot import plot_sweep
-from gainer_cli.stages.pipeline import Result
+from gainer_cli.pipeline import Result, kind_of
 
 
-def sweep(overrides: Sequence[str], workspace: Workspace, launcher: Launcher) -> dict[str, Any]:
+def sweep(
+    overrides: Sequence[str], workspace: Workspace, launcher: Launcher, own: Artifact | None = None
+) -> Result:
     combinations = expand(overrides, workspace.config_dir)
     jobs, failed, valid = [], [], []
     for combination in combinations:
         try:
-            jobs.append(Job(compose(combination, workspace)))
+            jobs.append(Job(compose(combination, workspace, own=kind_of(own)), own=own))
             valid.append(combination)
         except InputError as error:
             # A wrong value that was typed stops the sweep at once. One from a glob is skipped.
@@ -46,12 +48,12 @@ def sweep(overrides: Sequence[str], workspace: Workspace, launcher: Launcher) ->
     }
 
 
-def _group_over_seeds(runs: list[Result]) -> list[dict[str, Any]]:
+def _group_over_seeds(runs: list[Result]) -> list[Result]:
     """Best first, by mean validation accuracy and then macro F1."""
     by_settings = defaultdict(list)
     for run in runs:
         by_settings[tuple(o for o in run["overrides"] if not o.startswith("seed="))].append(run)
-    groups: list[dict[str, Any]] = [
+    groups: list[Result] = [
         {
             "overrides": list(settings),
             "seeds": [run["seed"] for run in members],
@@ -68,16 +70,16 @@ def _group_over_seeds(runs: list[Result]) -> list[dict[str, Any]]:
     )
 
 
-def _tied_with_the_best(groups: list[dict[str, Any]]) -> list[list[str]]:
+def _tied_with_the_best(groups: list[Result]) -> list[list[str]]:
     """The settings of the other groups that reach its validation accuracy."""
     accuracies = [group["validation"]["accuracy"] for group in groups]
     others = zip(groups[1:], accuracies[1:], strict=True)
     return [group["overrides"] for group, each in others if isclose(each, accuracies[0])]
 
 
-def fit_overrides(best: dict[str, Any], workspace: Workspace) -> list[str] | None:
+def fit_overrides(best: Result, workspace: Workspace, own: Artifact) -> list[str] | None:
     """What `fit`, whose default model is another, needs to build a group's model, if it can."""
-    config = compose(best["overrides"], workspace)
+    config = compose(best["overrides"], workspace, own=kind_of(own))
     if config.model.transductive and config.task != "tag":
         return None
     named = any(override.startswith("model=") for override in best["overrides"])

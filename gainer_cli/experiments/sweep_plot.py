@@ -5,9 +5,9 @@ from pathlib import Path
 
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.config.overrides import parse
-from gainer_cli.reports.files import REPORTS, write_report
+from gainer_cli.pipeline import Result
 from gainer_cli.reports.report import Cell, Plot, Report
-from gainer_cli.stages.pipeline import Result
+from gainer_cli.reports.saving import REPORTS, write_report
 
 WIDE_RANGE = 20
 

@@ -1,5 +1,7 @@
 """Making, thinning and extending adjacency matrices. None of them stores self-loops."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 
@@ -9,6 +11,14 @@ def from_edges(edges: np.ndarray, nodes: int) -> sparse.csr_array:
     source, target = edges[edges[:, 0] != edges[:, 1]].astype(np.int32).T
     links = sparse.csr_array((np.ones(len(source), bool), (source, target)), shape=(nodes, nodes))
     return (links + links.T).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Edges:
+    """`ends` is [edges, 2], with the places of each edge's source and target among the nodes."""
+
+    ends: np.ndarray
+    weights: np.ndarray | None = None
 
 
 def from_links(

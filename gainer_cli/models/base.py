@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from gainer_cli.models.parts import Parts
     from gainer_cli.runtime.classifier import RuntimeScorer
 
+# What a model chose on validation data, such as its number of epochs. A run's JSON holds them.
+Choices = Mapping[str, Any]
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -70,7 +73,7 @@ class TrainingData:
     validation: Items
     validation_labels: np.ndarray
     unlabelled: Items
-    choices: Mapping[str, Any] = field(default_factory=dict)
+    choices: Choices = field(default_factory=dict)
     checkpoint: Path | None = None
     weights: np.ndarray | None = None
     validation_weights: np.ndarray | None = None
@@ -80,7 +83,7 @@ class TrainingData:
 class Fitted:
     """What was chosen on validation data, and the learning curve if there is one."""
 
-    choices: dict[str, Any]
+    choices: Choices
     curve: list[dict[str, float]] = field(default_factory=list)
 
 
@@ -91,6 +94,8 @@ class Model(ABC):
     """
 
     takes_weights = False
+    # A model that draws from no shared random generator may train while another thread does.
+    is_thread_safe = False
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -100,7 +105,7 @@ class Model(ABC):
 
     @abstractmethod
     def predict(self, items: Items) -> np.ndarray:
-        """[items, classes] of scores on the scale of logits."""
+        """Return scores on the scale of logits, shaped [items, classes]."""
 
     def save(self, bundle: Bundle) -> None:
         write_learnt(self, bundle)
@@ -113,18 +118,18 @@ class Model(ABC):
         return np.array([bool(text.strip()) for text in items.texts], dtype=bool)
 
     def radii(self, items: Items) -> np.ndarray | None:
-        """The radius behind each prediction, for models that have one."""
+        """Return the radius behind each prediction, or None if the model has none."""
         return None
 
     def reasons(self, items: Items) -> list[str] | None:
-        """What lies behind each prediction in a few words, for models that can say."""
+        """Return a few words on what lies behind each prediction, if the model can say."""
         return None
 
     def score(self, items: Items, explain: bool = False) -> Scores:
-        """What a `Predictor` makes its answers of."""
+        """Return the scores from which a `Predictor` makes its answers."""
         more = (self.reasons(items), self.radii(items)) if explain else (None, None)
         return Scores(self.predict(items), self.recognises(items), *more)
 
     def standalone(self) -> "RuntimeScorer | None":
-        """The trained model as the runtime runs it, if it can do without torch."""
+        """Return the trained model as the runtime runs it, or None if it needs torch."""
         return None

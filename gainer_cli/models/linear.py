@@ -13,6 +13,7 @@ from gainer_cli.models.base import TrainingData
 from gainer_cli.models.margins import RowBlocks, fit_margins
 from gainer_cli.progress import track
 from gainer_cli.runtime.record import Record
+from gainer_cli.threads import one_at_a_time
 from gainer_cli.training.targets import target_of
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
@@ -63,7 +64,7 @@ class LinearClassifier(Record):
             # scikit-learn 1.10 replaces C with its inverse, alpha.
             logistic.set_params(**{"alpha": 1 / c} if hasattr(logistic, "alpha") else {"C": c})
             solver = svm if loss == "hinge" else logistic
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
+            with one_at_a_time(), warnings.catch_warnings(action="ignore", category=UserWarning):
                 solver.fit(x, labels, weights)
             signs = np.array([-0.5, 0.5]) if len(seen) == 2 else 1
             weight[:, seen], bias[seen] = solver.coef_.T * signs, solver.intercept_ * signs

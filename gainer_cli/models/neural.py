@@ -13,7 +13,7 @@ from gainer_cli.models.base import Fitted, Items, Model, TrainingData
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.training.checkpoint import copy_weights
-from gainer_cli.training.loop import Objective, train
+from gainer_cli.training.loop import Objective, ParameterGroup, train
 from gainer_cli.training.targets import label_loss
 
 WEIGHTS = "weights.safetensors"
@@ -54,7 +54,7 @@ class NeuralModel(Model):
     def precompute(self) -> None:
         """Do once, for the present weights, the work that all predictions share."""
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         return [{"params": [p for p in self.network.parameters() if p.requires_grad]}]
 
     def tensor(self, array: np.ndarray) -> Tensor:

@@ -5,9 +5,9 @@ from dataclasses import make_dataclass
 from functools import cache
 from typing import Any
 
+from gainer_cli.config.checking import validate
 from gainer_cli.config.schema import ModelConfig, Section
 from gainer_cli.config.sources import MODELS, NamedCode, find_source
-from gainer_cli.config.validation import validate
 from gainer_cli.errors import InputError
 from gainer_cli.models.base import Model, Setup
 

@@ -61,7 +61,7 @@ class GuidedRules:
         scores -= scores.mean(axis=1, keepdims=True)
         return torch.from_numpy(scores).to(self.graph.backend.device, torch.float32)
 
-    def chances(self) -> Iterator[Tensor]:
+    def probabilities(self) -> Iterator[Tensor]:
         """p(0), p(1), … p(max_radius)"""
         total = h = self.scores
         for _ in range(self.max_radius + 1):
@@ -71,12 +71,12 @@ class GuidedRules:
 
     @cached_property
     def doubts(self) -> np.ndarray:
-        doubts = torch.stack([1 - p.amax(1) for p in self.chances()]).cpu().numpy()
+        doubts = torch.stack([1 - p.amax(1) for p in self.probabilities()]).cpu().numpy()
         return doubts * anchor_scale(doubts[1:])
 
     @cached_property
     def changes(self) -> np.ndarray:
-        steps = [(after - before).norm(dim=1) for before, after in pairwise(self.chances())]
+        steps = [(after - before).norm(dim=1) for before, after in pairwise(self.probabilities())]
         changes = torch.stack(steps).cpu().numpy()
         return changes * anchor_scale(changes)
 
@@ -101,7 +101,7 @@ class GuidedRules:
         """Log degree, agreement with the neighbours, and confidence alone and with them."""
         own, degree = self.scores, self.graph.degree
         agreement = torch.cosine_similarity(own, self.graph.looped @ own - own)
-        confidence = [p.amax(1) for p in islice(self.chances(), 2)]
+        confidence = [p.amax(1) for p in islice(self.probabilities(), 2)]
         traits = torch.stack([degree.log(), agreement, *confidence], dim=1)
         return scale(traits.cpu().double().numpy())
 
@@ -109,4 +109,4 @@ class GuidedRules:
     def errors(self) -> np.ndarray:
         """[training nodes, hops]: 1 − p(l) of the node's class."""
         nodes, labels = self.known.nodes, self.known.labels
-        return 1 - np.column_stack([p.cpu().numpy()[nodes, labels] for p in self.chances()])
+        return 1 - np.column_stack([p.cpu().numpy()[nodes, labels] for p in self.probabilities()])

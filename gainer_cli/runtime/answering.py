@@ -12,14 +12,14 @@ from .scores import Scores
 from .trust import Familiarity, TrackRecord
 
 DECIMALS = 4
-WITHHELD = -1
+WITHHELD = -1  # stands in place of a class that is not given
 
 
-def probabilities(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
-    chances = logits.astype(np.float64) / temperature
-    chances -= chances.max(axis=1, keepdims=True)
-    np.exp(chances, out=chances)
-    return chances / chances.sum(axis=1, keepdims=True)
+def softmax(logits: np.ndarray) -> np.ndarray:
+    probabilities = logits.astype(np.float64)
+    probabilities -= probabilities.max(axis=1, keepdims=True)
+    np.exp(probabilities, out=probabilities)
+    return probabilities / probabilities.sum(axis=1, keepdims=True)
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -57,26 +57,26 @@ class Answers:
 
     scores: Scores
     empty: np.ndarray
-    chances: np.ndarray
+    probabilities: np.ndarray
     ranked: np.ndarray
     confidence: np.ndarray
     familiarity: np.ndarray | None = None
 
     @property
     def given(self) -> np.ndarray:
-        """The answers in the form of labels."""
+        """Return the answers in the form of labels."""
         return self.ranked[:, 0]
 
     def claims(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The row, class and confidence of each thing that the answers say."""
+        """Return the row, class and confidence of each label that the answers give."""
         return np.arange(len(self.ranked)), self.ranked[:, 0], self.confidence[:, 0]
 
     def margins(self) -> np.ndarray:
-        """How far each row is from getting another answer."""
-        return np.diff(np.partition(self.chances, -2)[:, -2:])[:, 0]
+        """Return how far each row is from getting another answer."""
+        return np.diff(np.partition(self.probabilities, -2)[:, -2:])[:, 0]
 
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
-        """`predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
+        """Return `predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
         named = np.array([*labels, withheld], dtype=object)[self.ranked]
         confidence, columns = self.confidence.astype(object), {}
         confidence[self.empty] = None
@@ -97,7 +97,7 @@ class TagAnswers(Answers):
 
     @property
     def given(self) -> np.ndarray:
-        given = np.zeros(self.chances.shape, np.int8)
+        given = np.zeros(self.probabilities.shape, np.int8)
         given[self.claims()[:2]] = 1
         return given
 
@@ -106,10 +106,10 @@ class TagAnswers(Answers):
         return np.nonzero(made)[0], self.ranked[made], self.confidence[made]
 
     def margins(self) -> np.ndarray:
-        return abs(self.chances - np.array(self.thresholds)).min(axis=1)
+        return abs(self.probabilities - np.array(self.thresholds)).min(axis=1)
 
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
-        """`predicted` and `confidence` hold a list for each row."""
+        """Return `predicted` and `confidence`, with a list for each row."""
         rows, tags, confidence = self.claims()
         starts = np.searchsorted(rows, np.arange(len(self.ranked)))
         flat = {"predicted": np.array(labels, object)[tags], "confidence": confidence}
@@ -144,22 +144,22 @@ class Answering(Record):
     def __call__(
         self, scores: Scores, request: Request, empty: np.ndarray | None = None
     ) -> Answers:
-        """`empty` marks the rows that hold nothing to classify."""
+        """Turn scores into answers. `empty` marks the rows that hold nothing to classify."""
         empty = np.zeros(len(scores.logits), bool) if empty is None else empty
         return self._answers(replace(scores, recognised=scores.recognised & ~empty), request, empty)
 
     def _answers(self, scores: Scores, request: Request, empty: np.ndarray) -> Answers:
-        chances = probabilities(self.calibrated(scores.logits))
-        chances[~scores.recognised] = self.prior
+        probabilities = softmax(self.calibrated(scores.logits))
+        probabilities[~scores.recognised] = self.prior
         if request.top_k == 1:
-            ranked = chances.argmax(axis=1)[:, None]
+            ranked = probabilities.argmax(axis=1)[:, None]
         else:
-            ranked = np.argsort(-chances, kind="stable")[:, : request.top_k]
-        confidence = np.take_along_axis(chances, ranked, axis=1).round(DECIMALS)
+            ranked = np.argsort(-probabilities, kind="stable")[:, : request.top_k]
+        confidence = np.take_along_axis(probabilities, ranked, axis=1).round(DECIMALS)
         given, familiarity = self._allowed(scores, confidence[:, :1], request)
         given = given & (confidence >= request.threshold) & ~empty[:, None]
         ranked = np.where(given, ranked, WITHHELD)
-        return Answers(scores, empty, chances, ranked, confidence, familiarity)
+        return Answers(scores, empty, probabilities, ranked, confidence, familiarity)
 
     def calibrated(self, logits: np.ndarray) -> np.ndarray:
         return logits.astype(np.float64) / self.temperature + np.array(self.offsets or 0.0)
@@ -167,7 +167,7 @@ class Answering(Record):
     def _allowed(
         self, scores: Scores, confidence: np.ndarray, request: Request
     ) -> tuple[np.ndarray, np.ndarray | None]:
-        """Where `precision` and `reject` allow an answer, and the familiarity if asked for."""
+        """Return where `precision` and `reject` allow an answer, and the familiarity if needed."""
         given = np.ones(confidence.shape, bool)
         if request.precision is not None:
             given &= confidence >= self._record().threshold_for(request.precision)
@@ -177,9 +177,9 @@ class Answering(Record):
         return given & (familiarity[:, None] >= request.reject), familiarity
 
     def column_names(self, request: Request) -> list[str]:
-        """Also refuses a request that this model cannot meet."""
-        signs = np.empty((0, len(self.familiarity.weights) if self.familiarity else 1))
-        nothing = Scores(np.empty((0, len(self.classes))), np.empty(0, bool), signs=signs)
+        """Return the names of the added columns, or refuse a request that the model cannot meet."""
+        signals = np.empty((0, len(self.familiarity.weights) if self.familiarity else 1))
+        nothing = Scores(np.empty((0, len(self.classes))), np.empty(0, bool), signals=signals)
         return list(self(nothing, request).columns(self.classes))
 
     def _record(self) -> TrackRecord:
@@ -221,7 +221,7 @@ class TagAnswering(Answering):
         return alone - self.rivalry * self.crowding(alone) if self.rivalry else alone
 
     def crowding(self, logits: np.ndarray) -> np.ndarray:
-        """log (1 + the tags that a row expects) / (1 + the tags of an average row)"""
+        """Return log (1 + the tags that a row expects) / (1 + the tags of an average row)."""
         return np.log1p(_sigmoid(logits).sum(axis=1, keepdims=True)) - np.log1p(sum(self.prior))
 
     def _answers(self, scores: Scores, request: Request, empty: np.ndarray) -> Answers:
@@ -229,13 +229,15 @@ class TagAnswering(Answering):
             raise RequestError(
                 "This model gives every tag that applies, so top_k does not. Drop it."
             )
-        chances = _sigmoid(self.calibrated(scores.logits))
-        chances[~scores.recognised] = self.prior
-        ranked = np.argsort(-chances, kind="stable")
-        sorted_chances = np.take_along_axis(chances, ranked, axis=1)
-        confidence = sorted_chances.round(DECIMALS)
+        probabilities = _sigmoid(self.calibrated(scores.logits))
+        probabilities[~scores.recognised] = self.prior
+        ranked = np.argsort(-probabilities, kind="stable")
+        sorted_probabilities = np.take_along_axis(probabilities, ranked, axis=1)
+        confidence = sorted_probabilities.round(DECIMALS)
         given, familiarity = self._allowed(scores, confidence, request)
-        given &= sorted_chances >= np.array(self.thresholds)[ranked]
+        given &= sorted_probabilities >= np.array(self.thresholds)[ranked]
         given &= (confidence >= request.threshold) & scores.recognised[:, None]
         ranked = np.where(given, ranked, WITHHELD)
-        return TagAnswers(scores, empty, chances, ranked, confidence, familiarity, self.thresholds)
+        return TagAnswers(
+            scores, empty, probabilities, ranked, confidence, familiarity, self.thresholds
+        )

@@ -9,10 +9,10 @@ import numpy as np
 
 from .answering import WITHHELD, Answering, Answers, Request, TagAnswering
 from .bundle import Bundle
-from .cells import as_text
-from .columns import Column, DescribedTexts
+from .columns import Column
 from .errors import RequestError
 from .predictor import Predictor
+from .rows import Rows, as_text, as_texts
 from .table_scorer import TableScorer
 from .text_scorer import TextScorer
 
@@ -21,6 +21,7 @@ ANSWERING, SCORER = "answering", "scorer"
 TABLE = f"{SCORER}/table"
 
 Features = Mapping[str, Iterable[Any]] | None
+Answer = dict[str, Any]  # one row's answer, which is also the JSON that the server sends
 RuntimeScorer = TextScorer | TableScorer
 
 
@@ -42,7 +43,9 @@ def without_texts(scorer: RuntimeScorer) -> RuntimeScorer:
 
 
 class Classifier:
-    """`classes_` are the labels, sorted, in the order of `predict_proba`'s columns.
+    """Classifies texts with a saved model.
+
+    `classes_` are the labels, sorted, in the order of `predict_proba`'s columns.
 
     `features` gives a model that was fitted with other columns their cells, by column name.
     """
@@ -61,13 +64,14 @@ class Classifier:
         return cls(Predictor(read_scorer(bundle), answering))
 
     def predict_proba(self, texts: Iterable[str], features: Features = None) -> np.ndarray:
-        parts = [answers.chances for answers in self._answers(texts, features, Request())]
+        """Return the probability of each class for each text, shaped [texts, classes]."""
+        parts = [answers.probabilities for answers in self._answers(texts, features, Request())]
         return np.vstack([np.empty((0, len(self.classes_))), *parts])[:, self._order]
 
     def predict(
         self, texts: Iterable[str], features: Features = None, **request: Any
     ) -> np.ndarray:
-        """Each text's label. It is None for an empty text, and where an option withholds it.
+        """Return each text's label, or None if the text is empty or an option withholds it.
 
         Tags come as they were learnt: a list for each text, or a matrix of 0 and 1.
         """
@@ -88,21 +92,24 @@ class Classifier:
 
     def answer(
         self, texts: Iterable[str], features: Features = None, **request: Any
-    ) -> list[dict[str, Any]]:
-        """For each text, what `gainer predict` adds to its row. Takes the fields of `Request`."""
+    ) -> list[Answer]:
+        """Return what `gainer predict` adds to each text's row. `request` holds its options."""
         parts = self._answers(texts, features, Request(**request))
         return [row for answers in parts for row in self.as_dictionaries(answers)]
 
-    def as_dictionaries(self, answers: Answers) -> list[dict[str, Any]]:
+    def as_dictionaries(self, answers: Answers) -> list[Answer]:
         columns = answers.columns(self._labels)
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
-    def checked_rows(self, texts: Iterable[str], features: Features = None) -> Sequence[str]:
+    def checked_rows(self, texts: Iterable[str], features: Features = None) -> Rows:
         """Return the rows as the predictor reads them, or refuse them before any is scored."""
         if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
             raise RequestError("Pass a list of texts, or one column of a table.")
-        rows = [_text(value) for value in texts]
-        return rows if features is None else DescribedTexts(rows, self._cells(features, len(rows)))
+        texts = list(texts)
+        for value in (value for value in texts if not isinstance(value, str) and as_text(value)):
+            kind = type(value).__name__
+            raise RequestError(f"The text {as_text(value)[:40]} is of type {kind}. Pass strings.")
+        return Rows.of([texts], () if features is None else self._cells(features, len(texts)))
 
     def _answers(
         self, texts: Iterable[str], features: Features, request: Request
@@ -118,7 +125,7 @@ class Classifier:
             raise RequestError("This model reads texts only. Leave `features` out.")
         for column in columns:
             name = column.name
-            cells.append(list(map(as_text, features[name])) if name in features else [])
+            cells.append(as_texts(features[name]) if name in features else [])
             if len(cells[-1]) != rows:
                 raise RequestError(f"`features` needs '{name}', with one value for each text.")
             if (row := column.first_unreadable(cells[-1])) is not None:
@@ -127,13 +134,5 @@ class Classifier:
 
 
 def columns_of(scorer: object) -> list[Column]:
-    """The other columns that it reads beside the texts."""
+    """Return the other columns that the scorer reads beside the texts."""
     return getattr(scorer, "other_columns", [])
-
-
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return value.replace("\r\n", "\n")
-    if cell := as_text(value):
-        raise RequestError(f"The text {cell[:40]} is of type {type(value).__name__}. Pass strings.")
-    return ""

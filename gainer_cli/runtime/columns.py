@@ -12,6 +12,7 @@ from .bundle import Bundle
 from .errors import RequestError
 from .hashes import hashes_of
 from .record import Record
+from .rows import Rows
 
 NO_VALUE = {"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null"}
 _UNIT = r"[$€£¥₹%\s]*"
@@ -89,22 +90,6 @@ class Column:
 
 
 @dataclass(frozen=True)
-class DescribedTexts(Sequence[str]):
-    """Texts, and for each of the model's columns their cells."""
-
-    texts: Sequence[str]
-    cells: Sequence[Sequence[str]]
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def __getitem__(self, place: Any) -> Any:
-        if isinstance(place, slice):
-            return DescribedTexts(self.texts[place], [column[place] for column in self.cells])
-        return self.texts[place]
-
-
-@dataclass(frozen=True)
 class ColumnNetwork(Record):
     """logits = ReLU([x, features] hidden + hidden_bias) output + bias"""
 
@@ -127,9 +112,9 @@ class ColumnNetwork(Record):
         x = inputs_of(own, self.columns, cells)
         return np.maximum(x @ self.hidden + self.hidden_bias, 0) @ self.output + self.bias
 
-    def cells_of(self, texts: Sequence[str]) -> Sequence[Sequence[str]]:
-        if isinstance(texts, DescribedTexts) or not texts:
-            return getattr(texts, "cells", [[]] * len(self.columns))
+    def cells_of(self, rows: Rows) -> Sequence[Sequence[str]]:
+        if rows.cells or not rows:
+            return rows.cells or [[]] * len(self.columns)
         names = ", ".join(f"'{column.name}'" for column in self.columns)
         raise RequestError(
             f"This model also reads {names}. Give them for each text, as `features`."

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 CGROUPS, OWN_CGROUP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
-# torch, OpenBLAS and MKL read the first, and tokenizers reads the second.
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "RAYON_NUM_THREADS")
+THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")]
 
 
 def usable_cores() -> int:
@@ -25,8 +24,13 @@ def has_quota() -> bool:
 def keep_libraries_within_quota() -> None:
     """Libraries start a thread for each core of the host, which a container then throttles."""
     if has_quota():
-        for name in THREAD_VARIABLES:
-            os.environ.setdefault(name, str(usable_cores()))
+        for name, threads in thread_limits(usable_cores()).items():
+            os.environ.setdefault(name, threads)
+
+
+def thread_limits(threads: int) -> dict[str, str]:
+    """Return the variables that hold torch, BLAS and tokenizers to so many threads as they load."""
+    return dict.fromkeys(THREAD_VARIABLES, str(max(threads, 1)))
 
 
 def _visible_cores() -> int:

@@ -72,6 +72,12 @@ class OnnxEncoder:
         beyond = limit * MAX_CHARACTERS_PER_TOKEN
         return sum(len(t) > beyond or len(self._pieces_of(t)) > self.pieces for t in long)
 
+    def describe_cuts(self, count: int) -> str:
+        return (
+            f"{count:,} text(s) were cut for the encoder, which reads {self.pieces} piece(s) of "
+            f"{self.max_tokens} tokens; `fit encoder.pieces=N` sets that. All their words count."
+        )
+
     def has_word(self, word: str) -> bool:
         """Whether it is one token, and not spelt out in pieces."""
         return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1

@@ -8,7 +8,7 @@ import numpy as np
 
 from .record import Record
 
-Rows = TypeVar("Rows", contravariant=True)
+Input = TypeVar("Input", contravariant=True)
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class Scores(Record):
     recognised   whether the row holds anything that the model can go by
     reasons      what lies behind the scores, in a few words
     radii        the number of hops behind them
-    signs        [rows, k] of numbers that are high where a row is like the training rows. The first
-                 may depend on the labels, and the others must not. Without, the top logit serves.
+    signals      [rows, k], high where a row is like the training rows. Only the first may depend on
+                 the labels. Without any, the top logit serves.
     nearest      [rows, k] of the nearest training rows, padded with −1, and their `similarities`
     """
 
@@ -28,7 +28,7 @@ class Scores(Record):
     recognised: np.ndarray
     reasons: list[str] | None = None
     radii: np.ndarray | None = None
-    signs: np.ndarray | None = None
+    signals: np.ndarray | None = None
     nearest: np.ndarray | None = None
     similarities: np.ndarray | None = None
 
@@ -54,5 +54,5 @@ def top_logit(logits: np.ndarray) -> np.ndarray:
     return logits.max(axis=1) - logits.mean(axis=1)
 
 
-class Scorer(Protocol[Rows]):
-    def score(self, rows: Rows, /, explain: bool = False) -> Scores: ...
+class Scorer(Protocol[Input]):
+    def score(self, rows: Input, /, explain: bool = False) -> Scores: ...

@@ -56,13 +56,13 @@ class TableScorer(LogitTable):
     genuine: LogitTable | None = None
 
     def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
-        """The sign of familiarity falls with the share of the words that training lacked."""
+        """The signal of familiarity falls with the share of the words that training lacked."""
         counts = self._lexicon.counts(texts)
         known, seen, unknown = (squared(counts) @ self._masses).T
         logits = self.logits(counts, lengths := np.sqrt(known).clip(min=1e-6))
         lead = top_logit(self.genuine.logits(counts, lengths) if self.genuine else logits)
         share = seen / (known + unknown).clip(min=1e-6)
-        return Scores(logits, known > 0, signs=(lead * share)[:, None])
+        return Scores(logits, known > 0, signals=(lead * share)[:, None])
 
     @cached_property
     def _lexicon(self) -> Lexicon:

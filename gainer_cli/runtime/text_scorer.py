@@ -1,7 +1,7 @@
 """gainer-plus on texts, once it is trained: three matrices over three views of a text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +10,13 @@ from scipy import sparse
 from .bundle import Bundle
 from .columns import Column, ColumnNetwork
 from .encoder import OnnxEncoder, TextEncoder
+from .errors import RequestError
 from .lsa import LSA
 from .neighbours import Neighbours, centred
 from .ngrams import Ngrams
-from .products import weighted_rows
+from .products import unit_rows, weighted_rows
 from .record import Record
+from .rows import Rows
 from .scores import Scores, top_logit
 from .search import Found
 from .tokenizer import Tokenizer
@@ -132,10 +134,18 @@ class TextScorer:
             self.encoder.write(bundle.child("encoder"))
 
     def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
-        cells = self.network.cells_of(texts) if self.network else []
-        tokens = Tokens.of(map(self.view.tokenize, texts))
-        encodings = self.encoder.encode(texts) if self.encoder else None
-        return self.score_viewed(tokens, self.view(tokens, encodings), cells, explain)
+        rows = Rows.around(texts)
+        cells = self.network.cells_of(rows) if self.network else []
+        tokens = Tokens.of(map(self.view.tokenize, rows))
+        if rows.vectors is None:
+            encodings = self.encoder.encode(rows.texts) if self.encoder else None
+            return self.score_viewed(tokens, self.view(tokens, encodings), cells, explain)
+        if (given := rows.vectors.shape[1]) != (width := len(self.view.neighbours.centre)):
+            raise RequestError(f"X has {given} columns, and the classifier was fitted on {width}.")
+        scores = self.score_viewed(
+            tokens, self.view(tokens, unit_rows(rows.vectors)), cells, explain
+        )
+        return replace(scores, reasons=["nearest embeddings"] * len(rows) if explain else None)
 
     def score_viewed(
         self, tokens: Tokens, views: Views, cells: Sequence[Sequence[str]], explain: bool
@@ -148,12 +158,12 @@ class TextScorer:
             self.view.recognises(tokens, views.own) | bool(self.network),
             self._nearest_texts(views.found) if explain else None,
             self.view.neighbours.radii(views.found.rows) if explain else None,
-            self._signs(tokens, views, logits),
+            self._signals(tokens, views, logits),
             views.found.rows[:, :NEIGHBOURS_SHOWN] if explain else None,
             views.found.cosines[:, :NEIGHBOURS_SHOWN] if explain else None,
         )
 
-    def _signs(self, tokens: Tokens, views: Views, logits: np.ndarray) -> np.ndarray:
+    def _signals(self, tokens: Tokens, views: Views, logits: np.ndarray) -> np.ndarray:
         """Without an encoder, a text's vector is of its known words alone, however few they are."""
         sureness = top_logit(logits) / self.weights.scale
         if self.view.lsa:

@@ -14,7 +14,7 @@ STANDARD_ERRORS = 2.0
 def wilson_bounds(
     right: np.ndarray | float, rows: np.ndarray | float, z: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Of a share, at z standard errors. Unlike the usual bounds, they hold near 0 and 1."""
+    """Return a share's bounds at z standard errors. Unlike the usual, they hold near 0 and 1."""
     spread = z * np.sqrt(right * (rows - right) / rows + z**2 / 4)
     return (right + z**2 / 2 - spread) / (rows + z**2), (right + z**2 / 2 + spread) / (rows + z**2)
 
@@ -32,7 +32,7 @@ class TrackRecord(Record):
         return cls(confidence[order], right[order])
 
     def threshold_for(self, precision: float) -> float:
-        """The lowest confidence down to which the precision holds, less a margin for chance."""
+        """Return the lowest confidence down to which the precision holds, allowing for chance."""
         rows = np.flatnonzero(np.diff(self.confidence, append=-1)) + 1
         assured = wilson_bounds(self.right.cumsum()[rows - 1], rows, STANDARD_ERRORS)[0]
         if (best := assured.max(initial=0)) < precision or not len(rows):
@@ -52,19 +52,19 @@ class TrackRecord(Record):
 
 @dataclass(frozen=True)
 class Familiarity(Record):
-    """A row's signs are standardised and added up, and `sums` holds the held-back rows', sorted."""
+    """Standardises a row's signals and adds them. `sums` are the held-back rows', sorted."""
 
     weights: np.ndarray
     sums: np.ndarray
 
     @classmethod
-    def of(cls, signs: np.ndarray) -> "Familiarity":
-        weights = 1 / signs.astype(np.float64).std(axis=0).clip(min=1e-6)
-        return cls(weights, np.sort(signs @ weights))
+    def of(cls, signals: np.ndarray) -> "Familiarity":
+        weights = 1 / signals.astype(np.float64).std(axis=0).clip(min=1e-6)
+        return cls(weights, np.sort(signals @ weights))
 
     def __call__(self, scores: Scores) -> np.ndarray:
-        """The share of the held-back rows that look less familiar."""
-        below = np.searchsorted(self.sums, signs_of(scores) @ self.weights)
+        """Return the share of the held-back rows that look less familiar."""
+        below = np.searchsorted(self.sums, signals_of(scores) @ self.weights)
         return scores.recognised * below / len(self.sums)
 
     def check(self, share: float) -> None:
@@ -76,5 +76,5 @@ class Familiarity(Record):
             )
 
 
-def signs_of(scores: Scores) -> np.ndarray:
-    return top_logit(scores.logits)[:, None] if scores.signs is None else scores.signs
+def signals_of(scores: Scores) -> np.ndarray:
+    return top_logit(scores.logits)[:, None] if scores.signals is None else scores.signals

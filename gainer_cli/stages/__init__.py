@@ -1,1 +1,1 @@
-"""The five stages."""
+"""The stages that train and score any model, as its config file declares it."""

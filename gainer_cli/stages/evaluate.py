@@ -8,12 +8,12 @@ import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.dataset import names_in
-from gainer_cli.datasets.tables import write_table
-from gainer_cli.datasets.tags import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.record import Record
+from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, as_cells
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.train import loaded_model, predictor_of
+from gainer_cli.tables.delimited_writing import write_csv
 from gainer_cli.tasks.task import Task
 
 if TYPE_CHECKING:
@@ -48,13 +48,14 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
             "label": [DEFAULT_SEPARATOR.join(names_in(label, classes)) for label in labels],
             **as_cells(answers.columns(classes), DEFAULT_SEPARATOR),
         }
-        with write_table(draft.path / "predictions.csv", list(columns)) as write:
-            write(list(zip(*columns.values(), strict=True)))
+        write_csv(
+            draft.path / "predictions.csv", list(columns), zip(*columns.values(), strict=True)
+        )
         _write_class_reports(draft.path, target, labels, answers.given, classes)
         training = all_labels[task.rows.train] if len(task.rows.train) else labels
-        further = task.further_scores(rows, answers.chances) if target.exclusive else {}
+        further = task.further_scores(rows, answers.probabilities) if target.exclusive else {}
         return {
-            "test": target.scores(labels, answers.given) | further,
+            "test": {**target.scores(labels, answers.given), **further},
             "majority": target.scores(labels, target.commonest(training, len(rows))),
         }
 
@@ -68,8 +69,7 @@ def _write_class_reports(
     folder: Path, target: "Target", labels: np.ndarray, given: np.ndarray, classes: list[str]
 ) -> None:
     rows = target.per_class(labels, given, classes)
-    with write_table(folder / "per_class.csv", list(rows[0])) as write:
-        write([[str(value) for value in row.values()] for row in rows])
+    write_csv(folder / "per_class.csv", list(rows[0]), [[*row.values()] for row in rows])
     counts = target.confusion(labels, given, len(classes)).toarray()
-    with write_table(folder / "confusion.csv", ["true \\ predicted", *classes]) as write:
-        write([[name, *map(str, row)] for name, row in zip(classes, counts, strict=True)])
+    lines = [[name, *row] for name, row in zip(classes, counts.tolist(), strict=True)]
+    write_csv(folder / "confusion.csv", ["true \\ predicted", *classes], lines)

@@ -47,7 +47,7 @@ def _guided_radii(task: Task) -> Artifact:
     config = task.config
     if config.model.graph not in GRAPHS_WITH_LABELS:
         raise InputError(
-            f"radius={config.radius.name} needs task=tag, or gainer-plus on texts, where the "
+            f"radius={config.radius.name} needs task=tag, or the graph of texts, where the "
             "nodes are the rows to classify. Use radius=stationary."
         )
     inputs = task.radius_inputs() | {"dataset": task.stored.dataset, "split": task.stored.split}

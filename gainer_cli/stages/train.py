@@ -1,43 +1,46 @@
 """train. The model is handed the training and validation labels, and no others."""
 
+import csv
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.withheld import only
-from gainer_cli.datasets.tables import write_table
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
-from gainer_cli.models.base import Items, Model, Setup, TrainingData
+from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
-from gainer_cli.stages.teaching import teaching, word_parts
-from gainer_cli.stages.tuned_encoder import tuned_encoder_parts
 from gainer_cli.stages.validation import validate
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
+from gainer_cli.threads import one_at_a_time
 
 GRAPHS_OF_TRAINING_ROWS = ("document-word", "subgraph")
+# What these make reaches a run only as its inputs, which its key covers by their content.
+INPUT_BUILDERS = [
+    f"gainer_cli.{name}"
+    for name in (
+        *("datasets.loading", "datasets.stop_words", "stages.radius", "stages.smoothing"),
+        *("tasks.encodings", "tasks.tag_sources", "tasks.stored_text"),
+    )
+]
 CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 
 def model_parts(task: Task) -> Artifacts:
-    parts = task.text_tools() | task.graph_parts()
-    if task.needs.tuned_encoder:
-        parts |= tuned_encoder_parts(task, train)
-    if task.needs.teacher:
-        parts["teaching"] = teaching(task, train, _predictor_of_run)
-    if task.needs.words:
-        parts |= word_parts(task)
+    parts = task.text_tools() | task.graph_parts() | task.recipe(task)
     if task.needs.radius:
         parts["radii"] = radii(task)
     if task.config.model.graph == "text":
@@ -45,7 +48,7 @@ def model_parts(task: Task) -> Artifacts:
     return parts
 
 
-def keyed_settings(task: Task) -> dict[str, Any]:
+def keyed_settings(task: Task) -> dict[str, object]:
     """The settings in a run's key, which are the only ones that its model can read."""
     config = task.config
     names = ["task", "seed", "device", "engine", "refit"]
@@ -60,15 +63,21 @@ def keyed_settings(task: Task) -> dict[str, Any]:
 
 
 def setup_of(task: Task) -> Setup:
+    return _setup(task, model_parts(task))
+
+
+def _setup(task: Task, parts: Artifacts) -> Setup:
     """`inference` is in the key of `eval`, which alone hands the model another than `attach`."""
     config = replace(task.config, model=replace(task.config.model, about=""))
     readable = only(config, [*keyed_settings(task), "inference"])
-    return Setup(readable, task.stored.classes, Parts(model_parts(task)))
+    return Setup(readable, task.stored.classes, Parts(parts))
 
 
 def loaded_model(task: Task, run: Artifact) -> Model:
-    model = registry.create(setup_of(task))
-    model.load(run.child("model"))
+    setup = setup_of(task)
+    with one_at_a_time():
+        model = registry.create(setup)
+        model.load(run.child("model"))
     return model
 
 
@@ -77,10 +86,6 @@ def predictor_of(task: Task, model: Model, run: Artifact | None = None) -> Predi
     if run and run.has("answering"):
         return Predictor(model, Answering.read(run.child("answering")))
     return Predictor(model, replace(answering_of(task), offsets=_class_offsets(task, model)))
-
-
-def _predictor_of_run(task: Task, run: Artifact) -> Predictor[Items]:
-    return predictor_of(task, loaded_model(task, run), run)
 
 
 def answering_of(task: Task) -> Answering:
@@ -106,7 +111,7 @@ def _class_offsets(task: Task, model: Model) -> list[float] | None:
     if labels.ndim == 2 or not np.allclose(of_class[labels[labelled]], weights[labelled]):
         raise InputError(
             f"{task.config.model.name} on task={task.config.task} can weigh classes, but not "
-            "single rows. Use --balance, or gainer-plus, tfidf-svm or encoder-logreg on texts."
+            "single rows. Use --balance, or the default model of `fit` on texts."
         )
     return list(map(float, np.log(of_class.clip(min=1e-9))))
 
@@ -123,30 +128,39 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
             "only. Set refit=false."
         )
 
+    # `inference` is not in the run's key, so validation must not depend on it.
+    setup = _setup(task, parts)
+    setup = replace(setup, config=replace(setup.config, inference="attach"))
+
     def build(draft: Draft) -> Summary:
-        # `inference` is not in the run's key, so validation must not depend on it.
-        setup = setup_of(task)
-        setup = replace(setup, config=replace(setup.config, inference="attach"))
         model, rows = registry.create(setup), task.rows
         predictor = predictor_of(task, model)
         data = _data(task, rows.train, rows.validation, choices or {}, draft.checkpoint / "fit")
         started = time.perf_counter()
-        fitted = model.fit(data)
+        fitted = _fit(model, data)
         summary = {"choices": fitted.choices, "fit_seconds": time.perf_counter() - started}
-        with write_table(draft.path / "curve.csv", CURVE_COLUMNS) as write:
-            write([[str(point.get(name, "")) for name in CURVE_COLUMNS] for point in fitted.curve])
+        with (draft.path / "curve.csv").open("w", newline="") as file:
+            curve = csv.DictWriter(file, CURVE_COLUMNS, extrasaction="ignore", lineterminator="\n")
+            curve.writeheader()
+            curve.writerows(fitted.curve)
         if len(data.validation):
             summary |= validate(predictor, data, draft)
         if len(data.validation) and config.refit:
             model, both = registry.create(setup), np.append(rows.train, rows.validation)
-            model.fit(_data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
+            _fit(model, _data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
         model.save(draft.child("model"))
         return summary
 
     settings = keyed_settings(task) | {"choices": choices}
     inputs = task.item_parts() | parts | {"split": task.stored.split}
     name, modules = task.named(config.model.name), registry.modules_of(config.model)
-    return task.artifact("train", name, build, settings, inputs, modules)
+    builders = set(INPUT_BUILDERS) - code_of(modules).modules
+    return task.artifact("train", name, build, settings, inputs, modules, builders)
+
+
+def _fit(model: Model, data: TrainingData) -> Fitted:
+    with nullcontext() if model.is_thread_safe else one_at_a_time():
+        return model.fit(data)
 
 
 def _require_support(task: Task) -> None:
@@ -154,15 +168,14 @@ def _require_support(task: Task) -> None:
     if data.has_tags and not model.tags:
         raise InputError(
             f"{model.name} on task={task.config.task} learns one label a row, and these rows have "
-            "tags. Use gainer-plus, sgr, ngr, induct-gcn, induct-gat, tfidf-svm, encoder-logreg or "
-            "transformer, on texts or on a graph."
+            "tags. Use the default model of `fit`, or another whose config file has `tags: true`."
         )
     if data.has_tags and (task.config.radius.guided or task.config.features.finetune):
         raise InputError("Radius rules that read labels, and features.finetune, take no tags.")
     if data.has("cells") and model.graph != "text":
         raise InputError(
-            f"{model.name} reads texts only. Without --edges, only gainer-plus on texts reads "
-            "--features. Use that, or leave --features out."
+            f"{model.name} reads texts only. Without --edges, only the default model of `fit` "
+            "reads --features. Use that, or leave --features out."
         )
 
 
@@ -170,8 +183,8 @@ def require_names_to_learn_from(config: RunConfig) -> None:
     model = config.model
     if not (model.graph == "text" or model.needs.teacher) or not model.settings["class_names"]:
         raise InputError(
-            f"{model.name} on task={config.task} cannot learn a class without labelled rows. Only "
-            "gainer-plus and gainer-fast on texts can, from its name, and with class_names=true."
+            f"{model.name} on task={config.task} cannot learn a class without labelled rows. The "
+            "default model of `fit` on texts can, from its name, and with class_names=true."
         )
     if not (model.needs.encodings or model.needs.words):
         raise InputError(

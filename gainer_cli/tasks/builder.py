@@ -23,10 +23,13 @@ class Builder:
     """A subclass has a property for each artifact, which is built or found on first use.
 
     Heavy libraries are imported inside the `build` functions, so a cached stage answers quickly.
+    `own` is the user's own data set, if the config names none.
     """
 
-    def __init__(self, config: RunConfig, workspace: Workspace, store: Store) -> None:
-        self.config, self.workspace, self.store = config, workspace, store
+    def __init__(
+        self, config: RunConfig, workspace: Workspace, store: Store, own: Artifact | None
+    ) -> None:
+        self.config, self.workspace, self.store, self.own = config, workspace, store, own
 
     def artifact(
         self,
@@ -36,13 +39,14 @@ class Builder:
         settings: Mapping[str, Any] | None = None,
         inputs: Mapping[str, Artifact] | None = None,
         modules: Iterable[str] = (),
+        apart_from: Iterable[str] = (),
     ) -> Artifact:
         """The key covers the module of `build`, the subclass's, and all that they import.
 
-        `modules` adds those that `build` imports by name.
+        `modules` adds those that `build` imports by name, and `apart_from` leaves some out.
         """
-        own = [] if build.__module__ in SELF_CONTAINED else [type(self).__module__]
-        code = code_of([build.__module__, *own, *modules])
+        subclass = [] if build.__module__ in SELF_CONTAINED else [type(self).__module__]
+        code = code_of([build.__module__, *subclass, *modules], apart_from)
         device = self.config.device
         engine = resolved_engine(self.config.engine, device)
         backend = {"engine": engine, "device": device} if BACKEND in code.modules else {}
@@ -60,9 +64,9 @@ class Builder:
     @cached_property
     def _is_private(self) -> bool:
         """Artifacts copy the user's data, so they are no more readable than its files."""
-        data, folder = self.workspace.user_data, self.workspace.data_dir
-        supplied = [folder / file.path for file in self.config.dataset.files.values() if file.path]
-        return not is_public([*supplied, *(data.inputs if data else ())])
+        folder, files = self.workspace.data_dir, self.config.dataset.files.values()
+        supplied = [folder / file.path for file in files if file.path]
+        return not is_public([self.own.path] if self.own else supplied)
 
     def named(self, what: str) -> str:
         return f"{self.config.dataset.name}-{what}"

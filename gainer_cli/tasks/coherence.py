@@ -6,7 +6,7 @@ All folds share the pattern counts and the encodings. Each has its own graph.
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -20,14 +20,14 @@ from gainer_cli.graphs.stored import GraphRows, PatternCounts
 from gainer_cli.graphs.subgraph_graph import SubgraphGraph
 from gainer_cli.graphs.subgraphs import count_patterns
 from gainer_cli.models.base import Items
-from gainer_cli.models.documents import Documents
+from gainer_cli.models.sentence_items import Documents
 from gainer_cli.progress import track, warn
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
-from gainer_cli.text.documents import Sentences
 from gainer_cli.text.encodings import Encodings
 from gainer_cli.text.nouns import content_words, spacy_revision, tagged_nouns
+from gainer_cli.text.sentence_lists import Sentences
 
 if TYPE_CHECKING:
     from gainer_cli.models.parts import Parts
@@ -105,16 +105,16 @@ class CoherenceTask(Task):
             else {"encoder": self.text.encoder}
         )
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> Summary:
         return {"document_features": document_features(self.config)}
 
-    def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
+    def further_scores(self, rows: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
         from gainer_cli.training.ranking import pair_ranking, rank_correlation
 
         labels, groups = self.dataset.labels[rows], self.dataset.groups
-        scores = {"spearman": rank_correlation(labels, chances, self.dataset.classes)}
+        scores = {"spearman": rank_correlation(labels, probabilities, self.dataset.classes)}
         if groups is not None:
-            scores["pair_ranking"] = pair_ranking(labels, chances, groups[rows])
+            scores["pair_ranking"] = pair_ranking(labels, probabilities, groups[rows])
         return {name: score for name, score in scores.items() if score is not None}
 
     @classmethod

@@ -1,4 +1,4 @@
-"""Builders for the encoder that gainer-plus predicts with, and for its vectors of the texts.
+"""Builders for the encoder that the runtime predicts with, and for its vectors of the texts.
 
 They are costly, so this file imports nothing that they do not need.
 """

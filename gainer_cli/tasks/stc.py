@@ -1,7 +1,6 @@
 """Short-text classification (GAINER §5.1, InducT-GAT). Each model declares the graph it runs on."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -69,5 +68,5 @@ class ShortTextTask(Task):
         features = NodeFeatures.read(self.graph).features
         return node_features(Parts(self._parts)) if features is None else features
 
-    def model_settings(self) -> dict[str, Any]:
+    def model_settings(self) -> dict[str, object]:
         return {"text_head": self.config.text_head} if self.config.model.graph == "word" else {}

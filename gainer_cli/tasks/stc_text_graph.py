@@ -1,4 +1,4 @@
-"""The artifacts of gainer-plus's text graph, on an encoder's vectors or on LSA's.
+"""The artifacts of the graph of texts, on an encoder's vectors or on LSA's.
 
 They are keyed by the texts and not by the labels, so labelling more rows builds none of them anew.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
-from gainer_cli.datasets.class_names import meanings
+from gainer_cli.datasets.meanings import meanings
 from gainer_cli.datasets.other_columns import OtherColumns, described
 from gainer_cli.graphs.adjacency import size_of
 from gainer_cli.graphs.sampling import sampled_rows
@@ -26,7 +26,7 @@ from gainer_cli.tasks import runtime_encodings
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encodings import Encodings
-from gainer_cli.text.lsa import fit_lsa
+from gainer_cli.text.lsa_fitting import fit_lsa
 from gainer_cli.text.stored import ClassNames
 
 IN_A_SENTENCE = "This is about {}."
@@ -138,8 +138,8 @@ def _class_names(task: Task, lsa: Artifacts) -> Artifact:
             both = [*texts, *map(IN_A_SENTENCE.format, texts)]
             encoded = runtime_encodings.encode(tools["exported"], task.config.device, both)
             vectors = np.add(*np.split(unit_rows(encoded), 2))
-        telling = np.array(list(map(bool, texts)), bool)
-        ClassNames(texts, unit_rows(vectors) * telling[:, None]).write(draft)
+        informative = np.array(list(map(bool, texts)), bool)
+        ClassNames(texts, unit_rows(vectors) * informative[:, None]).write(draft)
 
     name = task.named("class-names")
     return task.artifact("build-graph", name, build, {"texts": texts}, tools | lsa | given)

@@ -1,18 +1,37 @@
 """The artifacts of the data set and of its split."""
 
+from dataclasses import fields
 from functools import cached_property
-from pathlib import Path
 
-from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.artifacts.code import code_of
+from gainer_cli.artifacts.hashing import hash_value
+from gainer_cli.artifacts.store import Artifact, Draft, Store, Summary
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.loading import identify, load, reader_module
 from gainer_cli.datasets.splits import make_split
 from gainer_cli.errors import InputError
-from gainer_cli.progress import collecting, note, warn
 from gainer_cli.tasks.builder import Builder
 
-# A command opens its data once for each fold or run, and should warn of it once.
-_warned_of: set[Path] = set()
+
+def store_dataset(dataset: Dataset, store: Store) -> Artifact:
+    """Make the user's own rows an artifact, from which every stage and worker process reads."""
+
+    def build(draft: Draft) -> Summary:
+        dataset.write(draft)
+        return dataset.statistics()
+
+    content = {each.name: getattr(dataset, each.name) for each in fields(Dataset)}
+    content["cells"] = list((dataset.cells or {}).items())  # the order of the columns counts
+    return store.get(
+        "preprocess",
+        "file-data",
+        build,
+        code=code_of([Dataset.__module__]),
+        settings={"content": hash_value(content | {"source": None})},
+        inputs={},
+        engine="none",
+        private=not (dataset.source and dataset.source.is_public),
+    )
 
 
 class StoredData(Builder):
@@ -20,23 +39,17 @@ class StoredData(Builder):
 
     @cached_property
     def dataset(self) -> Artifact:
+        if self.own:
+            return self.own
+
         def build(draft: Draft) -> Summary:
-            with collecting() as messages:
-                dataset = load(self.config.dataset, self.workspace)
+            dataset = load(self.config.dataset, self.workspace)
             dataset.write(draft)
-            said = {"notes": messages.notes, "warnings": messages.warnings}
-            return dataset.statistics() | {kind: each for kind, each in said.items() if each}
+            return dataset.statistics()
 
         identity = identify(self.config.dataset, self.workspace)
         reader = [reader_module(self.config.dataset)]
-        found = self.artifact("preprocess", self.named("data"), build, identity, modules=reader)
-        if found.cached and found.path not in _warned_of:
-            for message in found.summary.get("notes", ()):
-                note(message)
-            for warning in found.summary.get("warnings", ()):
-                warn(f"When this data was first read: {warning}")
-        _warned_of.add(found.path)
-        return found
+        return self.artifact("preprocess", self.named("data"), build, identity, modules=reader)
 
     @cached_property
     def split(self) -> Artifact:

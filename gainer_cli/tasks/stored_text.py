@@ -19,7 +19,7 @@ from gainer_cli.text.encodings import NamedEncoder
 
 class StoredText(Builder):
     def __init__(self, data: StoredData) -> None:
-        super().__init__(data.config, data.workspace, data.store)
+        super().__init__(data.config, data.workspace, data.store, data.own)
         self._data = data
 
     @cached_property

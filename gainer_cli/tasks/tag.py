@@ -1,15 +1,13 @@
 """Classification of the nodes of a text-attributed graph (GAINER §5.2, Appendix B)."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.artifacts.store import Draft, Summary
-from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError
-from gainer_cli.graphs.adjacency import size_of
+from gainer_cli.graphs.adjacency import Edges, size_of
 from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.models.parts import FEATURES
 from gainer_cli.tasks.builder import Artifacts
@@ -26,13 +24,11 @@ class AttributedGraphTask(Task):
     @cached_property
     def _parts(self) -> Artifacts:
         def build(draft: Draft) -> Summary:
-            dataset, data = self.stored.open(), self.workspace.user_data
+            dataset = self.stored.open()
             if dataset.edges is None:
                 raise InputError("task=tag needs a graph. Name its edges with --edges and --id.")
             edges = Edges(dataset.edges, dataset.edge_weights)
-            reading = (
-                EdgeReading.of(edges, data.directed, data.edge_weight) if data else EdgeReading()
-            )
+            reading = EdgeReading.of(edges, bool(dataset.directed), dataset.weight_column)
             adjacency = reading(edges, self.stored.size)
             Links(adjacency).write(draft)
             reading.write(draft)
@@ -55,17 +51,17 @@ class AttributedGraphTask(Task):
     def text_tools(self) -> Artifacts:
         return super().text_tools() | tools_of(self, self.sources)
 
-    def model_settings(self) -> dict[str, Any]:
+    def model_settings(self) -> dict[str, object]:
         """The networks are saved in the order of their sources."""
         return {"sources": self.sources}
 
-    def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
+    def further_scores(self, rows: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
         from sklearn.metrics import roc_auc_score
 
         labels = self.dataset.labels[rows]
-        if chances.shape[1] != 2 or not np.ptp(labels):
+        if probabilities.shape[1] != 2 or not np.ptp(labels):
             return {}
-        return {"roc_auc": float(roc_auc_score(labels, chances[:, 1]))}
+        return {"roc_auc": float(roc_auc_score(labels, probabilities[:, 1]))}
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> Summary:
         return {"sources": self.sources}

@@ -12,6 +12,7 @@ from gainer_cli.graphs.stored import NodeFeatures
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.encodings import Encodings, NamedEncoder
+from gainer_cli.threads import one_at_a_time
 
 FIELDS = {"text": "texts", "explanations": "explanations"}
 
@@ -42,7 +43,8 @@ def _fine_tuned(task: Task, source: str) -> Artifact:
 
     def build(draft: Draft) -> Summary:
         encoder, texts = Encoder.read(task.text.encoder, config.device), task.texts(FIELDS[source])
-        epochs = _fine_tune(task, encoder, texts, draft)
+        with one_at_a_time():
+            epochs = _fine_tune(task, encoder, texts, draft)
         NodeFeatures(encoder.encode(texts)).write(draft)
         NamedEncoder(asdict(encoder.config)).write(draft)
         encoder.save(draft.path)
@@ -111,7 +113,7 @@ def _fine_tune(task: Task, encoder: Encoder, texts: list[str], draft: Draft) -> 
 
 def _published(task: Task, source: str) -> Artifact:
     config, nodes = task.config, task.stored.size
-    if not config.dataset.reader.startswith("tape:"):
+    if not str(config.dataset.reader).startswith("tape:"):
         raise InputError("TAPE's embeddings go with dataset=cora-tape or dataset=pubmed-tape.")
     if config.split.name != "standard" or config.split.label_share < 1:
         raise InputError(

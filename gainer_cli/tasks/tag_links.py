@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.datasets.tables.edges import Edges
-from gainer_cli.graphs.adjacency import from_links
+from gainer_cli.graphs.adjacency import Edges, from_links
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.record import Record
 

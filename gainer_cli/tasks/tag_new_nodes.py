@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.config.schema import RunConfig
-from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError
+from gainer_cli.graphs.adjacency import Edges
 from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.models.parts import FEATURES, Parts
 from gainer_cli.radius.stored import Radii

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.artifacts.store import Artifact, Store
+from gainer_cli.artifacts.store import Artifact, Store, Summary
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
@@ -27,11 +27,23 @@ if TYPE_CHECKING:
 class Task(Builder, ABC):
     """`stored` and `text` hold artifacts. `dataset`, `rows` and `all_items` are their contents."""
 
-    def __init__(self, config: RunConfig, workspace: Workspace, store: Store) -> None:
-        super().__init__(config, workspace, store)
-        self.needs = config.model.needs
-        self.stored = StoredData(config, workspace, store)
+    def __init__(
+        self,
+        config: RunConfig,
+        workspace: Workspace,
+        store: Store,
+        own: Artifact | None,
+        recipe: Callable[["Task"], Artifacts],
+    ) -> None:
+        """`recipe` builds what a model needs beyond its graph, such as a teacher's answers."""
+        super().__init__(config, workspace, store, own)
+        self.needs, self.recipe = config.model.needs, recipe
+        self.stored = StoredData(config, workspace, store, own)
         self.text = StoredText(self.stored)
+
+    def with_config(self, config: RunConfig) -> "Task":
+        """Return the same task on the same data, with other settings."""
+        return type(self)(config, self.workspace, self.store, self.own, self.recipe)
 
     @abstractmethod
     def graph_parts(self) -> Artifacts:
@@ -61,15 +73,15 @@ class Task(Builder, ABC):
             tools["encoder"] = self.text.encoder
         return tools
 
-    def model_settings(self) -> dict[str, Any]:
+    def model_settings(self) -> dict[str, object]:
         """For the run's key. The model may read each that is named like a key of the config."""
         return {}
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> Summary:
         """What a result should say about its inputs, besides the data set's name."""
         return {}
 
-    def further_scores(self, rows: np.ndarray, chances: np.ndarray) -> dict[str, float]:
+    def further_scores(self, rows: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
         """The task's own measures of the test rows' probabilities."""
         return {}
 

@@ -15,6 +15,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import bar, note, warn
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.text.encoder_source import load, pinned, require_all_weights
+from gainer_cli.threads import one_at_a_time
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -44,6 +45,10 @@ class Encoder:
 
     @cached_property
     def network(self) -> Any:
+        with one_at_a_time():
+            return self._loaded()
+
+    def _loaded(self) -> Any:
         if self.saved:
             with self.saved.on_disk() as folder:
                 network = load(str(folder), None, device=self.device)
@@ -170,7 +175,7 @@ class Encoder:
         if resolved_precision(self.config.precision, self.device) != "bfloat16":
             return False
         try:
-            with torch.no_grad(), torch.random.fork_rng(devices=[]):
+            with one_at_a_time(), torch.no_grad(), torch.random.fork_rng(devices=[]):
                 self._run(["a", "a longer text"], bfloat16=True)
         except RuntimeError:
             if self.config.precision == "bfloat16":

@@ -12,6 +12,7 @@ from gainer_cli.progress import note
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.text.encoder import Encoder
+from gainer_cli.threads import one_at_a_time
 
 OPSET = 17
 LEAST_COSINE = {"int8": 0.97, "float32": 0.9999}
@@ -75,7 +76,7 @@ def _traced(encoder: Encoder) -> bytes:
 
     encoder.network.transformers_model.set_attn_implementation("eager")
     example = torch.from_numpy(np.full((2, 4), 5))
-    with warnings.catch_warnings(action="ignore"):
+    with one_at_a_time(), warnings.catch_warnings(action="ignore"):
         # The newer exporter takes many times as long, and needs two more packages.
         torch.onnx.export(
             FromIds().eval(),

@@ -15,7 +15,7 @@ class ClassNames(Record):
     vectors: np.ndarray
 
     @property
-    def telling(self) -> np.ndarray:
+    def informative(self) -> np.ndarray:
         return np.count_nonzero(self.vectors, axis=1) > 0
 
 
@@ -36,10 +36,10 @@ class TextStates(Record):
 
 @dataclass(frozen=True)
 class Teaching(Record):
-    """`names` say what each class means. `chances` are the teacher's, for the unlabelled rows."""
+    """What each class means, and the teacher's probabilities for the unlabelled rows."""
 
     names: list[str]
-    chances: np.ndarray | None = None
+    probabilities: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

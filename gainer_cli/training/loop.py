@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import torch
@@ -24,6 +24,14 @@ BATCHES_SORTED_TOGETHER = 50
 LEAST_SECONDS_BETWEEN_CHECKPOINTS_IN_AN_EPOCH = 90
 
 
+class ParameterGroup(TypedDict):
+    """Parameters with the settings in which they differ from the run's, as torch takes them."""
+
+    params: Iterable[torch.Tensor]
+    lr: NotRequired[float]
+    weight_decay: NotRequired[float]
+
+
 @dataclass(frozen=True)
 class Objective:
     """`loss` takes the rows of one batch, or None for all. `validate` gives logits and labels.
@@ -32,7 +40,7 @@ class Objective:
     """
 
     network: nn.Module
-    parameter_groups: list[dict[str, Any]]
+    parameter_groups: list[ParameterGroup]
     examples: int
     loss: Callable[[np.ndarray | None], Tensor]
     validate: Callable[[], tuple[Tensor, Tensor]] | None
@@ -78,7 +86,10 @@ class _Run:
         self.objective, self.config, self.file = objective, config, file
         kind = torch.optim.AdamW if config.optimizer == "adamw" else torch.optim.Adam
         self.optimizer = kind(
-            objective.parameter_groups, config.lr, weight_decay=config.weight_decay, fused=True
+            list(map(dict, objective.parameter_groups)),
+            config.lr,
+            weight_decay=config.weight_decay,
+            fused=True,
         )
         self.progress = checkpoint.resume(file, objective.network, self.optimizer)
         self.seconds, self.saved = seconds, time.monotonic()

@@ -1,12 +1,12 @@
 """Scores, as fractions from 0 to 1."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.runtime.trust import wilson_bounds
+from gainer_cli.training.score_types import Confusion, OfClass, Overall
 
 Z_95 = 1.96
 RESAMPLES = 500
@@ -18,7 +18,7 @@ def confusion(labels: np.ndarray, predicted: np.ndarray, classes: int) -> sparse
     return sparse.csr_array(entries, shape=(classes, classes))
 
 
-def scores(labels: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
+def scores(labels: np.ndarray, predicted: np.ndarray) -> Overall:
     from sklearn.metrics import f1_score
 
     return {
@@ -28,9 +28,7 @@ def scores(labels: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     }
 
 
-def per_class(
-    labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str]
-) -> list[dict[str, Any]]:
+def per_class(labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str]) -> list[OfClass]:
     from sklearn.metrics import precision_recall_fscore_support
 
     columns = precision_recall_fscore_support(
@@ -44,7 +42,7 @@ def per_class(
 
 def most_confused(
     confusion: sparse.csr_array, classes: Sequence[str], pairs: int
-) -> list[dict[str, Any]]:
+) -> list[Confusion]:
     counts = confusion.tocoo()
     wrong = np.flatnonzero(counts.row != counts.col)
     return [

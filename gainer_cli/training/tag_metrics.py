@@ -1,11 +1,11 @@
 """Scores of rows that have several labels. `labels` and `given` are [rows, tags] of 0 and 1."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gainer_cli.training.metrics import RESAMPLES, interval, spread_around
+from gainer_cli.training.score_types import Intervals, OfClass, Overall
 
 
 def f1(hits: np.ndarray, either: np.ndarray) -> np.ndarray:
@@ -13,16 +13,14 @@ def f1(hits: np.ndarray, either: np.ndarray) -> np.ndarray:
     return 2 * hits / np.maximum(either, 1)
 
 
-def scores(labels: np.ndarray, given: np.ndarray) -> dict[str, Any]:
+def scores(labels: np.ndarray, given: np.ndarray) -> Overall:
     """Accuracy is the share of rows whose tags are all right."""
     micro, macro = _means((labels & given).sum(axis=0), labels.sum(axis=0) + given.sum(axis=0))
     accuracy = float((labels == given).all(axis=1).mean())
     return {"accuracy": accuracy, "macro_f1": macro, "micro_f1": micro, "n": len(labels)}
 
 
-def per_class(
-    labels: np.ndarray, given: np.ndarray, classes: Sequence[str]
-) -> list[dict[str, Any]]:
+def per_class(labels: np.ndarray, given: np.ndarray, classes: Sequence[str]) -> list[OfClass]:
     hits, true, made = (labels & given).sum(axis=0), labels.sum(axis=0), given.sum(axis=0)
     columns = (hits / np.maximum(made, 1), hits / np.maximum(true, 1), f1(hits, true + made), true)
     return [
@@ -37,7 +35,7 @@ def confusion(labels: np.ndarray, given: np.ndarray) -> np.ndarray:
     return (missed.T @ extra).astype(np.int64)
 
 
-def intervals(labels: np.ndarray, given: np.ndarray) -> dict[str, list[float]]:
+def intervals(labels: np.ndarray, given: np.ndarray) -> Intervals:
     """From resamples of the rows."""
     hits, either = (labels & given).astype(np.float32), labels + given.astype(np.float32)
     rng, rows = np.random.default_rng(0), len(labels)

@@ -7,7 +7,7 @@ asks `target_of(labels)`, so that a model need not know which it learns.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from scipy import sparse
@@ -15,12 +15,12 @@ from scipy.special import expit, log_expit, log_softmax, logit, softmax
 
 from gainer_cli.runtime.answering import Answering, TagAnswering
 from gainer_cli.training import calibration, metrics, tag_metrics
+from gainer_cli.training.score_types import Intervals, OfClass, Overall, ScoreReport
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 PAIRS_LISTED = 5
-Scores = dict[str, Any]
 
 
 class Target(ABC):
@@ -29,10 +29,10 @@ class Target(ABC):
     exclusive: bool
 
     @abstractmethod
-    def chances(self, logits: np.ndarray) -> np.ndarray: ...
+    def probabilities(self, logits: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def logits(self, chances: np.ndarray) -> np.ndarray: ...
+    def logits(self, probabilities: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
     def of_classes(self, numbers: np.ndarray, classes: int) -> np.ndarray:
@@ -53,10 +53,10 @@ class Target(ABC):
     def network_loss(self, logits: "Tensor", labels: "Tensor") -> "Tensor": ...
 
     @abstractmethod
-    def network_chances(self, logits: "Tensor", axis: int) -> "Tensor": ...
+    def network_probabilities(self, logits: "Tensor", axis: int) -> "Tensor": ...
 
     @abstractmethod
-    def sharpened(self, chances: "Tensor", temperature: float) -> "Tensor":
+    def sharpened(self, probabilities: "Tensor", temperature: float) -> "Tensor":
         """Of [classes, rows]."""
 
     @abstractmethod
@@ -78,12 +78,12 @@ class Target(ABC):
         """What is given by always answering the commonest class."""
 
     @abstractmethod
-    def scores(self, labels: np.ndarray, given: np.ndarray) -> Scores: ...
+    def scores(self, labels: np.ndarray, given: np.ndarray) -> Overall: ...
 
     @abstractmethod
     def per_class(
         self, labels: np.ndarray, given: np.ndarray, classes: Sequence[str]
-    ) -> list[Scores]: ...
+    ) -> list[OfClass]: ...
 
     @abstractmethod
     def confusion(
@@ -91,7 +91,7 @@ class Target(ABC):
     ) -> sparse.csr_array: ...
 
     @abstractmethod
-    def intervals(self, labels: np.ndarray, given: np.ndarray, classes: int) -> Scores: ...
+    def intervals(self, labels: np.ndarray, given: np.ndarray, classes: int) -> Intervals: ...
 
     @abstractmethod
     def are_true(self, labels: np.ndarray, rows: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -103,16 +103,15 @@ class Target(ABC):
         given: np.ndarray,
         classes: Sequence[str],
         pairs: int = PAIRS_LISTED,
-    ) -> Scores:
-        rows = [
-            row | {"recall_interval": metrics.interval(round(row["recall"] * row["n"]), row["n"])}
-            for row in self.per_class(labels, given, classes)
-        ]
+    ) -> ScoreReport:
+        rows = self.per_class(labels, given, classes)
+        for row in rows:
+            row["recall_interval"] = metrics.interval(round(row["recall"] * row["n"]), row["n"])
         confused = metrics.most_confused(
             self.confusion(labels, given, len(classes)), classes, pairs
         )
-        overall = self.scores(labels, given) | self.intervals(labels, given, len(classes))
-        return overall | {"per_class": rows, "confused": confused}
+        overall, intervals = self.scores(labels, given), self.intervals(labels, given, len(classes))
+        return cast(ScoreReport, {**overall, **intervals, "per_class": rows, "confused": confused})
 
 
 class OneClass(Target):
@@ -121,11 +120,11 @@ class OneClass(Target):
     def are_true(self, labels: np.ndarray, rows: np.ndarray, classes: np.ndarray) -> np.ndarray:
         return labels[rows] == classes
 
-    def chances(self, logits: np.ndarray) -> np.ndarray:
+    def probabilities(self, logits: np.ndarray) -> np.ndarray:
         return softmax(logits, axis=1)
 
-    def logits(self, chances: np.ndarray) -> np.ndarray:
-        return np.log(chances + 1e-6)
+    def logits(self, probabilities: np.ndarray) -> np.ndarray:
+        return np.log(probabilities + 1e-6)
 
     def of_classes(self, numbers: np.ndarray, classes: int) -> np.ndarray:
         return numbers
@@ -149,11 +148,11 @@ class OneClass(Target):
 
         return cross_entropy(logits, labels)
 
-    def network_chances(self, logits: "Tensor", axis: int) -> "Tensor":
+    def network_probabilities(self, logits: "Tensor", axis: int) -> "Tensor":
         return logits.softmax(axis)
 
-    def sharpened(self, chances: "Tensor", temperature: float) -> "Tensor":
-        return (chances.clamp(min=1e-12).log() / temperature).softmax(0)
+    def sharpened(self, probabilities: "Tensor", temperature: float) -> "Tensor":
+        return (probabilities.clamp(min=1e-12).log() / temperature).softmax(0)
 
     def quality(
         self, logits: np.ndarray, labels: np.ndarray, counts: np.ndarray | None = None
@@ -170,18 +169,18 @@ class OneClass(Target):
     def commonest(self, training: np.ndarray, rows: int) -> np.ndarray:
         return np.full(rows, np.bincount(training).argmax())
 
-    def scores(self, labels: np.ndarray, given: np.ndarray) -> Scores:
+    def scores(self, labels: np.ndarray, given: np.ndarray) -> Overall:
         return metrics.scores(labels, given)
 
     def per_class(
         self, labels: np.ndarray, given: np.ndarray, classes: Sequence[str]
-    ) -> list[Scores]:
+    ) -> list[OfClass]:
         return metrics.per_class(labels, given, classes)
 
     def confusion(self, labels: np.ndarray, given: np.ndarray, classes: int) -> sparse.csr_array:
         return metrics.confusion(labels, given, classes)
 
-    def intervals(self, labels: np.ndarray, given: np.ndarray, classes: int) -> Scores:
+    def intervals(self, labels: np.ndarray, given: np.ndarray, classes: int) -> Intervals:
         return {
             "accuracy_interval": metrics.interval(int((labels == given).sum()), len(labels)),
             "macro_f1_interval": metrics.macro_f1_interval(labels, given, classes),
@@ -194,11 +193,11 @@ class Tags(Target):
     def are_true(self, labels: np.ndarray, rows: np.ndarray, classes: np.ndarray) -> np.ndarray:
         return labels[rows, classes] > 0
 
-    def chances(self, logits: np.ndarray) -> np.ndarray:
+    def probabilities(self, logits: np.ndarray) -> np.ndarray:
         return expit(logits)
 
-    def logits(self, chances: np.ndarray) -> np.ndarray:
-        return logit(chances.clip(1e-4, 1 - 1e-4))
+    def logits(self, probabilities: np.ndarray) -> np.ndarray:
+        return logit(probabilities.clip(1e-4, 1 - 1e-4))
 
     def of_classes(self, numbers: np.ndarray, classes: int) -> np.ndarray:
         return (numbers[:, None] == np.arange(classes)).astype(np.int8)
@@ -219,12 +218,12 @@ class Tags(Target):
         summed = binary_cross_entropy_with_logits(logits, labels.to(logits), reduction="sum")
         return summed / len(labels)
 
-    def network_chances(self, logits: "Tensor", axis: int) -> "Tensor":
+    def network_probabilities(self, logits: "Tensor", axis: int) -> "Tensor":
         return logits.sigmoid()
 
-    def sharpened(self, chances: "Tensor", temperature: float) -> "Tensor":
+    def sharpened(self, probabilities: "Tensor", temperature: float) -> "Tensor":
         """Left as they are, since sharpening would switch the rare tags off."""
-        return chances
+        return probabilities
 
     def quality(
         self, logits: np.ndarray, labels: np.ndarray, counts: np.ndarray | None = None
@@ -258,18 +257,18 @@ class Tags(Target):
     def commonest(self, training: np.ndarray, rows: int) -> np.ndarray:
         return self.of_classes(np.full(rows, training.sum(axis=0).argmax()), training.shape[1])
 
-    def scores(self, labels: np.ndarray, given: np.ndarray) -> Scores:
+    def scores(self, labels: np.ndarray, given: np.ndarray) -> Overall:
         return tag_metrics.scores(labels, given)
 
     def per_class(
         self, labels: np.ndarray, given: np.ndarray, classes: Sequence[str]
-    ) -> list[Scores]:
+    ) -> list[OfClass]:
         return tag_metrics.per_class(labels, given, classes)
 
     def confusion(self, labels: np.ndarray, given: np.ndarray, classes: int) -> sparse.csr_array:
         return sparse.csr_array(tag_metrics.confusion(labels, given))
 
-    def intervals(self, labels: np.ndarray, given: np.ndarray, classes: int) -> Scores:
+    def intervals(self, labels: np.ndarray, given: np.ndarray, classes: int) -> Intervals:
         return tag_metrics.intervals(labels, given)
 
 

@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.training.targets import label_loss, target_of
-from gainer_cli.tuning.examples import Labelled
+from gainer_cli.tuning.labelled import Labelled
 
 TEMPERATURE = 0.1
 REMEMBERED = 4096

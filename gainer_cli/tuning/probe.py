@@ -8,7 +8,7 @@ from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.runtime.neighbours import centred
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.training.targets import target_of
-from gainer_cli.tuning.examples import Labelled
+from gainer_cli.tuning.labelled import Labelled
 
 C = 10
 SCALES = np.geomspace(0.25, 8, 21)

@@ -38,14 +38,17 @@ class Verdict:
             recipe = Recipe(**recipe | {"encoder": EncoderConfig(**recipe["encoder"])})
         return cls(**values | {"recipe": recipe})
 
-    def summary(self) -> dict[str, Any]:
-        """As a result gives it."""
+    @property
+    def message(self) -> str:
         did = f"Tuned {self.recipe}. " if self.recipe else ""
+        return did + self.reason + ("" if self.kept else " The default model is kept.")
+
+    def summary(self) -> dict[str, object]:
         return {
             "kept": self.kept,
             "encoder": self.recipe.encoder.name if self.recipe else None,
             "objective": self.recipe.objective if self.recipe else None,
             "default": self.default,
             "tuned": self.tuned,
-            "message": did + self.reason + ("" if self.kept else " The default model is kept."),
+            "message": self.message,
         }

@@ -15,7 +15,7 @@ from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.errors import MissingDataError
 from gainer_cli.progress import note
 from gainer_cli.text.encoder import Encoder
-from gainer_cli.tuning.examples import Labelled, characters
+from gainer_cli.tuning.labelled import Labelled, characters
 from gainer_cli.tuning.probe import Probed, probe
 from gainer_cli.tuning.recipe import Objective, Recipe
 from gainer_cli.tuning.tuner import BATCH, Effort, tune

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +11,8 @@ from torch import Tensor, nn
 from gainer_cli.config.schema import TrainConfig
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.training.checkpoint import Progress
-from gainer_cli.training.loop import Objective, train
-from gainer_cli.tuning.examples import Labelled
+from gainer_cli.training.loop import Objective, ParameterGroup, train
+from gainer_cli.tuning.labelled import Labelled
 from gainer_cli.tuning.objectives import CRITERIA
 
 BATCH = 32
@@ -68,7 +67,7 @@ def tune(
         checkpoint_seconds=CHECKPOINT_SECONDS,
         warmup=0.1,
     )
-    groups: list[dict[str, Any]] = [
+    groups: list[ParameterGroup] = [
         {"params": [p for p in encoder.network.parameters() if p.requires_grad]},
         {"params": list(criterion.parameters()), "lr": HEAD_RATE},
     ]

@@ -5,10 +5,19 @@ from pathlib import Path
 
 import pytest
 
-from gainer_cli.classifier import fitting
-from gainer_cli.config.user_data import UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.loading import EXAMPLES
+from gainer_cli.datasets.own_files import read_own_files
+from gainer_cli.fitting import fit as fitting
+from gainer_cli.fitting.config import FitConfig
+from gainer_cli.saved.folder import write_files
+from gainer_cli.tables.specs import OwnFiles
+
+
+def saved(files, setting, folder):
+    config = FitConfig.of([setting], Workspace(folder.parent / "outputs"))
+    write_files(fitting.fit(read_own_files(files), config).model.files, folder)
+    return folder
 
 
 @pytest.fixture(autouse=True)
@@ -40,19 +49,16 @@ def tickets():
 def model(tmp_path_factory, tickets, write_csv):
     """The folder of a model of the tickets. Copy it before changing it."""
     home = tmp_path_factory.mktemp("tickets")
-    data = UserData(write_csv(home / "data.csv", "text,label", tickets), "label", ("text",))
-    fitting.fit(["model=tfidf-svm"], Workspace(home / "outputs", user_data=data), home / "model")
-    return home / "model"
+    data = OwnFiles(write_csv(home / "data.csv", "text,label", tickets), "label", ("text",))
+    return saved(data, "model=tfidf-svm", home / "model")
 
 
 @pytest.fixture(scope="session")
 def plus_model(tmp_path_factory, tickets, write_csv, tiny_encoder):
     """The same with gainer-plus and an encoder, which the runtime runs alone."""
     home = tmp_path_factory.mktemp("plus")
-    data = UserData(write_csv(home / "data.csv", "text,label", tickets), "label", ("text",))
-    workspace = Workspace(home / "outputs", user_data=data)
-    fitting.fit([f"encoder='{tiny_encoder}'"], workspace, home / "ticket-model")
-    return home / "ticket-model"
+    data = OwnFiles(write_csv(home / "data.csv", "text,label", tickets), "label", ("text",))
+    return saved(data, f"encoder='{tiny_encoder}'", home / "ticket-model")
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 import gc
 import pickle
 import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
 
 import numpy as np
 import pandas as pd
@@ -13,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from gainer_cli import GainerClassifier
+from gainer_cli.models.plus.texts import TextPlus
 
 TEXTS = [f"sweet fruit {n}" for n in range(4)] + [f"fast ride {n}" for n in range(4)]
 LABELS = ["a"] * 4 + ["b"] * 4
@@ -142,3 +146,30 @@ def test_groups_stay_together():
     labels = np.random.default_rng(0).permutation(40)[groups] % 2
     assert classifier.fit(texts, labels).validation_["accuracy"] > 0.8
     assert classifier.fit(texts, labels, groups=groups).validation_["accuracy"] < 0.65
+
+
+@pytest.mark.parametrize("name", ["weight", "group", "text", "label", "id", "picked"])
+def test_a_feature_may_have_any_name(name):
+    table = pd.DataFrame({"note": ["the same words"] * 20, name: [1.0, 9.0] * 10})
+    classifier = GainerClassifier(encoder="none", features=[name], overrides=["split=all"])
+    classifier.fit(table, ["light", "heavy"] * 10, sample_weight=np.ones(20), groups=range(20))
+    assert classifier.predict(table[:2]).tolist() == ["light", "heavy"]
+
+
+def test_the_rows_reach_the_stages_without_a_table_file(quick, tmp_path, monkeypatch):
+    opened, path_open = [], Path.open
+    monkeypatch.setattr(Path, "open", lambda p, *a, **k: opened.append(p) or path_open(p, *a, **k))
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    assert quick.fit(TEXTS, LABELS).predict(NEW).tolist() == ["a", "b"]
+    assert {path.name for path in opened if path.suffix in (".csv", ".parquet")} == {"curve.csv"}
+
+
+def test_two_fits_overlap_on_two_threads(tickets, monkeypatch):
+    def fitted(seed):
+        classifier = GainerClassifier(encoder="none", seed=seed, overrides=["split=all"])
+        return classifier.fit(*zip(*tickets[seed:], strict=True)).predict_proba(NEW)
+
+    alone, both_training, fit = list(map(fitted, (0, 1))), Barrier(2, timeout=30), TextPlus.fit
+    monkeypatch.setattr(TextPlus, "fit", lambda *args: (both_training.wait(), fit(*args))[1])
+    with ThreadPoolExecutor(2) as pool:
+        np.testing.assert_allclose(list(pool.map(fitted, (0, 1))), alone, atol=1e-6)

@@ -29,10 +29,10 @@ def assert_answers_as_gainer(model, name):
     install = ["install", "-q", "--no-deps", "--no-index", "--target", "site", wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
     out = subprocess.check_output([sys.executable, "-c", USE, name, json.dumps(TEXTS)])
-    classes, predicted, chances, answers = json.loads(out)
+    classes, predicted, probabilities, answers = json.loads(out)
     ours = GainerClassifier.load(model)
     assert (classes, predicted) == (ours.classes_.tolist(), ours.predict(TEXTS).tolist())
-    np.testing.assert_allclose(chances, ours.predict_proba(TEXTS), atol=1e-6)
+    np.testing.assert_allclose(probabilities, ours.predict_proba(TEXTS), atol=1e-6)
     assert answers == ours.answer(TEXTS, top_k=2)
     return zipfile.ZipFile(wheel)
 

@@ -53,14 +53,14 @@ def test_tags(fit_fast, predict, tickets):
 
 
 def test_a_row_of_no_weight_is_not_learnt(fit_fast, tickets):
-    def chances(rows):
+    def probabilities(rows):
         fit_fast(rows, "split=all", "--weight", "w", header="text,label,w")
         return GainerClassifier.load("model").predict_proba(TEXTS)
 
     rows = [(*row, 1) for row in tickets]
-    wrong = chances([*rows, (TEXTS[0], "billing", 0)])
-    np.testing.assert_allclose(wrong, chances([*rows, (TEXTS[0], "delivery", 0)]))
-    assert chances([*rows, (TEXTS[0], "billing", 20)])[0].argmax() == 1 != wrong[0].argmax()
+    wrong = probabilities([*rows, (TEXTS[0], "billing", 0)])
+    np.testing.assert_allclose(wrong, probabilities([*rows, (TEXTS[0], "delivery", 0)]))
+    assert probabilities([*rows, (TEXTS[0], "billing", 20)])[0].argmax() == 1 != wrong[0].argmax()
 
 
 def test_with_no_labels_it_learns_the_default_models_answers(command, write_csv, tiny_encoder):

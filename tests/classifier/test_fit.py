@@ -73,9 +73,8 @@ def test_labels_come_back_as_written(fit, predict):
     assert predict("model", "--raw-cells", stdin="\n".join(words)).labels == labels
 
 
-def test_similar_labels_are_joined_with_a_note_at_every_fit(fit, monkeypatch):
+def test_similar_labels_are_joined_with_a_note_at_every_fit(fit):
     for _ in range(2):
-        monkeypatch.setattr("gainer_cli.tasks.stored_data._warned_of", set())  # as in a new process
         result = fit([("sweet", "Very good"), ("nice", "very  good"), ("sour", "bad")])
         assert result["err"].count("read 'very  good' as 'Very good'") == 1
         assert result["labels"] == ["Very good", "bad"]

@@ -7,10 +7,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from gainer_cli.config.user_data import UserData
-from gainer_cli.datasets import several_files
+from gainer_cli.datasets import own_files
 from gainer_cli.datasets.class_names import read_classes
-from gainer_cli.tasks import stored_data
+from gainer_cli.tables.specs import OwnFiles
 
 COLUMNS = "--text text --label label encoder=none"
 
@@ -108,16 +107,16 @@ def test_an_unlabelled_file_is_opened_once_for_its_header_and_once_for_its_rows(
 ):
     labelled = Path(write_csv("a.csv", "text,label,weight,group", [("red", "a", 1, "x")]))
     plain = Path(write_csv("b.csv", "text", [("blue",)]))
-    data = UserData(
+    data = OwnFiles(
         labelled, "label", ("text",), weight="weight", group="group", more_files=(plain,)
     )
-    opened, open_table = [], several_files.open_table
+    opened, open_table = [], own_files.open_table
     monkeypatch.setattr(
-        several_files,
+        own_files,
         "open_table",
         lambda file, *more: opened.append(file) or open_table(file, *more),
     )
-    cells = several_files.read_merged(data, ["text", "weight", "group"], ["label"]).cells
+    cells = own_files._merged(data, ["text", "weight", "group"], ["label"])[0]
     assert (cells.columns["label"], cells.columns["group"]) == (["a", ""], ["x", ""])
     assert opened.count(plain) == 2
 
@@ -129,7 +128,6 @@ def test_what_reading_warned_of_is_repeated_from_the_cache(command, tickets):
     book.create_sheet("Notes").append(["other", "columns"])
     book.save("rows.xlsx")
     for cached in (False, True):
-        stored_data._warned_of.clear()  # as in a new process
         typed = ["rows.xlsx", *COLUMNS.split(), "model=tfidf-svm", "split=kfold", "split.folds=3"]
         result = command("preprocess", "--file", *typed, "--json")
         assert json.loads(result.out)["cached"] == cached

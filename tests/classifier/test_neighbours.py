@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from gainer_cli.classifier.nodes import most_alike
 from gainer_cli.runtime.text_scorer import shortened
+from gainer_cli.saved.node_scorer import most_alike
 
 
 def test_each_neighbour_is_named_by_its_row_and_label(plus_model, tickets, predict):

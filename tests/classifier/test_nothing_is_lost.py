@@ -14,8 +14,8 @@ import pytest
 
 from gainer_cli import GainerClassifier
 from gainer_cli.artifacts import atomic
-from gainer_cli.classifier import fitting
-from gainer_cli.datasets.tables import table
+from gainer_cli.fitting import fit as fitting
+from gainer_cli.tables import table
 
 ROWS = [("red apple", "a"), ("green apple", "a"), ("fast car", "b"), ("slow car", "b")]
 OWN = ["--text", "text", "encoder=none"]
@@ -90,14 +90,14 @@ def test_fit_replaces_a_model_whose_manifest_is_damaged(fit, predict, command, m
 
 
 def test_clean_leaves_the_inputs_of_a_running_fit(fit, command, monkeypatch):
-    cleaned, save = [], fitting.save_run
+    cleaned, save = [], fitting.packed
 
     def clean_then_save(*arguments):
         typed = [sys.executable, "-m", "gainer_cli", "clean", "--all"]
         cleaned.append(subprocess.run(typed, capture_output=True, text=True, check=False))
-        save(*arguments)
+        return save(*arguments)
 
-    monkeypatch.setattr(fitting, "save_run", clean_then_save)
+    monkeypatch.setattr(fitting, "packed", clean_then_save)
     fit(ROWS)
     assert cleaned[0].returncode == 1 and "nothing was removed" in cleaned[0].stderr
     assert json.loads(command("clean", "--all", "--json").out)["removed"]

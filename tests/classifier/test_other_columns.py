@@ -102,7 +102,7 @@ def test_a_cell_that_is_no_number_is_named(fit, command, predict, write_csv):
     typed = ["--text", "text", "--label", "label", "--features", "x", "-o", "other", "encoder=none"]
     for result in (command("fit", file, *typed), predict("model", file, status=2)):
         assert "bad.csv, row 32: 'ten' in column 'x' is not a number" in result.err
-    assert "only gainer-plus" in command("fit", "data.csv", *typed, "model=tfidf-svm").err
+    assert "only the default model" in command("fit", "data.csv", *typed, "model=tfidf-svm").err
 
 
 @pytest.mark.parametrize("cell", [lambda n, label: label.upper(), lambda n, label: n])

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
-from gainer_cli.classifier import predicting, table_input
-from gainer_cli.config.user_data import InputSpec
+from gainer_cli.predicting import files as predicting
+from gainer_cli.predicting import table_input
 from gainer_cli.runtime.answering import Request
 from gainer_cli.runtime.predictor import Predictor
+from gainer_cli.tables.specs import InputSpec
 
 TEXTS = ["I forgot my password", 'charged twice, on one "invoice"', "where is my parcel"]
 LABELS = ["account", "billing", "delivery"]
@@ -51,8 +52,10 @@ def test_top_k_ranks_at_most_every_class(model, predict):
     for row, best in zip(rows, predict(model, stdin=LINES).rows, strict=True):
         assert best.items() < row.items() and "predicted_4" not in row
         assert sorted(row[f"predicted{rank}"] for rank in ("", "_2", "_3")) == LABELS
-        chances = [float(row[f"confidence{rank}"]) for rank in ("", "_2", "_3")]
-        assert chances == sorted(chances, reverse=True) and sum(chances) == pytest.approx(1, 1e-3)
+        probabilities = [float(row[f"confidence{rank}"]) for rank in ("", "_2", "_3")]
+        assert probabilities == sorted(probabilities, reverse=True) and sum(
+            probabilities
+        ) == pytest.approx(1, 1e-3)
 
 
 def test_the_threshold_empties_predictions_below_it(model, predict):

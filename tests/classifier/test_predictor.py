@@ -130,8 +130,8 @@ def test_a_fitted_classifier_needs_no_folder(tickets, tmp_path, monkeypatch):
 def test_it_pickles_and_works_on_threads(fitted):
     expected, copy = fitted.predict_proba(TEXTS), pickle.loads(pickle.dumps(fitted))
     with ThreadPoolExecutor(4) as pool:
-        for chances in pool.map(copy.predict_proba, [TEXTS] * 16):
-            np.testing.assert_allclose(chances, expected, atol=1e-6)
+        for probabilities in pool.map(copy.predict_proba, [TEXTS] * 16):
+            np.testing.assert_allclose(probabilities, expected, atol=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -154,12 +154,14 @@ def test_it_survives_a_fork(fitted):
 
 
 def test_threads_fit_side_by_side(tickets):
-    def chances(seed):
+    def probabilities(seed):
         classifier = GainerClassifier(encoder="none", seed=seed, overrides=["split=random"])
         return classifier.fit(*zip(*tickets, strict=True)).predict_proba(TEXTS)
 
     with ThreadPoolExecutor(3) as pool:
-        np.testing.assert_array_equal(list(pool.map(chances, range(3))), [*map(chances, range(3))])
+        np.testing.assert_array_equal(
+            list(pool.map(probabilities, range(3))), [*map(probabilities, range(3))]
+        )
 
 
 def test_it_fits_inside_a_hydra_application(tickets, tmp_path):

@@ -11,7 +11,7 @@ import torch
 from gainer_cli import GainerClassifier
 from gainer_cli.config.compose import compose
 from gainer_cli.errors import MissingDataError
-from gainer_cli.stages import tuning as stage
+from gainer_cli.recipes import tuning as stage
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.training import loop
 from gainer_cli.tuning import tuner

@@ -11,7 +11,7 @@ import torch
 from scipy import sparse
 
 from gainer_cli import GainerNodeClassifier
-from gainer_cli.classifier.python.graphs import GivenGraph
+from gainer_cli.datasets.graph_objects import GivenGraph
 
 QUICK = {"model": "gcn", "overrides": ["train.epochs=30", "train.lr=0.05", "split=all"]}
 # Two rings, of the even and of the odd nodes, and node 40 alone.

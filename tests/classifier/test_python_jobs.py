@@ -43,12 +43,12 @@ def test_explain_agrees_with_the_command_and_counts_from_zero(fitted, texts, lab
 
 
 def test_held_back_rows_are_those_that_were_scored(fitted, labels):
-    held, chances = pickle.loads(pickle.dumps(fitted)).held_back_, fitted.held_back_proba_
+    held, probabilities = pickle.loads(pickle.dumps(fitted)).held_back_, fitted.held_back_proba_
     assert held.index.tolist() == [row for row in range(90) if row != 5]
     assert held["label"].tolist() == [labels[row] for row in held.index]
     accuracy = (held["label"] == held["predicted"]).mean()
     assert accuracy == pytest.approx(fitted.validation_["accuracy"]) and accuracy < 1
-    assert fitted.classes_[chances.argmax(axis=1)].tolist() == held["predicted"].tolist()
+    assert fitted.classes_[probabilities.argmax(axis=1)].tolist() == held["predicted"].tolist()
 
 
 def test_suggest_picks_what_the_command_picks(texts, labels, command, write_csv):

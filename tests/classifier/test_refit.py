@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gainer_cli.classifier.model_folder import read_files, writing
+from gainer_cli.saved.folder import read_files, sealed, write_files
 
 ROWS = [("sweet apple", "fruit"), ("fast car", "engine")]
 
@@ -38,9 +38,8 @@ def test_a_refit_keeps_the_folders_mode_whatever_a_file_browser_left(folder, fit
 def test_a_reader_gets_the_old_model_or_the_new_while_two_fits_save(folder):
     def save(values):
         for value in values:
-            with writing(folder, {}) as bundle:
-                for name in ("about", f"only-{value}", "last"):
-                    bundle.put(name, value)
+            names = ("about.json", f"only-{value}.json", "last.json")
+            write_files(sealed(dict.fromkeys(names, str(value).encode()), {}), folder)
 
     save([0])
     savers = [fork.Process(target=save, args=[range(n, n + 20)]) for n in (100, 200)]

@@ -15,8 +15,10 @@ def test_it_still_learns_the_words_of_every_row(fit, predict, more):
     labels = ["xyz"[row * row // 7 % 3] for row in range(len(words))]
     result = fit(list(zip(words, labels, strict=True)), f"{SAMPLED} {more}")
     assert "holds 30 of 90 texts" in result["err"]
-    chances = GainerClassifier.load("model").predict_proba(words)
-    right = sum("xyz"[best] == y for best, y in zip(chances.argmax(axis=1), labels, strict=True))
+    probabilities = GainerClassifier.load("model").predict_proba(words)
+    right = sum(
+        "xyz"[best] == y for best, y in zip(probabilities.argmax(axis=1), labels, strict=True)
+    )
     assert right > 70
 
 

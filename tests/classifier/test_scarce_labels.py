@@ -102,7 +102,7 @@ def test_a_class_without_examples_joins_the_labelled_ones(
         ("LABEL_3\nbilling", "", "Describe each"),
         ("0\n1", "", "Describe each"),
         ("sales\nbilling", "encoder=none", "only an encoder knows"),
-        ("sales\nbilling", "model=tfidf-svm", "Only gainer-plus"),
+        ("sales\nbilling", "model=tfidf-svm", "The default model of `fit`"),
         ("sales\nbilling", "--report r.html", "held-back rows"),
         ("sales\nsales: again", "", "line 2: 'sales' is listed twice"),
         ("sales", "", "names one class"),

@@ -104,7 +104,7 @@ def peak_megabytes(server):
 # Each slice takes a tenth of a second and says so, and the server waits a second at its end.
 SLOW = """
 import time, sys
-from gainer_cli.classifier import serving
+from gainer_cli.predicting import serving
 from gainer_cli.cli.main import main
 answer = serving.Classifier.as_dictionaries
 def slowly(*arguments):

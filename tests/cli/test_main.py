@@ -101,7 +101,7 @@ def test_bad_input_gives_one_message_and_status_2_before_any_work(
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("train --file absent.csv --text body --label y", "There is no file absent.csv"),
+        ("train --file absent.csv --text body --label y", "Cannot read absent.csv"),
         ("build-graph vectors=glove", "with --vectors"),
         ("build-graph vectors=encoder", "needs a text encoder"),
         ("build-graph corpus=wikitext103", "wiki.train.raw is missing"),

@@ -1,10 +1,14 @@
 import pytest
 
-from gainer_cli.classifier.fitting import composed
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.experiments import inventory
+from gainer_cli.fitting.config import FitConfig
+
+
+def composed(overrides, workspace):
+    return FitConfig.of(overrides, workspace, own=None).run
 
 
 @pytest.fixture

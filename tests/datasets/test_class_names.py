@@ -1,6 +1,6 @@
 import pytest
 
-from gainer_cli.datasets.class_names import meaning
+from gainer_cli.datasets.meanings import meaning
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from gainer_cli.config.compose import compose
-from gainer_cli.config.report import read_reports
+from gainer_cli.config.report_files import read_reports
 from gainer_cli.experiments import launcher
 from gainer_cli.experiments.estimates import Estimates
 from gainer_cli.experiments.ledger.ledger import Ledger
 from gainer_cli.experiments.ledger.pages import outdated_files, write_pages
 from gainer_cli.experiments.ledger.records import RunRecord, SummaryRecord
-from gainer_cli.experiments.ledger.settings import changed_settings
+from gainer_cli.experiments.ledger.settings_line import changed_settings
 from gainer_cli.experiments.plan import Request, cells_of
 from gainer_cli.experiments.schedule import Work, fitting
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from gainer_cli.config.report import NO_FIGURE, read_reports
+from gainer_cli.config.report_files import NO_FIGURE, read_reports
 from gainer_cli.experiments.job import Job
 from gainer_cli.experiments.launcher import Launcher
 from gainer_cli.experiments.plan import Request, plan

@@ -7,7 +7,7 @@ import pytest
 
 from gainer_cli.config.compose import compose
 from gainer_cli.experiments import speed
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 
 FIGURE = """
 title: A trade

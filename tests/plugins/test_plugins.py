@@ -10,10 +10,10 @@ import pytest
 from gainer_cli import GainerClassifier
 from gainer_cli.checks import checks_for
 from gainer_cli.checks.conditions import CONDITIONS
-from gainer_cli.classifier.saved_settings import read_settings
 from gainer_cli.config.compose import compose
 from gainer_cli.datasets.loading import EXAMPLES
 from gainer_cli.errors import InputError
+from gainer_cli.saved.settings import read_settings
 
 ROOT = Path(__file__).parents[2]
 TICKETS = (EXAMPLES / "tickets.csv", "--text", "text", "--label", "label")

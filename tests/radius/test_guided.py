@@ -8,12 +8,12 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.schema import RadiusConfig
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import from_edges
+from gainer_cli.pipeline import open_task
 from gainer_cli.radius.guided import SHARPNESS, GuidedRules
 from gainer_cli.radius.rules import radii_on
 from gainer_cli.radius.stored import LabelledNodes, Radii
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
-from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.radius import radii
 
 RULES = ["confident", "stable", "label", "gate"]

@@ -9,12 +9,12 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from gainer_cli.reports import latex
-from gainer_cli.reports.files import write_report
+from gainer_cli.reports.as_data import as_csv
 from gainer_cli.reports.html import html
 from gainer_cli.reports.layout import cell_lines
 from gainer_cli.reports.markdown import markdown
-from gainer_cli.reports.records import as_csv
 from gainer_cli.reports.report import MEASURES, Cell, Plot, Quoted, Report
+from gainer_cli.reports.saving import write_report
 from gainer_cli.reports.terminal import renderables
 
 NAMES = [

@@ -15,11 +15,14 @@ from gainer_cli.config.compose import compose
 from gainer_cli.config.withheld import UnkeyedSettingError, Withheld
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.models.texts import tfidf_svm
-from gainer_cli.stages.pipeline import open_task, run_stage
+from gainer_cli.pipeline import open_task, run_stage
 from gainer_cli.stages.train import setup_of, train
 
 QUICK = "train.epochs=1 vectors.size=4 text_head.hidden=4 max_radius=2"
 SVM = "model=tfidf-svm c=[1] pieces=false"
+# The store runs around every build, and a recipe only looks up parts that are inputs.
+STORE = [f"gainer_cli.artifacts.{name}" for name in ("hashing", "manifest", "packages", "swapping")]
+RECIPES = ["gainer_cli.recipes.needs"]
 
 
 def forget_the_code():
@@ -74,7 +77,7 @@ def edit(tmp_path, monkeypatch):
         ("models/hosts/text_head.py", {"train", "eval"}, {"graph", "distances"}),
         ("stages/evaluate.py", {"eval"}, {"train"}),
         ("text/pmi.py", {"vectors", "graph"}, {"data", "tokens"}),
-        ("datasets/readers/user_table.py", {"data"}, {"graph", "train"}),
+        ("datasets/own_table.py", {"data"}, {"graph", "train"}),
     ],
 )
 def test_an_edit_rebuilds_what_the_file_computes(rebuilt, edit, file, again, kept):
@@ -87,13 +90,25 @@ def test_edits_elsewhere_keep_everything(rebuilt, edit):
     assert rebuilt(QUICK, lambda: edit(*files)) == set()
 
 
+def test_a_gcn_run_outlives_edits_to_the_table_reader_and_to_a_preset(rebuilt, edit):
+    tables = [
+        "tables/reading.py",
+        "tables/excel.py",
+        "datasets/own_files.py",
+        "datasets/loading.py",
+    ]
+    presets = ["recipes/tuning.py", "recipes/teaching.py", "tuning/tuner.py", "fitting/fit.py"]
+    found = rebuilt("task=tag model=gcn train.epochs=1", lambda: edit(*tables, *presets))
+    assert "data" in found and "train" not in found
+
+
 @pytest.fixture
 def encoded(tiny_encoder):
     return f"model=encoder-logreg c=[1] encoder.name={tiny_encoder}"
 
 
 def test_encodings_outlive_edits_to_all_but_the_encoder(rebuilt, edit, encoded):
-    files = ["tasks/task.py", "datasets/tables/excel.py", "models/base.py", "training/loop.py"]
+    files = ["tasks/task.py", "tables/excel.py", "models/base.py", "training/loop.py"]
     found = rebuilt(encoded, lambda: edit(*files))
     assert "train" in found and "encodings" not in found
 
@@ -163,7 +178,7 @@ def test_the_key_covers_every_file_that_runs_while_an_artifact_is_built(run, mon
     get, uncovered, built, of_the_run = Store.get, set(), set(), set()
 
     def watched_get(self, stage, name, build, **key):
-        covered = {*key["code"].modules, *code.ONLY_MESSAGES}
+        covered = {*key["code"].modules, *code.BYSTANDERS, *STORE, *RECIPES}
         if stage == "train":
             of_the_run.update(covered)
         if stage == "eval":  # its key holds its run's
@@ -194,7 +209,7 @@ import sys
 from pathlib import Path
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.stages.pipeline import run_stage
+from gainer_cli.pipeline import run_stage
 workspace = Workspace(Path({str(shared.outputs)!r}), mirror=None)
 assert run_stage("eval", compose({overrides!r}, workspace), workspace)["cached"]
 assert not {{"torch", "sklearn", "transformers", "dgl"}} & set(sys.modules)

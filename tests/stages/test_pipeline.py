@@ -12,9 +12,9 @@ import pytest
 from sklearn.metrics import confusion_matrix, f1_score
 
 from gainer_cli.artifacts.store import STAGES
-from gainer_cli.config.user_data import UserData
 from gainer_cli.datasets.loading import EXAMPLES
 from gainer_cli.sparse import dgl_engine
+from gainer_cli.tables.specs import OwnFiles
 
 QUICK = "train.epochs=4 vectors.size=16 text_head.hidden=8 max_radius=6"
 
@@ -111,13 +111,12 @@ def shared_outputs(tmp_path_factory):
     return tmp_path_factory.mktemp("outputs")
 
 
-def test_a_file_is_known_by_its_content_not_its_name_or_date(run, workspace, tmp_path):
+def test_a_file_is_known_by_its_content_not_its_name_or_date(run, tmp_path):
     def evaluate(name, last_text):
         rows = [f"word{n % 2} other{n},{n % 2}" for n in range(30)]
         (tmp_path / name).write_text("\n".join(["x,y", *rows, f"{last_text},0"]))
         os.utime(tmp_path / name, (0, 0))
-        own = replace(workspace, user_data=UserData(tmp_path / name, "y", ("x",)))
-        return run("eval", "model=tfidf-svm", own)
+        return run("eval", "model=tfidf-svm", files=OwnFiles(tmp_path / name, "y", ("x",)))
 
     evaluate("a.csv", "one")
     assert evaluate("b.csv", "one")["cached"]

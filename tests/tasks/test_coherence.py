@@ -1,16 +1,15 @@
 import csv
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from gainer_cli.config.compose import compose
-from gainer_cli.config.user_data import UserData
 from gainer_cli.errors import InputError
 from gainer_cli.models.parts import Parts
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import model_parts
+from gainer_cli.tables.specs import OwnFiles
 from gainer_cli.tasks.coherence import pattern_counter
 
 
@@ -93,11 +92,11 @@ def test_a_window_smaller_than_a_subgraph_is_refused(run):
         run("preprocess", "task=coherence coherence.window=3")
 
 
-def test_one_sentence_documents_train_with_a_warning(run, workspace, tmp_path, capsys):
+def test_one_sentence_documents_train_with_a_warning(run, tmp_path, capsys):
     with (tmp_path / "short.csv").open("w", newline="") as file:
         rows = [[f"Thing {i} is of the kind {word}.", word] for i in range(20) for word in "xy"]
         csv.writer(file).writerows([["text", "label"], *rows])
-    own = replace(workspace, user_data=UserData(tmp_path / "short.csv", "label", ("text",)))
-    result = run("eval", "task=coherence model=ngr encoder=none train.epochs=30", own)
+    own = OwnFiles(tmp_path / "short.csv", "label", ("text",))
+    result = run("eval", "task=coherence model=ngr encoder=none train.epochs=30", files=own)
     assert result["test"]["accuracy"] == 1
     assert "40 of 40 documents have under 4 sentences" in capsys.readouterr().err

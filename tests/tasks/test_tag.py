@@ -1,5 +1,5 @@
 import csv
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,14 +8,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize, scale
 
 from gainer_cli.config.compose import compose
-from gainer_cli.config.user_data import UserData
-from gainer_cli.datasets.tables.edges import Edges
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.models import registry
 from gainer_cli.models.base import Items, Setup
 from gainer_cli.models.parts import Parts
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
+from gainer_cli.runtime.hashes import hashes_of
 from gainer_cli.stages.train import model_parts, train
+from gainer_cli.tables.edges import Edges
+from gainer_cli.tables.specs import OwnFiles
 from gainer_cli.tasks.tag_features import ranked_one_hot
 from gainer_cli.tasks.tag_new_nodes import with_new_nodes
 from gainer_cli.text.encoder import Encoder
@@ -33,7 +34,7 @@ NO_EDGES = Edges(np.empty((0, 2), int))
 
 
 @pytest.fixture
-def own_graph(workspace, tmp_path):
+def own_graph(tmp_path):
     """Two classes that differ in their words and their numbers, and never link to each other."""
 
     def write(name, rows):
@@ -45,13 +46,20 @@ def own_graph(workspace, tmp_path):
         rows = zip(range(SIZE), labels, TEXTS, *NUMBERS.T, strict=True)
         nodes = write("nodes.csv", [["id", "y", "text", "weight", "same"], *rows])
         edges = write("edges.csv", [["source", "target"], *EDGES])
-        return replace(workspace, user_data=UserData(nodes, "y", id="id", edges=edges, **columns))
+        return OwnFiles(nodes, "y", id="id", edges=edges, **columns)
 
     return own_graph
 
 
-def task_of(overrides, workspace):
-    return open_task(compose(overrides.split(), workspace), workspace)
+@pytest.fixture
+def task_of(own_task, workspace):
+    return partial(own_task, workspace=workspace)
+
+
+def words_of(parts):
+    words = " ".join(TEXTS).split()
+    spelt = dict(zip(hashes_of(words), words, strict=True))
+    return [spelt[each] for each in parts["features_bow"].get("words")]
 
 
 def features_of(parts, source):
@@ -75,29 +83,29 @@ def test_the_example_runs_offline(run):
     ],
 )
 def test_a_table_is_classified_by_whatever_it_offers(run, own_graph, columns, sources):
-    result = run("eval", "model=gcn train.epochs=60", own_graph(columns))
+    result = run("eval", "model=gcn train.epochs=60", files=own_graph(columns))
     assert result["sources"] == sources
     assert result["test"]["accuracy"] > 0.9
 
 
-def test_words_and_numbers_are_scaled_as_scikit_learn_does(own_graph):
+def test_words_and_numbers_are_scaled_as_scikit_learn_does(task_of, own_graph):
     parts = task_of("", own_graph(WORDS | COLUMNS)).graph_parts()
     assert sparse.issparse(parts["features_bow"].get("features"))
-    tfidf = TfidfVectorizer(vocabulary=parts["features_bow"].get("words"), norm="l1")
+    tfidf = TfidfVectorizer(vocabulary=words_of(parts), norm="l1")
     assert features_of(parts, "bow") == pytest.approx(tfidf.fit_transform(TEXTS).toarray())
     assert features_of(parts, "numbers") == pytest.approx(scale(NUMBERS), abs=1e-6)
 
 
-def test_power_flattens_the_words_before_the_rows_are_scaled(own_graph):
+def test_power_flattens_the_words_before_the_rows_are_scaled(task_of, own_graph):
     parts = task_of("features.power=0.5 features.row_sum=3", own_graph(WORDS)).graph_parts()
-    tfidf = TfidfVectorizer(vocabulary=parts["features_bow"].get("words"), norm=None)
+    tfidf = TfidfVectorizer(vocabulary=words_of(parts), norm=None)
     roots = np.sqrt(tfidf.fit_transform(TEXTS).toarray())
     assert features_of(parts, "bow") == pytest.approx(3 * normalize(roots, norm="l1"))
 
 
-def test_max_words_keeps_the_commonest(own_graph):
+def test_max_words_keeps_the_commonest(task_of, own_graph):
     parts = task_of("features.max_words=1", own_graph(WORDS)).graph_parts()
-    assert parts["features_bow"].get("words") == ["the"]
+    assert words_of(parts) == ["the"]
 
 
 def test_predictions_have_a_column_for_each_rank_and_class():
@@ -105,7 +113,9 @@ def test_predictions_have_a_column_for_each_rank_and_class():
     assert one_hot.tolist() == [[0, 0, 1, 1, 0, 0], [0, 1, 0, 0, 0, 0]]
 
 
-def test_an_absent_source_is_an_error_unless_the_ensemble_may_drop_it(own_graph, tiny_encoder):
+def test_an_absent_source_is_an_error_unless_the_ensemble_may_drop_it(
+    task_of, own_graph, tiny_encoder
+):
     with pytest.raises(MissingDataError, match="has no predictions"):
         task_of("features=predictions", own_graph(WORDS)).graph_parts()
     ensemble = f"features=tape encoder={tiny_encoder}"
@@ -113,12 +123,14 @@ def test_an_absent_source_is_an_error_unless_the_ensemble_may_drop_it(own_graph,
     assert task_of(ensemble, own_graph(COLUMNS)).facts() == {"sources": ["numbers"]}
 
 
-def test_fine_tuning_without_texts_to_encode_is_refused(own_graph):
+def test_fine_tuning_without_texts_to_encode_is_refused(task_of, own_graph):
     with pytest.raises(InputError, match="features=text"):
         task_of("features.finetune=true", own_graph(WORDS)).graph_parts()
 
 
-def test_fine_tuning_separates_the_classes_and_reads_no_test_label(own_graph, tiny_encoder):
+def test_fine_tuning_separates_the_classes_and_reads_no_test_label(
+    task_of, own_graph, tiny_encoder
+):
     def encoded(overrides, labels=LABELS):
         settings = f"features=text encoder={tiny_encoder} split.stratified=false {overrides}"
         task = task_of(settings, own_graph(WORDS, labels))
@@ -146,15 +158,13 @@ def test_fine_tuning_separates_the_classes_and_reads_no_test_label(own_graph, ti
     ],
 )
 def test_a_late_copy_of_a_node_gets_its_features(
-    own_graph, tmp_path, tiny_encoder, columns, overrides
+    task_of, own_graph, tiny_encoder, columns, overrides
 ):
     task = task_of(f"encoder={tiny_encoder} {overrides}", own_graph(columns))
     parts = Parts(model_parts(task))
     neighbours = parts["graph"].get("adjacency")[[7]].indices
     edges = Edges(np.array([(SIZE, neighbour) for neighbour in neighbours]))
-    extended = with_new_nodes(
-        task.config, parts, tmp_path / "new", 1, TEXTS[7:8], NUMBERS[7:8], edges
-    )
+    extended = with_new_nodes(task.config, parts, 1, TEXTS[7:8], NUMBERS[7:8], edges)
 
     assert list(extended) == list(parts)
     assert len(extended["radii"].get("radius")) == SIZE + 1
@@ -163,7 +173,7 @@ def test_a_late_copy_of_a_node_gets_its_features(
         assert new == pytest.approx(old[[*range(SIZE), 7]], abs=1e-2 * bool(overrides) + 1e-6)
 
 
-def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tmp_path):
+def test_new_nodes_are_classified_by_their_words_or_by_their_edges(task_of, own_graph):
     task = task_of("tau=0.3 train.epochs=60", own_graph(WORDS))
     run, parts = train(task), Parts(model_parts(task))
 
@@ -174,27 +184,25 @@ def test_new_nodes_are_classified_by_their_words_or_by_their_edges(own_graph, tm
 
     texts = ["pear plum", "nail screw", "unheard words", ""]
     edges = Edges(np.array([(SIZE + 2, 0), (SIZE + 2, 2), (1, SIZE + 3), (3, SIZE + 3)]))
-    linked = with_new_nodes(task.config, parts, tmp_path / "linked", 4, texts, None, edges)
+    linked = with_new_nodes(task.config, parts, 4, texts, None, edges)
     assert logits(linked, SIZE + np.arange(4)).argmax(1).tolist() == [0, 1, 0, 1]
 
     apart, old = (
-        with_new_nodes(task.config, parts, tmp_path / "apart", 4, texts, None, NO_EDGES),
+        with_new_nodes(task.config, parts, 4, texts, None, NO_EDGES),
         np.arange(SIZE),
     )
     assert logits(apart, old) == pytest.approx(logits(parts, old), abs=1e-5)
 
 
-def test_new_nodes_without_the_models_inputs_are_refused(own_graph, tmp_path):
+def test_new_nodes_without_the_models_inputs_are_refused(task_of, own_graph):
     task = task_of("model=gcn", own_graph(WORDS | COLUMNS))
     with pytest.raises(InputError, match="texts"):
-        with_new_nodes(
-            task.config, Parts(model_parts(task)), tmp_path, 1, None, NUMBERS[:1], NO_EDGES
-        )
+        with_new_nodes(task.config, Parts(model_parts(task)), 1, None, NUMBERS[:1], NO_EDGES)
     with pytest.raises(InputError, match="2 number"):
-        with_new_nodes(task.config, Parts(model_parts(task)), tmp_path, 1, ["plum"], None, NO_EDGES)
+        with_new_nodes(task.config, Parts(model_parts(task)), 1, ["plum"], None, NO_EDGES)
 
 
-def test_text_features_are_the_encoders_output(own_graph, tiny_encoder):
+def test_text_features_are_the_encoders_output(task_of, own_graph, tiny_encoder):
     task = task_of(f"features=text encoder={tiny_encoder}", own_graph(WORDS))
     expected = Encoder(task.config.encoder).encode(TEXTS)
     assert features_of(task.graph_parts(), "text") == pytest.approx(expected, abs=1e-6)
@@ -215,7 +223,7 @@ def test_tapes_embeddings_serve_their_own_split_only(real_workspace):
 
     def parts(overrides):
         settings = f"dataset=cora-tape features=tape-embeddings {overrides}"
-        return task_of(settings, real_workspace).graph_parts()
+        return open_task(compose(settings.split(), real_workspace), real_workspace).graph_parts()
 
     for source, values in published.items():
         assert np.array_equal(features_of(parts("seed=1"), source), values)

@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from gainer_cli.classifier.estimator import GainerClassifier
 from gainer_cli.config.compose import compose
 from gainer_cli.errors import InputError, MissingDataError
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.text.vectors import WordVectors
 
 spacy = pytest.importorskip("spacy")

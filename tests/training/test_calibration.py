@@ -3,7 +3,6 @@ import pytest
 import sklearn.metrics
 from scipy.special import expit, softmax
 
-from gainer_cli.runtime.answering import probabilities
 from gainer_cli.training.calibration import fit_temperature, tag_thresholds
 from gainer_cli.training.targets import target_of
 
@@ -18,7 +17,7 @@ def test_a_planted_temperature_is_found(temperature):
 
 def test_a_few_rows_that_are_all_right_do_not_give_certainty():
     scores, labels = np.eye(2)[[0, 1, 0, 1]], np.array([0, 1, 0, 1])
-    assert 0.8 < probabilities(scores, fit_temperature(scores, labels)).max() < 0.95
+    assert 0.8 < softmax(scores / fit_temperature(scores, labels), axis=1).max() < 0.95
 
 
 def test_a_tag_without_validation_examples_gets_a_lower_threshold_if_it_is_rarer():
@@ -48,7 +47,7 @@ def test_where_a_row_has_one_tag_its_tags_compete():
     answering = calibrated_on(logits[:4000], labels[:4000])
     new, truth = logits[4000:], labels[4000:].ravel()
     alone, ours, best = (
-        sklearn.metrics.log_loss(truth, chances.ravel())
-        for chances in (expit(new), expit(answering.calibrated(new)), softmax(new, axis=1))
+        sklearn.metrics.log_loss(truth, probabilities.ravel())
+        for probabilities in (expit(new), expit(answering.calibrated(new)), softmax(new, axis=1))
     )
     assert best < ours < (alone + best) / 2

@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from gainer_cli.config.schema import EncoderConfig
 from gainer_cli.text.encoder import Encoder
-from gainer_cli.tuning.examples import Labelled
+from gainer_cli.tuning.labelled import Labelled
 from gainer_cli.tuning.objectives import TEMPERATURE, Contrast, Head
 from gainer_cli.tuning.tuner import Effort, tune
 

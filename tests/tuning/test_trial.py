@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 
 from gainer_cli.config.schema import EncoderConfig
-from gainer_cli.tuning.examples import Labelled
+from gainer_cli.tuning.labelled import Labelled
 from gainer_cli.tuning.trial import Trial
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.dataset import TEST, TRAIN, Dataset
-from gainer_cli.datasets.tables import read_columns
 from gainer_cli.datasets.wikitext import paragraphs
 from gainer_cli.errors import InputError
+from gainer_cli.tables.reading import read_columns
+from gainer_cli.tables.specs import TableFormat
 
 GCDC_LABELS = {"1": "1 (low)", "2": "2 (medium)", "3": "3 (high)"}
 SHUFFLE_SENTENCES = range(8, 13)

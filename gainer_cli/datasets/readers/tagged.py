@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gainer_cli.config.user_data import TableFormat
 from gainer_cli.datasets.dataset import TEST, TRAIN, VALIDATION, Dataset
-from gainer_cli.datasets.tables import read_columns
+from gainer_cli.tables.reading import read_columns
+from gainer_cli.tables.specs import TableFormat
 
 ROTATIONS = 10
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from gainer_cli.artifacts.atomic import locked
 from gainer_cli.config.catalog import CONF
 from gainer_cli.config.compose import compose
-from gainer_cli.config.report import ReportSpec
+from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.experiments.ledger.records import (
@@ -21,8 +21,8 @@ from gainer_cli.experiments.ledger.records import (
     from_line,
     to_line,
 )
-from gainer_cli.experiments.ledger.settings import changed_settings
-from gainer_cli.reports.files import write_text
+from gainer_cli.experiments.ledger.settings_line import changed_settings
+from gainer_cli.reports.saving import write_text
 
 OWN_LEDGER = CONF.parent / "results"
 TIMING = "timing"

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from gainer_cli.config.report import ReportSpec
+from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.experiments.estimates import Estimates, duration
 from gainer_cli.experiments.ledger.ledger import Ledger
 from gainer_cli.experiments.ledger.recorded import RecordedCell, RecordedTable, origin, recorded
 from gainer_cli.reports import figures, markdown
-from gainer_cli.reports.files import read_sections, write_text
 from gainer_cli.reports.report import LEFT_OUT, SUMMARY_MARK, Report
+from gainer_cli.reports.saving import read_sections, write_text
 
 OVERVIEW, SUMMARY = "results.md", "## The tables"
 PAGES, PICTURES, OWN = "results", "results-figures", "own"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from gainer_cli.config.report import ReportSpec
+from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.experiments import notes
-from gainer_cli.experiments.cells import assembled, filled, seeds_remark
 from gainer_cli.experiments.estimates import Estimates, duration
+from gainer_cli.experiments.filling import assembled, filled, seeds_remark
 from gainer_cli.experiments.job import Failure, Outcome
 from gainer_cli.experiments.ledger.ledger import Ledger, kind_of
 from gainer_cli.experiments.ledger.records import MissingRecord, Record, RunRecord, SummaryRecord

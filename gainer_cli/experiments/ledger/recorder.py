@@ -7,18 +7,18 @@ from typing import Any
 
 from gainer_cli import __version__
 from gainer_cli.config.catalog import CONF
-from gainer_cli.config.report import ReportSpec
-from gainer_cli.experiments.cells import CONNECTIVITY, radius_bins
+from gainer_cli.config.report_files import ReportSpec
+from gainer_cli.experiments.filling import CONNECTIVITY, radius_bins
 from gainer_cli.experiments.job import Failure, Job, Outcome
 from gainer_cli.experiments.ledger.ledger import Key, Ledger, key_of, kind_of
 from gainer_cli.experiments.ledger.records import MissingRecord, RunRecord
-from gainer_cli.experiments.ledger.settings import changed_settings
+from gainer_cli.experiments.ledger.settings_line import changed_settings
 from gainer_cli.experiments.notes import CORRELATIONS, inputs_of, portable
 from gainer_cli.experiments.plan import PlannedCell
 from gainer_cli.experiments.runs import Run, Runs
+from gainer_cli.pipeline import Result
 from gainer_cli.reports.hardware import hardware
 from gainer_cli.reports.report import MEASURES, Spread
-from gainer_cli.stages.pipeline import Result
 from gainer_cli.tuning.device import fastest_device
 
 PARTS = ("validation", "test", "majority", "all", "train")

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from gainer_cli.config.validation import validate
+from gainer_cli.config.checking import validate
 
 
 @dataclass(frozen=True, kw_only=True)

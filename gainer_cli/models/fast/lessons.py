@@ -30,7 +30,9 @@ class Lessons:
         labelled = target_of(data.labels).indicator(data.labels, classes).toarray()
         named = [c for c, name in enumerate(teaching.names) if name and with_names]
         weights = np.ones(len(labelled)) if data.weights is None else data.weights
-        taught = np.empty((0, classes)) if teaching.chances is None else teaching.chances
+        taught = (
+            np.empty((0, classes)) if teaching.probabilities is None else teaching.probabilities
+        )
         texts = [*data.train.texts, *(teaching.names[c] for c in named), *data.unlabelled.texts]
         shares = np.vstack([labelled, np.eye(classes)[named], taught], dtype=np.float32)
         weights = np.concatenate([weights, np.ones(len(named)), [TAUGHT_WEIGHT] * len(taught)])

@@ -1,7 +1,6 @@
 """Classifies the nodes of one graph with a node network (GAINER §5.2)."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import torch
@@ -10,6 +9,7 @@ from torch import Tensor, nn
 from gainer_cli.models.base import Items
 from gainer_cli.models.hosts.host import Host
 from gainer_cli.models.nodes.network import Nodes, Query
+from gainer_cli.training.loop import ParameterGroup
 
 
 class NodeClassifier(Host):
@@ -47,7 +47,7 @@ class NodeClassifier(Host):
         each = [net.loss(query, labels) for net, query in zip(self.network, batch, strict=True)]
         return torch.stack(each).sum()
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         return [group for network in self.network for group in network.parameter_groups()]
 
     def recognises(self, items: Items) -> np.ndarray:

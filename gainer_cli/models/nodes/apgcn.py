@@ -1,5 +1,4 @@
 import math
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +7,7 @@ from torch.nn.functional import cross_entropy
 from gainer_cli.config.schema import Count, NonNegative, Rate
 from gainer_cli.models.layers import Dropout, Linear, mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes, Query
+from gainer_cli.training.loop import ParameterGroup
 
 BUDGET = 0.99
 HALTING_TRAINED_EVERY = 5
@@ -68,7 +68,7 @@ class APGCN(NodeNetwork):
         output, cost = self.output_and_cost(query.nodes)
         return cross_entropy(query.pick(output), labels) + self.penalty * query.pick(cost).mean()
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         first, *others = self.mlp.parameters()
         others += [self.halting.weight, self.halting_bias]
         return [{"params": [first]}, {"params": others, "weight_decay": 0.0}]

@@ -1,10 +1,9 @@
-from typing import Any
-
 from torch import Tensor
 
 from gainer_cli.config.schema import Count, Rate, Share
 from gainer_cli.models.layers import mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
+from gainer_cli.training.loop import ParameterGroup
 
 
 class APPNP(NodeNetwork):
@@ -29,6 +28,6 @@ class APPNP(NodeNetwork):
             z = nodes.graph.propagate(z).lerp(h, self.alpha)
         return z
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         first, *others = self.mlp.parameters()
         return [{"params": [first]}, {"params": others, "weight_decay": 0.0}]

@@ -1,5 +1,4 @@
 from itertools import pairwise
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -7,6 +6,7 @@ from torch import Tensor, nn
 from gainer_cli.config.schema import Count, Rate
 from gainer_cli.models.layers import Dropout, Linear
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
+from gainer_cli.training.loop import ParameterGroup
 
 
 class GCN(NodeNetwork):
@@ -34,6 +34,6 @@ class GCN(NodeNetwork):
             h = output.relu()
         return output
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         first, *others = self.layers.parameters()
         return [{"params": [first]}, {"params": [*others, *self.biases], "weight_decay": 0.0}]

@@ -1,5 +1,4 @@
 import math
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -7,6 +6,7 @@ from torch import Tensor, nn
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate, Share
 from gainer_cli.models.layers import Dropout, mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
+from gainer_cli.training.loop import ParameterGroup
 
 
 class GCNII(NodeNetwork):
@@ -47,6 +47,6 @@ class GCNII(NodeNetwork):
             h = (mixed @ identity.lerp(weight, math.log1p(self.strength / depth))).relu_()
         return self.head(h)
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         outer = [*self.project.parameters(), *self.head.parameters()]
         return [{"params": outer}, {"params": [self.weights], "weight_decay": self.layer_decay}]

@@ -93,6 +93,8 @@ class GRAND(NodeNetwork):
         outputs = [self(query.nodes) for _ in range(self.copies)]
         supervised = torch.stack([cross_entropy(query.pick(each), labels) for each in outputs])
         # With classes before nodes, softmax runs along a long axis, several times faster.
-        chances = torch.stack([each.T for each in outputs]).softmax(1)
-        target = (chances.detach().mean(0).log() / self.temperature).softmax(0)
-        return supervised.mean() + self.consistency * (chances - target).square().sum(1).mean()
+        probabilities = torch.stack([each.T for each in outputs]).softmax(1)
+        target = (probabilities.detach().mean(0).log() / self.temperature).softmax(0)
+        return (
+            supervised.mean() + self.consistency * (probabilities - target).square().sum(1).mean()
+        )

@@ -1,7 +1,6 @@
 """The shape of a node network. `models/hosts/` makes a classifier of it for each task."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,6 +10,7 @@ from torch import Tensor, nn
 from gainer_cli.sparse import mapped
 from gainer_cli.sparse.graph import Graph
 from gainer_cli.sparse.matrix import Features, SparseMatrix, as_features
+from gainer_cli.training.loop import ParameterGroup
 from gainer_cli.training.targets import label_loss
 
 
@@ -49,13 +49,13 @@ class NodeNetwork(nn.Module):
     one_hot = False
 
     def prepare(self, nodes: Nodes) -> Nodes:
-        """The work that has no parameters, done once for each graph."""
+        """Do the work that has no parameters, once for each graph."""
         return nodes
 
     def loss(self, query: Query, labels: Tensor) -> Tensor:
         return label_loss(query.pick(self(query.nodes)), labels)
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         return [{"params": list(self.parameters())}]
 
     def query(self, prepared: Nodes, rows: np.ndarray) -> Query:

@@ -51,12 +51,12 @@ class FastTextLibrary(Peer):
         labels = self.model.predict(self._cleaned(texts))[0]
         return np.array([int(each[0].removeprefix(LABEL)) for each in labels], int)
 
-    def chances(self, texts: list[str]) -> tuple[Any, Any]:
+    def probabilities(self, texts: list[str]) -> tuple[Any, Any]:
         # Its call for many texts can repeat the first probability for all classes.
-        labels, chances = zip(
+        labels, probabilities = zip(
             *(self.model.predict(t, -1) for t in self._cleaned(texts)), strict=True
         )
-        return np.char.replace(labels, LABEL, ""), chances
+        return np.char.replace(labels, LABEL, ""), probabilities
 
     def save(self, bundle: Bundle) -> None:
         bundle.path.mkdir(parents=True, exist_ok=True)

@@ -44,7 +44,7 @@ class Model2VecLibrary(Peer):
     def classify(self, texts: list[str]) -> np.ndarray:
         return self.model.predict(texts).astype(int)
 
-    def chances(self, texts: list[str]) -> tuple[Any, Any]:
+    def probabilities(self, texts: list[str]) -> tuple[Any, Any]:
         return self.model.classes_, self.model.predict_proba(texts)
 
     def save(self, bundle: Bundle) -> None:

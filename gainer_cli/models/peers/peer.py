@@ -29,12 +29,12 @@ class Peer(Model):
         """Each raw text's class, by the library's fastest ordinary call."""
 
     @abstractmethod
-    def chances(self, texts: list[str]) -> tuple[Any, Any]:
+    def probabilities(self, texts: list[str]) -> tuple[Any, Any]:
         """Classes and their probabilities, as [texts, k]. The classes may be one row for all."""
 
     def predict(self, items: Items) -> np.ndarray:
         table = np.zeros((len(items), self.setup.classes))
         if len(items):
-            classes, chances = self.chances(items.texts)
-            table[np.arange(len(items))[:, None], np.asarray(classes, int)] = chances
+            classes, probabilities = self.probabilities(items.texts)
+            table[np.arange(len(items))[:, None], np.asarray(classes, int)] = probabilities
         return np.log(table + 1e-6)

@@ -53,9 +53,9 @@ class SetFitLibrary(Peer):
     def classify(self, texts: list[str]) -> np.ndarray:
         return self.model.predict(texts, as_numpy=True, use_labels=False, show_progress_bar=False)
 
-    def chances(self, texts: list[str]) -> tuple[Any, Any]:
-        chances = self.model.predict_proba(texts, as_numpy=True, show_progress_bar=False)
-        return self.model.model_head.classes_, chances
+    def probabilities(self, texts: list[str]) -> tuple[Any, Any]:
+        probabilities = self.model.predict_proba(texts, as_numpy=True, show_progress_bar=False)
+        return self.model.model_head.classes_, probabilities
 
     def save(self, bundle: Bundle) -> None:
         self.model.model_body.save(str(bundle.path / WEIGHTS), create_model_card=False)

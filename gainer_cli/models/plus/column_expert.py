@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gainer_cli.runtime.columns import Column, ColumnNetwork, inputs_of
+from gainer_cli.threads import one_at_a_time
 from gainer_cli.training.targets import target_of
 
 HIDDEN, PENALTY, LEARNING_RATE = 128, 0.05, 0.005
@@ -33,7 +34,7 @@ def fit_network(
         random_state=seed,
     )
     wanted = target_of(labels).indicator(labels, classes).toarray().astype(int)
-    with warnings.catch_warnings(action="ignore"):
+    with one_at_a_time(), warnings.catch_warnings(action="ignore"):
         network.fit(inputs_of(own, columns, cells), wanted)
     (hidden, output), (hidden_bias, bias) = network.coefs_, network.intercepts_
     return ColumnNetwork(columns, hidden, hidden_bias, output, bias)

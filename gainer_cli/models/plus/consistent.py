@@ -1,11 +1,10 @@
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
 from gainer_cli.models.layers import Dropout, Linear, mlp
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes, Query
 from gainer_cli.radius.smoothing import read_out
+from gainer_cli.training.loop import ParameterGroup
 from gainer_cli.training.targets import label_loss, target_of
 
 
@@ -40,8 +39,8 @@ class ConsistentRadius(NodeNetwork):
         self.head = mlp(hidden, 0, out_dim, hidden_dropout)
         self.input_decay = input_decay
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
-        first = {"params": [self.project.weight], "weight_decay": self.input_decay}
+    def parameter_groups(self) -> list[ParameterGroup]:
+        first: ParameterGroup = {"params": [self.project.weight], "weight_decay": self.input_decay}
         return [first, {"params": [self.bias, *self.head.parameters()]}]
 
     def forward(self, nodes: Nodes) -> Tensor:
@@ -54,9 +53,9 @@ class ConsistentRadius(NodeNetwork):
         )
         # With nodes on the last axis, softmax runs several times faster.
         kind = target_of(labels)
-        chances = kind.network_chances(logits.permute(1, 2, 0).contiguous(), 1)
-        target = kind.sharpened(chances.detach().mean(0), self.temperature)
-        return supervised + self.consistency * (chances - target).square().sum(1).mean()
+        probabilities = kind.network_probabilities(logits.permute(1, 2, 0).contiguous(), 1)
+        target = kind.sharpened(probabilities.detach().mean(0), self.temperature)
+        return supervised + self.consistency * (probabilities - target).square().sum(1).mean()
 
     def _views(self, nodes: Nodes, views: int) -> Tensor:
         """[nodes, views, classes]"""

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import linalg, sparse
 
 from gainer_cli.models.base import Fitted, Items, Model, TrainingData
-from gainer_cli.models.documents import Documents
 from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.linear import UNSEEN_CLASS_SCORE, LinearClassifier
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.flow import Flow
 from gainer_cli.models.plus.places import learn_places, predict_places
+from gainer_cli.models.sentence_items import Documents
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tfidf import divide_rows

@@ -59,7 +59,7 @@ class Examples:
         names: ClassNames,
         left_out: LeftOut | None = None,
     ) -> "Examples":
-        classes, named = len(names.texts), np.flatnonzero(names.telling)
+        classes, named = len(names.texts), np.flatnonzero(names.informative)
         standing, their_classes = _stand_ins(data, graph, names)
         added = [*(graph.texts[node] for node in standing), *(names.texts[c] for c in named)]
         tokens = data.train.tokens.followed_by(Tokens.of(map(graph.tokenize, added)))
@@ -112,12 +112,12 @@ def _stand_ins(
     """
     target, nothing = target_of(data.labels), np.empty(0, int)
     sizes = target.indicator(data.labels, len(names.texts)).sum(axis=0)
-    new = np.flatnonzero((sizes == 0) & names.telling)
+    new = np.flatnonzero((sizes == 0) & names.informative)
     if not (target.exclusive and len(new) and sizes.any() and len(data.unlabelled)):
         return nothing, nothing
     cosines = graph.cosines(names.vectors)
     cosines += graph.walk @ cosines
-    cosines[:, ~names.telling] = cosines.min()
+    cosines[:, ~names.informative] = cosines.min()
     best, margins = cosines.argmax(1), np.diff(np.partition(cosines, -2)[:, -2:])[:, 0]
     labelled = ~np.isin(graph.rows, data.unlabelled.rows)
     free = ~labelled & (labelled[graph.found.rows].mean(axis=1) <= labelled.mean() / 2)

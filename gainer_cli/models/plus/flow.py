@@ -15,7 +15,7 @@ from sklearn.preprocessing import normalize
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.runtime.tokens import Tokens
-from gainer_cli.text.documents import Sentences
+from gainer_cli.text.sentence_lists import Sentences
 
 REACH = 12
 STEM_LETTERS = 5

@@ -236,15 +236,18 @@ class NodePlus(OfNetworks):
 
     @cached_property
     def _smoothed_chances(self) -> np.ndarray:
-        network, chances = self.networks["graph"], mapped.empty(self.graph.size, self.setup.classes)
+        network, probabilities = (
+            self.networks["graph"],
+            mapped.empty(self.graph.size, self.setup.classes),
+        )
         for rows in network.chunks_of(np.arange(self.graph.size)):
-            chances[rows] = self._target.chances(network.predict(Items(rows)))
+            probabilities[rows] = self._target.probabilities(network.predict(Items(rows)))
         if self.known_labels is not None:
             known = self._target.indicator(self.known_labels, self.setup.classes)
             for places in network.chunks_of(np.arange(known.shape[0])):
-                chances[np.asarray(self.known)[places]] = known[places].toarray()
+                probabilities[np.asarray(self.known)[places]] = known[places].toarray()
         radius = network.sources[0].radius
-        return smooth(self.graph, network.tensor(chances), radius, "mean").cpu().numpy()
+        return smooth(self.graph, network.tensor(probabilities), radius, "mean").cpu().numpy()
 
     def save(self, bundle: Bundle) -> None:
         super().save(bundle)

@@ -59,7 +59,7 @@ class TextPlus(Model):
     """
 
     scorer: TextScorer
-    takes_weights = True
+    takes_weights = is_thread_safe = True
 
     def __init__(self, setup: Setup, *, class_names: bool) -> None:
         super().__init__(setup)
@@ -96,7 +96,7 @@ class TextPlus(Model):
         shares = {name: float(prior[name] * factors[name]) for name in prior}
         blend = folded([(shares[n], each) for n, each in experts.items()], examples.views, classes)
         if not target.exclusive:
-            new = np.flatnonzero(~data.labels.any(axis=0) & self.names.telling)
+            new = np.flatnonzero(~data.labels.any(axis=0) & self.names.informative)
             blend = tagging.with_named_tags(blend, self.graph, self.names.vectors, new)
         if network:
             share = shares["columns"]
@@ -155,9 +155,9 @@ class TextPlus(Model):
             return Expert(fitted.bias, ngrams=fitted.weight)
 
         def nearest_name() -> Expert:
-            names, telling = self.names.vectors, self.names.telling[:, None]
+            names, informative = self.names.vectors, self.names.informative[:, None]
             return Expert(
-                0.0, 2 * ((names - names.sum(0) / max(telling.sum(), 1)) * telling).T, 0.5
+                0.0, 2 * ((names - names.sum(0) / max(informative.sum(), 1)) * informative).T, 0.5
             )
 
         def analysis() -> Expert:

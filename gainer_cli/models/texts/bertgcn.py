@@ -1,5 +1,4 @@
 from functools import cached_property
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -11,6 +10,7 @@ from gainer_cli.models.layers import Dropout, Linear
 from gainer_cli.models.neural import NeuralModel
 from gainer_cli.models.texts.transformer import FineTunedEncoder
 from gainer_cli.sparse.graph import Graph
+from gainer_cli.training.loop import ParameterGroup
 
 ENCODER_HEAD_DROPOUT = 0.0
 
@@ -73,16 +73,15 @@ class BertGCN(NeuralModel):
             network["encoder"] = self.tuned.network.encoder
         return network
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         net = self.network
         slow = [*net.head.parameters(), *(net.encoder.parameters() if self.joint else ())]
         slow = [weight for weight in slow if weight.requires_grad]
-        gcn = {"params": [*net.first.parameters(), *net.second.parameters()]}
+        gcn: ParameterGroup = {"params": [*net.first.parameters(), *net.second.parameters()]}
         was_tuned = self.setup.parts.tuned_encoder() is not None
-        return [
-            gcn,
-            {"params": slow} | ({"lr": self.encoder_lr} if was_tuned or self.joint else {}),
-        ]
+        if was_tuned or self.joint:
+            return [gcn, {"params": slow, "lr": self.encoder_lr}]
+        return [gcn, {"params": slow}]
 
     def collate(self, items: Items) -> Items:
         return items

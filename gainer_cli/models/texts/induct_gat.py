@@ -14,6 +14,7 @@ from gainer_cli.models.texts.induct_gcn import InductGCN
 from gainer_cli.models.texts.induct_gcn import Network as Convolution
 from gainer_cli.sparse.attention import attention, dynamic_attention
 from gainer_cli.sparse.matrix import SparseMatrix
+from gainer_cli.training.loop import ParameterGroup
 from gainer_cli.training.targets import target_of
 
 EdgeWeights = Literal["ignored", "log", "scaled"]
@@ -88,13 +89,13 @@ class InductGAT(InductiveModel):
             network.start_from(self.convolution)
         return network
 
-    def parameter_groups(self) -> list[dict[str, Any]]:
+    def parameter_groups(self) -> list[ParameterGroup]:
         if self.start == "random":
             return super().parameter_groups()
         named = dict(self.network.named_parameters())
         taken = [name for name in named if name.endswith(("first.weight", "second.weight", "bias"))]
-        slow = {"params": list(map(named.pop, taken)), "lr": GCN_PACE * self.setup.config.train.lr}
-        return [slow, {"params": list(named.values())}]
+        slow, lr = list(map(named.pop, taken)), GCN_PACE * self.setup.config.train.lr
+        return [{"params": slow, "lr": lr}, {"params": list(named.values())}]
 
     def fit(self, data: TrainingData) -> Fitted:
         if self.start == "random":
@@ -118,7 +119,7 @@ class InductGAT(InductiveModel):
         if data.choices.get("epochs") != 0:
             second = super().fit(data)
             if not len(data.validation) or right(self) > right(gcn):
-                return Fitted(second.choices | start, second.curve)
+                return Fitted({**second.choices, **start}, second.curve)
         self.network = self.build().to(self.backend.device).eval()
         with torch.no_grad():
             self.precompute()

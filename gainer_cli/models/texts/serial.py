@@ -86,7 +86,7 @@ class Serial(Model):
         fitted = self.second.fit(_training_on(data, boosted))
         share = self._best_share(data) if len(data.validation) else data.choices.get("share", 0.5)
         self.share = share
-        return replace(fitted, choices=fitted.choices | {"gcn_epochs": epochs, "share": share})
+        return replace(fitted, choices={**fitted.choices, "gcn_epochs": epochs, "share": share})
 
     def predict(self, items: Items) -> np.ndarray:
         return _mixed(self.share, *self._probabilities(items))

@@ -47,7 +47,7 @@ class STGCNBiLSTM(WordStateReader):
         gcn, epochs = self.gcn.fit(data)
         self.states = node_states(gcn)
         fitted = super().fit(data)
-        return replace(fitted, choices=fitted.choices | {"gcn_epochs": epochs})
+        return replace(fitted, choices={**fitted.choices, "gcn_epochs": epochs})
 
     def build(self) -> nn.Module:
         hidden, width = self.hidden, 2 * self.hidden

@@ -15,7 +15,7 @@ class TfidfSVM(Model):
 
     ngrams: Learnt[Ngrams]
     svm: Learnt[LinearClassifier]
-    takes_weights = True
+    takes_weights = is_thread_safe = True
 
     def __init__(self, setup: Setup, *, pairs: bool, pieces: bool, c: Grid) -> None:
         super().__init__(setup)

@@ -3,14 +3,12 @@ import csv
 import numpy as np
 import pytest
 
-from gainer_cli.config.compose import compose
-from gainer_cli.config.user_data import UserData
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.loading import EXAMPLES
 from gainer_cli.models.fast.features import Features
 from gainer_cli.models.margins import fit_margins
-from gainer_cli.stages.pipeline import open_task
 from gainer_cli.stages.train import loaded_model, model_parts, train
+from gainer_cli.tables.specs import OwnFiles
 from gainer_cli.text.stored import EncodedWords, Teaching
 
 TEXTS = ["the cat sat", "a cat, a cat", "the bus left", "my bus is late"]
@@ -39,13 +37,13 @@ def test_only_an_encoder_tells_what_an_unseen_word_means(encoded):
     scorer = features.scorer(table, 4)
     scores = scorer.score(["kitten", "tram", "kittens", "cat", "zzz"])
     assert scores.recognised.tolist() == [bool(encoded)] * 3 + [True, False]
-    assert scores.signs[0] == 0 < scores.signs[3]
+    assert scores.signals[0] == 0 < scores.signals[3]
     if encoded:
         assert scores.logits[:4].argmax(axis=1).tolist() == [0, 1, 0, 0]
 
 
 @pytest.fixture
-def task_on(tmp_path):
+def task_on(own_task, tmp_path):
     """The example tickets, of which one in ten has its label. `changed` rows are spoilt."""
     with (EXAMPLES / "tickets.csv").open(encoding="utf-8") as file:
         tickets = list(csv.reader(file))[1:]
@@ -58,32 +56,31 @@ def task_on(tmp_path):
         ]
         with (tmp_path / "rows.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([("text", "label"), *rows])
-        data = UserData(tmp_path / "rows.csv", "label", ("text",))
-        workspace = Workspace(tmp_path / "outputs", user_data=data)
-        return open_task(compose(["preset=fast", "encoder=none"], workspace), workspace)
+        data = OwnFiles(tmp_path / "rows.csv", "label", ("text",))
+        return own_task("preset=fast encoder=none", data, Workspace(tmp_path / "outputs"))
 
     return task_on
 
 
 def test_the_teacher_sees_no_row_that_the_student_is_judged_on(task_on):
-    def chances(changed):
+    def probabilities(changed):
         task = task_on(changed)
         task.stored.split = first.stored.split
-        return Teaching.read(model_parts(task)["teaching"]).chances
+        return Teaching.read(model_parts(task)["teaching"]).probabilities
 
     first = task_on()
-    rows, expected = first.rows, chances(())
-    np.testing.assert_array_equal(chances([*rows.validation, *rows.test]), expected)
-    assert not np.allclose(chances(rows.train[:1]), expected)
+    rows, expected = first.rows, probabilities(())
+    np.testing.assert_array_equal(probabilities([*rows.validation, *rows.test]), expected)
+    assert not np.allclose(probabilities(rows.train[:1]), expected)
 
 
 def test_the_student_follows_the_teacher_on_the_unlabelled_rows(task_on):
     task = task_on()
-    taught = Teaching.read(model_parts(task)["teaching"]).chances.argmax(axis=1)
+    taught = Teaching.read(model_parts(task)["teaching"]).probabilities.argmax(axis=1)
     pool = task.all_items.take(task.rows.unlabelled)
     agreement = (loaded_model(task, train(task)).predict(pool).argmax(axis=1) == taught).mean()
 
     alone = task_on(pool=False)
-    assert Teaching.read(model_parts(alone)["teaching"]).chances is None
+    assert Teaching.read(model_parts(alone)["teaching"]).probabilities is None
     untaught = (loaded_model(alone, train(alone)).predict(pool).argmax(axis=1) == taught).mean()
     assert agreement > max(0.8, untaught + 0.1)

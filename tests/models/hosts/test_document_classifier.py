@@ -10,7 +10,7 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.models import registry
 from gainer_cli.models.base import Setup
 from gainer_cli.models.parts import Parts
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import model_parts, train
 
 GRAPH_MODELS = ["structsim", "structsim-sgc", "sgr", "ngr"]

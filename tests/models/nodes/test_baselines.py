@@ -199,11 +199,11 @@ def test_grand_pulls_its_copies_towards_their_sharpened_mean():
     torch.manual_seed(1)
     copies = [network(NODES), network(NODES)]
     assert not copies[0].allclose(copies[1])
-    chances = [logits.softmax(1) for logits in copies]
-    target = sum(chances) ** 2 / (sum(chances) ** 2).sum(1, keepdim=True)
+    probabilities = [logits.softmax(1) for logits in copies]
+    target = sum(probabilities) ** 2 / (sum(probabilities) ** 2).sum(1, keepdim=True)
     expected = sum(
         cross_entropy(logits[ROWS], LABELS) + 0.7 * ((p - target) ** 2).sum() / SIZE
-        for logits, p in zip(copies, chances, strict=True)
+        for logits, p in zip(copies, probabilities, strict=True)
     )
     torch.manual_seed(1)
     assert_close(network.loss(network.query(NODES, ROWS), LABELS), expected / 2)

@@ -7,8 +7,8 @@ from gainer_cli.models.plus.blend import blend_weights
 def drawn_from(weights, rows):
     rng = np.random.default_rng(0)
     logits = rng.normal(size=(len(weights), rows, 4))
-    chances = softmax(np.tensordot(weights, logits, 1), axis=1)
-    return list(logits), (rng.random((rows, 1)) > chances.cumsum(1)).sum(1)
+    probabilities = softmax(np.tensordot(weights, logits, 1), axis=1)
+    return list(logits), (rng.random((rows, 1)) > probabilities.cumsum(1)).sum(1)
 
 
 def test_many_rows_recover_the_weights_that_drew_their_labels():

@@ -11,10 +11,10 @@ from gainer_cli.models.plus import flow as flow_module
 from gainer_cli.models.plus.documents import fit_grade
 from gainer_cli.models.plus.flow import Flow
 from gainer_cli.models.plus.places import learn_places, predict_places
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of, train
 from gainer_cli.tasks.coherence import hashed_words
-from gainer_cli.text.documents import Sentences
+from gainer_cli.text.sentence_lists import Sentences
 
 CHAIN = [
     "The farmer walked to the barn.",

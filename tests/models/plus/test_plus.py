@@ -1,16 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.preprocessing import normalize
 
 from gainer_cli import GainerNodeClassifier
 from gainer_cli.config.compose import compose
-from gainer_cli.config.user_data import UserData
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of, train
+from gainer_cli.tables.specs import OwnFiles
 
 FEW_SHOT = "model=gainer-plus split=few-shot split.shots=5 split.validation_shots=5 split.pool=0.5"
 
@@ -69,7 +67,7 @@ def test_refit_is_refused_where_the_graph_lacks_the_validation_rows(run):
         run("train", "model=induct-gcn refit=true")
 
 
-def planted(workspace, tmp_path, informative):
+def planted(tmp_path, informative):
     rng = np.random.default_rng(0)
     labels = np.arange(600) % 2
     x = labels * (6 if informative == "features" else 1) + rng.normal(size=600)
@@ -79,23 +77,21 @@ def planted(workspace, tmp_path, informative):
     nodes.write_text("id,x,y\n" + "".join(f"{i},{x[i]},{labels[i]}\n" for i in range(600)))
     pairs = zip(source[kept], target[kept], strict=True)
     edges.write_text("source,target\n" + "".join(f"{a},{b}\n" for a, b in pairs))
-    return replace(workspace, user_data=UserData(nodes, "y", id="id", edges=edges, features=("x",)))
+    return OwnFiles(nodes, "y", id="id", edges=edges, features=("x",))
 
 
 @pytest.mark.parametrize("informative", ["features", "edges"])
-def test_nodes_follow_whichever_of_features_and_edges_tells(run, workspace, tmp_path, informative):
-    own = planted(workspace, tmp_path, informative)
-    assert run("eval", "model=gainer-plus train.epochs=60", own)["test"]["accuracy"] > 0.95
+def test_nodes_follow_whichever_of_features_and_edges_tells(run, tmp_path, informative):
+    own = planted(tmp_path, informative)
+    assert run("eval", "model=gainer-plus train.epochs=60", files=own)["test"]["accuracy"] > 0.95
 
 
 @pytest.mark.parametrize("informative", ["features", "edges"])
-def test_a_large_graph_trains_in_batches_from_files(
-    run, workspace, tmp_path, monkeypatch, informative
-):
+def test_a_large_graph_trains_in_batches_from_files(run, tmp_path, monkeypatch, informative):
     monkeypatch.setattr("gainer_cli.sparse.mapped.LARGE_BYTES", 1000)
     monkeypatch.setattr("gainer_cli.models.plus.nodes.MOST_NODES", 599)
-    own = planted(workspace, tmp_path, informative)
-    result = run("eval", "model=gainer-plus train.batch_size=32", own)
+    own = planted(tmp_path, informative)
+    result = run("eval", "model=gainer-plus train.batch_size=32", files=own)
     assert result["test"]["accuracy"] > 0.95 and result["choices"]["graph_epochs"] <= 50
 
 
@@ -112,10 +108,10 @@ def test_many_labels_train_in_batches_on_sparse_words_and_spread(tmp_path, monke
     assert GainerNodeClassifier.load(tmp_path / "model").score(hidden, truth[hidden]) > 0.95
 
 
-def test_with_radius_zero_nodes_gain_nothing_from_the_edges(run, workspace, tmp_path):
+def test_with_radius_zero_nodes_gain_nothing_from_the_edges(run, tmp_path):
     """Two unit normals whose means are 1 apart can be told apart 69% of the time."""
     settings = "model=gainer-plus train.epochs=60 radius=fixed radius.hops=0"
-    own = planted(workspace, tmp_path, "edges")
-    scores = run("eval", settings, own)["test"]
+    own = planted(tmp_path, "edges")
+    scores = run("eval", settings, files=own)["test"]
     assert scores["accuracy"] == pytest.approx(0.69, abs=0.1)
     assert scores["roc_auc"] == pytest.approx(0.76, abs=0.1)

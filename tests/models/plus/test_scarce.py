@@ -6,7 +6,7 @@ from gainer_cli.config.compose import compose
 from gainer_cli.datasets.dataset import TEST
 from gainer_cli.errors import InputError
 from gainer_cli.models.plus.experts import SHRINKAGE, discriminant
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 
 
 def opened(workspace, overrides):

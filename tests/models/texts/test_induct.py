@@ -6,7 +6,7 @@ from torch.nn.functional import leaky_relu, normalize
 from gainer_cli.config.compose import compose
 from gainer_cli.models import registry
 from gainer_cli.models.texts import induct_gat
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of, train
 
 SMALL = "hidden=8 train.epochs=3 vectors.size=16"

@@ -11,15 +11,14 @@ from torch.nn.functional import elu, layer_norm, normalize
 from transformers import AutoModel, AutoTokenizer
 
 from gainer_cli.config.compose import compose
-from gainer_cli.config.report import read_reports
-from gainer_cli.config.user_data import UserData
+from gainer_cli.config.report_files import read_reports
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.models import registry
 from gainer_cli.models.texts import serial
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.recipes.tuned_start import fine_tuning_config
 from gainer_cli.stages.train import setup_of, train
-from gainer_cli.stages.tuned_encoder import fine_tuning_config
+from gainer_cli.tables.specs import OwnFiles
 from gainer_cli.text.biterms import BitermTopics
 
 RNG = np.random.default_rng(0)
@@ -31,16 +30,16 @@ STAGED = "gcn_hidden=5 gcn_epochs=20 gcn_lr=0.1"
 
 
 @pytest.fixture(scope="module")
-def fit(tmp_path_factory, tiny_encoder):
+def fit(tmp_path_factory, tiny_encoder, own_task):
     folder = tmp_path_factory.mktemp("transductive")
     rows = "".join(f"{text},{t % 2}\n" for t, text in enumerate(TEXTS))
     (folder / "rows.csv").write_text(f"text,label\n{rows}")
-    data = UserData(folder / "rows.csv", "label", ("text",))
-    workspace = Workspace(folder / "outputs", folder / "data", None, user_data=data)
+    data = OwnFiles(folder / "rows.csv", "label", ("text",))
+    workspace = Workspace(folder / "outputs", folder / "data", None)
     encoder = f"encoder={tiny_encoder} encoder.precision=float32 encoder.pooling=first"
 
     def fit(overrides):
-        task = open_task(compose(f"{encoder} {overrides}".split(), workspace), workspace)
+        task = own_task(f"{encoder} {overrides}", data, workspace)
         with torch.enable_grad():
             run = train(task)
         model = registry.create(setup_of(task))

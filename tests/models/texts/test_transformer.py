@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from gainer_cli.config.compose import compose
 from gainer_cli.errors import MissingDataError
 from gainer_cli.models import registry
-from gainer_cli.stages.pipeline import open_task
+from gainer_cli.pipeline import open_task
 from gainer_cli.stages.train import setup_of, train
 from gainer_cli.training import checkpoint
 

@@ -1,1 +1,0 @@
-"""What the estimators share: from Python's values to tables, and back."""

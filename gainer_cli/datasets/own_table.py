@@ -1,0 +1,165 @@
+"""Makes a data set of a user's own rows, whether they came from files or from Python."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from gainer_cli.datasets.class_names import near_misses, read_classes
+from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
+from gainer_cli.datasets.dataset import Dataset, Pick
+from gainer_cli.datasets.other_columns import described
+from gainer_cli.datasets.source import Source
+from gainer_cli.datasets.spellings import joined_spellings, some_of
+from gainer_cli.datasets.tags import Labels, Tags, without_error_tags
+from gainer_cli.errors import InputError
+from gainer_cli.graphs.adjacency import Edges
+from gainer_cli.progress import note
+from gainer_cli.tables.cells import Cells
+
+ROWS_LISTED = 20  # in a message, where they fill about one line
+
+
+@dataclass(frozen=True)
+class Links:
+    """The graph of the rows. `weight_column` is the name under which edges carry their weights."""
+
+    ids: list[str]
+    edges: Edges
+    directed: bool
+    weight_column: str | None
+
+
+@dataclass(frozen=True)
+class OwnTable:
+    """A user's rows, with each column in a field of its own, so that no name is reserved.
+
+    others    the columns of numbers or categories beside a text. It also locates each row.
+    matrix    the rows' embeddings, or in a graph the nodes' features
+    weights   NaN where a cell holds no number
+    picks     how `suggest` picked each row, if it did
+    classes   the file that lists the classes, or their descriptions by name
+    """
+
+    source: Source
+    labels: Labels
+    texts: list[str] | None
+    others: Cells
+    matrix: np.ndarray | sparse.csr_array | None = None
+    links: Links | None = None
+    groups: list[str] | None = None
+    weights: np.ndarray | None = None
+    picks: list[str] | None = None
+    classes: Path | Mapping[str, str] | None = None
+    encoding: str = "utf-8"
+    exact_labels: bool = False
+    balance: bool = False
+
+
+def dataset_of(table: OwnTable) -> Dataset:
+    others = table.others.columns
+    table.others.require_readable([described(*each) for each in others.items()], list(others))
+    dataset = _labelled(table)
+    marks = [mark.strip().lower() for mark in table.picks or [""]]
+    picked = np.isin(marks, [Pick.typical, Pick.unsure]) & dataset.labelled
+    dataset = replace(
+        dataset,
+        source=replace(table.source, lists_classes=table.classes is not None),
+        texts=table.texts,
+        features=table.matrix,
+        cells=others or None,
+        groups=_groups(table),
+        weights=_weights(table, dataset),
+        picked=picked if picked.any() else None,
+    )
+    return _with_links(dataset, table.links) if table.links else dataset
+
+
+def _labelled(table: OwnTable) -> Dataset:
+    labels = table.labels
+    tags = list(map(without_error_tags, labels.rows)) if labels.are_tags else labels.rows
+    names = [name for each in tags for name in each or ()]
+    if not (table.exact_labels or labels.columns):
+        spelt = joined_spellings(names)
+        tags, names = [each and [spelt[n] for n in each] for each in tags], list(spelt.values())
+    descriptions = dict.fromkeys(labels.columns, "")
+    if table.classes is not None:
+        descriptions |= read_classes(table.classes, {*names, *descriptions}, table.encoding)
+        for label, listed in near_misses(names, descriptions).items():
+            where = table.classes if isinstance(table.classes, Path) else "`classes`"
+            raise InputError(
+                f"{_rows_with(label, tags, table.others)}: the label {some_of([label])} is not in "
+                f"{where}, but is nearly {some_of([listed])}. Correct it, or list it there if it "
+                "is a class."
+            )
+    if labels.are_tags and (names or descriptions):
+        return Dataset.with_tags(tags, descriptions)
+    return Dataset.with_names([each[0] if each else "" for each in tags], descriptions)
+
+
+def _rows_with(label: str, tags: list[Tags], cells: Cells) -> str:
+    first, *others = (row for row, each in enumerate(tags) if label in (each or ()))
+    rows = (
+        f"{cells.lines[row]}" if cells.sources[row] == cells.sources[first] else cells.place(row)
+        for row in others[:ROWS_LISTED]
+    )
+    more = f" and {len(others) - ROWS_LISTED:,} more" if others[ROWS_LISTED:] else ""
+    return ", ".join([cells.place(first), *rows]) + more
+
+
+def _groups(table: OwnTable) -> np.ndarray | None:
+    """Join the declared groups with the copies. A row with an empty group is a group of its own."""
+    names = table.groups
+    declared = None if names is None else numbered(n or row for row, n in enumerate(names))
+    if table.texts is None or table.links:  # a graph's nodes are never copies
+        return declared
+    matrix = table.matrix
+    keys = near_copy_groups(table.texts).tolist() if matrix is None else map(bytes, matrix)
+    copies = numbered(zip(keys, *table.others.columns.values(), strict=True))
+    return copies if declared is None else joined_groups(copies, declared)
+
+
+def _weights(table: OwnTable, dataset: Dataset) -> np.ndarray | None:
+    """Return each row's weight, scaled so that the labelled rows have a mean of 1."""
+    if table.weights is None and not table.balance:
+        return None
+    if table.balance and dataset.labels.ndim == 2:
+        raise InputError(
+            "--balance is for classes. Each tag gets its own threshold, so leave it out."
+        )
+    labels, rows = dataset.strata, np.flatnonzero(dataset.labelled)
+    weights = np.ones(len(labels))
+    if not len(rows):
+        raise InputError("--balance and --weight weigh labelled rows, and there are none.")
+    if table.weights is not None:
+        weights[rows] = table.weights[rows]
+        for row in np.flatnonzero(~np.isfinite(weights) | (weights < 0))[:1]:
+            fault = "negative" if weights[row] < 0 else "not a number"
+            raise InputError(f"{table.others.place(row)}: the weight is {fault}. Give 0 or more.")
+        if not weights[rows].any():
+            raise InputError("Every labelled row's weight is zero. Give some rows more.")
+    if table.balance:
+        weights[rows] /= np.bincount(labels[rows], weights[rows]).clip(min=1e-300)[labels[rows]]
+    return np.asarray(weights / weights[rows].mean(), np.float32)
+
+
+def _with_links(dataset: Dataset, links: Links) -> Dataset:
+    if not links.directed:
+        entries = (np.ones(len(links.edges.ends), bool), tuple(links.edges.ends.T))
+        listed = sparse.csr_array(entries, (len(links.ids),) * 2)
+        mutual = listed.multiply(listed.T).nnz
+        if listed.diagonal().sum() < mutual < listed.nnz:
+            note(
+                f"{listed.nnz - mutual:,} edge(s) are listed in one direction only, and others in "
+                "both. All are read as undirected, unless you add --directed."
+            )
+    return replace(
+        dataset,
+        ids=links.ids,
+        edges=links.edges.ends,
+        edge_weights=links.edges.weights,
+        directed=links.directed or None,
+        weight_column=links.weight_column,
+    )

@@ -1,0 +1,1 @@
+"""Fits a classifier to a data set in memory. `suggest` and `audit` train in the same way."""

@@ -1,0 +1,170 @@
+"""Measures how good a model is on rows that it did not train on."""
+
+from dataclasses import dataclass
+from statistics import median_low
+from typing import Any
+
+import numpy as np
+
+from gainer_cli.config.schema import SplitConfig
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.spellings import some_of
+from gainer_cli.datasets.splits import groups_of, representative
+from gainer_cli.fitting.config import FitConfig
+from gainer_cli.models.base import Choices
+from gainer_cli.pipeline import folds_of, open_task
+from gainer_cli.progress import note, track, warn
+from gainer_cli.recipes.tuning import Tuned, as_most_choose, tuned
+from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.rows import Rows
+from gainer_cli.runtime.scores import Scores
+from gainer_cli.stages.evaluate import Evaluation, evaluate
+from gainer_cli.stages.train import answering_of, train
+from gainer_cli.stages.validation import Validation
+from gainer_cli.tasks.task import Task
+from gainer_cli.training.score_types import ScoreReport
+from gainer_cli.training.targets import target_of
+
+# The sizes of the held-back parts are conventions, and were not tuned. docs/your-own-data.md has
+# them as a table.
+HOLDOUT_SHARE, FOLDS, FEWEST_FOLDS, INNER_VALIDATION = 0.15, 5, 3, 0.1
+# Under the first, a holdout would test too few rows. Over the second, folds would take too long.
+MIN_ROWS_FOR_HOLDOUT, MAX_ROWS_FOR_FOLDS = 1000, 100_000
+# A class's score means little on fewer rows than the first. The second gives ±0.6 points overall.
+FEWEST_TESTED, MAX_ROWS_TESTED = 10, 30_000
+# A tuned encoder never learns from the held-back rows, so they are fewer.
+TUNING_SHARE, TUNING_ROWS = 0.1, 2000
+
+
+@dataclass(frozen=True)
+class HeldBack:
+    """Rows of the data set, each scored by a model that did not train on it."""
+
+    rows: np.ndarray
+    scores: Scores
+
+    def take(self, places: np.ndarray) -> "HeldBack":
+        return HeldBack(self.rows[places], self.scores.take(places))
+
+    @classmethod
+    def joined(cls, parts: list["HeldBack"]) -> "HeldBack":
+        rows = np.concatenate([part.rows for part in parts])
+        return cls(rows, Scores.joined([part.scores for part in parts]))
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """The `scores` are those of the `tested` rows. `held_back` adds the rows that validated."""
+
+    split: SplitConfig
+    scores: ScoreReport
+    choices: Choices
+    answering: Answering
+    tested: HeldBack
+    held_back: HeldBack
+    tunings: list[Tuned]
+
+
+def distinct_rows(dataset: Dataset) -> np.ndarray:
+    """Count the rows of each class, or of each rarest tag, with copies counted once."""
+    labelled = dataset.labelled
+    first_of_group = np.unique(groups_of(dataset)[labelled], return_index=True)[1]
+    return np.bincount(dataset.strata[labelled][first_of_group], minlength=1)
+
+
+def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | None:
+    """Choose a holdout, or folds if that would test too few rows, in all or of some class.
+
+    An encoder is tuned once and never sees the holdout, which is therefore smaller.
+    """
+    sizes = distinct_rows(dataset)
+    if dataset.picked is not None:
+        groups = groups_of(dataset)
+        sizes = np.array([len(np.unique(groups[representative(dataset, groups)]))])
+        if sizes[0] < FOLDS:
+            return None
+    testable = sizes[sizes > 1]
+    if testable.sum() < MIN_ROWS_FOR_HOLDOUT:
+        folds = min(FOLDS, int(sizes.max()))
+        return SplitConfig("kfold", folds=folds) if folds >= FEWEST_FOLDS else None
+    if tuning:
+        share = min(TUNING_SHARE, TUNING_ROWS / int(testable.sum()))
+        return SplitConfig("random", validation=share, test=share)
+    if HOLDOUT_SHARE * testable.min() >= FEWEST_TESTED or testable.sum() > MAX_ROWS_FOR_FOLDS:
+        share = min(HOLDOUT_SHARE, MAX_ROWS_TESTED / int(testable.sum()))
+        return SplitConfig("random", validation=share, test=share)
+    return SplitConfig("kfold", folds=FEWEST_FOLDS, inner_validation=INNER_VALIDATION)
+
+
+def assess(task: Task, fitting: FitConfig) -> Assessment:
+    """Score the task's test rows. Its validation rows choose the settings and the calibration."""
+    config, workspace, own = task.config, task.workspace, task.own
+    folds, parts, choices, tested, validated = folds_of(config), [], [], [], []
+    method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
+    fitting.announce(f"Assessing {config.model.name} by {method}")
+    tasks, tunings = (open_task(f, workspace, own=own) for f in track(folds, "Assessing")), []
+    if config.tuning.minutes:
+        tunings = list(map(tuned, tasks))
+    for task in as_most_choose(tunings) or tasks:
+        run = train(task)
+        scored = Evaluation.read(evaluate(task, run))
+        filled = _filled(task, task.rows.test)
+        tested.append(HeldBack(task.rows.test, scored.scores).take(filled))
+        choices.append(run.summary["choices"])
+        parts.append((scored.labels[filled], scored.predicted[filled]))
+        if len(task.rows.validation):
+            checked = Validation.read(run)
+            held = HeldBack(task.rows.validation, checked.scores).take(
+                _filled(task, task.rows.validation)
+            )
+            validated.append((held, checked.logits, checked.labels))
+    labels, given = map(np.concatenate, zip(*parts, strict=True))
+    target, classes = target_of(labels), task.dataset.classes
+    scores = target.report(labels, given, classes)
+    counts = task.dataset.class_sizes
+    if (picked := task.dataset.picked) is not None and not config.split.test_picked:
+        note(
+            f"The {picked.sum():,} row(s) that `suggest` picked as typical or unsure only train. "
+            "The scores and the calibration come from the other rows."
+        )
+    _warn_of_untested(
+        [r["label"] for r, n in zip(scores["per_class"], counts, strict=True) if n and not r["n"]]
+    )
+
+    answering = answering_of(task)
+    if any(len(labels) for *_, labels in validated):
+        _, logits, labels = zip(*validated, strict=True)
+        answering = target.calibrated(answering, np.concatenate(logits), np.concatenate(labels))
+    return Assessment(
+        config.split,
+        {**scores, "method": method},
+        {name: _median([each[name] for each in choices]) for name in choices[0]},
+        answering,
+        HeldBack.joined(tested),
+        HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
+        tunings,
+    )
+
+
+def _filled(task: Task, rows: np.ndarray) -> np.ndarray:
+    """Return the places of the rows that get an answer, which an empty text does not."""
+    texts, cells = task.dataset.texts, (task.dataset.cells or {}).values()
+    if texts is None or task.dataset.ids:
+        return np.arange(len(rows))
+    texts, *others = ([column[row] for row in rows] for column in (texts, *cells))
+    return np.flatnonzero(~Rows(texts, others).empty)
+
+
+def _warn_of_untested(names: list[str]) -> None:
+    if names:
+        warn(
+            f"{len(names):,} class(es) have too few distinct rows to test on. The model learns "
+            f"them, but the scores leave them out: {some_of(names)}."
+        )
+
+
+def _median(choices: list[Any]) -> Any:
+    """Return the median of the folds' choices. Lists are taken place by place."""
+    if isinstance(choices[0], list):
+        return [median_low(values) for values in zip(*choices, strict=True)]
+    return median_low(choices)

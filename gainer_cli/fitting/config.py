@@ -1,0 +1,75 @@
+"""The settings of `fit`, `suggest` and `audit`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from threadpoolctl import threadpool_limits
+
+from gainer_cli.config.compose import compose
+from gainer_cli.config.overrides import parse
+from gainer_cli.config.precedence import OwnData, asked_for
+from gainer_cli.config.schema import RunConfig, SplitConfig
+from gainer_cli.config.workspace import Workspace
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.errors import InputError
+from gainer_cli.fitting import cautions
+from gainer_cli.pipeline import check, open_task, stored
+from gainer_cli.progress import note
+from gainer_cli.runtime.cores import has_quota, usable_cores
+from gainer_cli.saved.settings import warn_if_it_would_not_open
+from gainer_cli.tasks.task import Task
+
+DEFAULT_MODEL = "gainer-plus"
+
+
+@dataclass(frozen=True)
+class FitConfig:
+    """The composed settings, with what the user said of them.
+
+    overrides    the settings as they were typed, which the saved model records
+    split_keys   the keys under `split` that the user or a preset set. `fit` chooses the others.
+    baseline     whether to assess TF-IDF + SVM on the same rows too, for a report
+    quiet        whether to leave the steps unannounced
+    """
+
+    run: RunConfig
+    workspace: Workspace
+    overrides: tuple[str, ...] = ()
+    split_keys: tuple[str, ...] = ()
+    baseline: bool = False
+    quiet: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        overrides: Sequence[str],
+        workspace: Workspace,
+        own: OwnData = "texts",
+        quiet: bool = False,
+    ) -> "FitConfig":
+        run = compose(overrides, workspace, DEFAULT_MODEL, own)
+        if run.model.transductive and run.task != "tag":
+            raise InputError(
+                f"Model '{run.model.name}' is transductive: it cannot label texts that it was not "
+                "trained with. Choose another from `gainer list models`."
+            )
+        check(run)
+        warn_if_it_would_not_open(run.model)
+        asked = asked_for(parse(overrides), workspace)
+        split_keys = tuple(key for key in asked if key.partition(".")[0] == "split")
+        return cls(run, workspace, tuple(overrides), split_keys, quiet=quiet)
+
+    def announce(self, step: str) -> None:
+        if not self.quiet:
+            note(step)
+
+    @contextmanager
+    def task_on(self, dataset: Dataset) -> Iterator[Task]:
+        """Yield the task in which every labelled row trains, once the data has been checked."""
+        if has_quota():  # for the libraries that a program loaded before gainer
+            threadpool_limits(usable_cores())
+        with stored(dataset, self.workspace) as own:
+            task = open_task(replace(self.run, split=SplitConfig("all")), self.workspace, own=own)
+            cautions.check_data(dataset, task.config)
+            yield task

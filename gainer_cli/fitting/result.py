@@ -1,0 +1,105 @@
+"""What a fit gives. The terminal, JSON, the HTML report and the saved folder are drawn from it."""
+
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+from gainer_cli.config.schema import RunConfig
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.fitting.assessment import Assessment
+from gainer_cli.fitting.graph_facts import GraphFacts
+from gainer_cli.fitting.overview import Overview
+from gainer_cli.reports.answered_rows import AnsweredRows
+from gainer_cli.runtime.answering import Answering, Request
+from gainer_cli.saved.folder import Files, sealed
+from gainer_cli.saved.model import SavedModel
+from gainer_cli.training.score_types import ScoreReport
+from gainer_cli.tuning.recipe import Verdict
+
+PRECISIONS = (0.9, 0.95, 0.99)  # the promises that `fit` shows as examples
+
+
+@dataclass(frozen=True)
+class FitResult:
+    """A fitted model, and what is known of it.
+
+    files         the model's folder without its manifest; `model` has the whole
+    assessment    its scores on held-back rows, or None if no row could be held back
+    overview      where it puts the texts, if there was no label at all
+    graph         the size of the user's graph and the gain from its edges, if there was one
+    tuning        the verdict of preset=best
+    near_copies   the number of labelled rows that repeat another
+    baseline      the scores of TF-IDF + SVM, or why there are none, if the config asked for them
+    """
+
+    dataset: Dataset
+    config: RunConfig
+    files: Files
+    answering: Answering
+    assessment: Assessment | None
+    overview: Overview | None
+    graph: GraphFacts | None
+    tuning: Verdict | None
+    near_copies: int
+    baseline: ScoreReport | str | None
+    seconds: float
+
+    @cached_property
+    def model(self) -> SavedModel:
+        fitted_at = datetime.now(UTC).isoformat(timespec="milliseconds")
+        return SavedModel(sealed(self.files, self._summary() | {"fitted_at": fitted_at}))
+
+    @property
+    def scores(self) -> ScoreReport | None:
+        return self.assessment.scores if self.assessment else None
+
+    @property
+    def labelled(self) -> int:
+        return int(self.dataset.labelled.sum())
+
+    @property
+    def answered(self) -> dict[str, float | None] | None:
+        """Return the share of held-back rows answered at each precision that they support."""
+        record = self.answering.record
+        if record is None:
+            return None
+        return {f"{each:g}": record.share_answered(each) for each in PRECISIONS}
+
+    def as_json(self) -> dict[str, object]:
+        return self._summary() | {
+            "task": self.config.task,
+            "labels": self.dataset.classes,
+            "near_copies": self.near_copies,
+            "overview": self.overview and asdict(self.overview),
+            "seconds": round(self.seconds, 3),
+        }
+
+    def tested_rows(self) -> AnsweredRows:
+        """Return the answers on the assessment's test rows, for the report."""
+        assert self.assessment, "a fit that reports has held rows back"
+        dataset, tested = self.dataset, self.assessment.tested
+        answers = self.answering(tested.scores, Request())
+        texts, method = dataset.texts or dataset.ids or [], self.assessment.scores["method"]
+        files = [Path(file).name for file in dataset.source.files] if dataset.source else []
+        return AnsweredRows(
+            f"{self.config.model.name} on {', '.join(files)}",
+            f"Each row was scored by a model that did not train on it ({method}). "
+            "The saved model then learnt from all the labels.",
+            dataset.classes,
+            [texts[row] for row in tested.rows],
+            dataset.labels[tested.rows],
+            answers.given,
+            answers.claims(),
+        )
+
+    def _summary(self) -> dict[str, object]:
+        return {
+            "model": self.config.model.name,
+            "rows": len(self.dataset.labels),
+            "unlabelled": len(self.dataset.labels) - self.labelled,
+            "validation": self.scores,
+            "answered": self.answered,
+            **({"tuning": self.tuning.summary()} if self.tuning else {}),
+            "graph": self.graph and asdict(self.graph),
+        }

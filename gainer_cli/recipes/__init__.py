@@ -1,0 +1,1 @@
+"""The steps that particular models and presets take between the stages."""

@@ -1,0 +1,82 @@
+"""Describes the user's files and columns, which arrive as options and never as overrides."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+JSON = (".jsonl", ".ndjson", ".json")
+PARQUET = (".parquet", ".pq")
+EXCEL = (".xlsx", ".xlsm")
+UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    """How a file is laid out.
+
+    With `blank_rows`, a blank line in a table of one column is a row with an empty cell."""
+
+    sep: str | None = None
+    quote: str = '"'
+    encoding: str = "utf-8"
+    header: bool = True
+    sheet: str | None = None
+    blank_rows: bool = False
+
+
+@dataclass(frozen=True)
+class OwnFiles:
+    """The files to learn from, and the meaning of their columns.
+
+    With `picking`, rows are being chosen for labelling, and no class need be known yet.
+
+    With `lines`, no text column was named, and so a .txt file holds one text a line.
+    """
+
+    file: Path
+    label: str | None
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    edges: Path | None = None
+    features: tuple[str, ...] = ()
+    group: str | None = None
+    format: TableFormat = TableFormat()
+    more_files: tuple[Path, ...] = ()
+    classes: Path | None = None
+    exact_labels: bool = False
+    weight: str | None = None
+    balance: bool = False
+    picking: bool = False
+    tags: str | None = None
+    more_labels: tuple[str, ...] = ()
+    edge_weight: str | None = None
+    directed: bool = False
+    lines: bool = False
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.file, *self.more_files
+
+    @property
+    def kind(self) -> Literal["texts", "graph"]:
+        return "graph" if self.edges else "texts"
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.files, *filter(None, [self.classes, self.edges])]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Return the label columns. If there are several, each marks one tag with 0 and 1."""
+        return (self.label, *self.more_labels) if self.label else ()
+
+
+@dataclass(frozen=True)
+class InputSpec:
+    """Where a saved model finds its input in a table."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    edges: Path | None = None
+    features: tuple[str, ...] = ()
+    format: TableFormat = TableFormat()
