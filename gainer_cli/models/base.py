@@ -96,6 +96,9 @@ class Model(ABC):
     takes_weights = False
     # A model that draws from no shared random generator may train while another thread does.
     is_thread_safe = False
+    # On a public data set, a model is scored on its own output for every text, as papers score
+    # theirs. One that is scored as shipped gives the class prior for a text it does not recognise.
+    is_scored_as_shipped = False
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

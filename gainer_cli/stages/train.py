@@ -20,9 +20,10 @@ from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.predictor import Predictor
+from gainer_cli.runtime.scores import Scorer
 from gainer_cli.stages.radius import radii
 from gainer_cli.stages.smoothing import smoothed_texts
-from gainer_cli.stages.validation import validate
+from gainer_cli.stages.validation import OwnOutput, validate
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
 from gainer_cli.threads import one_at_a_time
@@ -82,10 +83,11 @@ def loaded_model(task: Task, run: Artifact) -> Model:
 
 
 def predictor_of(task: Task, model: Model, run: Artifact | None = None) -> Predictor[Items]:
-    """Calibrated on the validation rows of `run`, if it had any."""
+    """Return the model's predictor, calibrated on the validation rows of `run` if it had any."""
+    scorer: Scorer[Items] = model if task.own or model.is_scored_as_shipped else OwnOutput(model)
     if run and run.has("answering"):
-        return Predictor(model, Answering.read(run.child("answering")))
-    return Predictor(model, replace(answering_of(task), offsets=_class_offsets(task, model)))
+        return Predictor(scorer, Answering.read(run.child("answering")))
+    return Predictor(scorer, replace(answering_of(task), offsets=_class_offsets(task, model)))
 
 
 def answering_of(task: Task) -> Answering:

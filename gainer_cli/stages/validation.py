@@ -1,12 +1,12 @@
 """Scores and calibrates a trained model on its run's validation rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from gainer_cli.artifacts.store import Draft, Summary
-from gainer_cli.models.base import Items, TrainingData
+from gainer_cli.models.base import Items, Model, TrainingData
 from gainer_cli.runtime.answering import Request
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.predictor import Predictor
@@ -31,6 +31,17 @@ class Validation(Record):
         self.scores.write(run.child("validation"))
         run.put("validation_logits", self.logits)
         run.put("validation_labels", self.labels)
+
+
+@dataclass(frozen=True)
+class OwnOutput:
+    """A scorer that keeps the model's output even for a text in which it knows no word."""
+
+    model: Model
+
+    def score(self, items: Items, /, explain: bool = False) -> Scores:
+        scores = self.model.score(items, explain)
+        return replace(scores, recognised=np.ones(len(scores.logits), bool))
 
 
 def validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> Summary:

@@ -23,7 +23,7 @@ class Student(Model):
     """
 
     scorer: Learnt[TableScorer]
-    takes_weights = is_thread_safe = True
+    takes_weights = is_thread_safe = is_scored_as_shipped = True
 
     def __init__(self, setup: Setup, *, c: Positive, class_names: bool) -> None:
         super().__init__(setup)

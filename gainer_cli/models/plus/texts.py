@@ -59,7 +59,7 @@ class TextPlus(Model):
     """
 
     scorer: TextScorer
-    takes_weights = is_thread_safe = True
+    takes_weights = is_thread_safe = is_scored_as_shipped = True
 
     def __init__(self, setup: Setup, *, class_names: bool) -> None:
         super().__init__(setup)
