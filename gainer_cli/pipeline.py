@@ -160,8 +160,8 @@ def _compute_radius(task: Task) -> Outcome:
 def _train(task: Task) -> Outcome:
     run, config = train(task), task.config
     names = {"task": config.task, "dataset": config.dataset.name, "model": config.model.name}
-    memory = {"peak_memory_bytes": run.manifest["peak_memory_bytes"]}
-    return run, names | {"seed": config.seed} | task.facts() | run.summary | memory
+    how = {key: run.manifest[key] for key in ("engine", "peak_memory_bytes")}
+    return run, names | {"seed": config.seed} | task.facts() | run.summary | how
 
 
 def _eval(task: Task) -> Outcome:

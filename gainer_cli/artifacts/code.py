@@ -20,7 +20,8 @@ BYSTANDERS = frozenset(
     f"{PACKAGE}.{name}"
     for name in (
         *("errors", "progress", "limits", "retrying", "threads", "datasets.download"),
-        *("artifacts.atomic", "artifacts.code", "artifacts.outputs", "artifacts.store"),
+        *("artifacts.atomic", "artifacts.code", "artifacts.engines"),
+        *("artifacts.outputs", "artifacts.store"),
         *("config.plugins", "config.withheld", "config.workspace"),
     )
 )

@@ -16,6 +16,7 @@ import psutil
 
 from gainer_cli.artifacts.atomic import locked, replacing, sibling
 from gainer_cli.artifacts.code import Code
+from gainer_cli.artifacts.engines import joined, watching_engines
 from gainer_cli.artifacts.hashing import files_under, hash_value
 from gainer_cli.artifacts.manifest import ARTIFACT_FORMAT, MANIFEST, SealedBundle, seal
 from gainer_cli.artifacts.outputs import make_private
@@ -69,7 +70,6 @@ class Store:
         code: Code,
         settings: Mapping[str, Any],
         inputs: Mapping[str, Artifact],
-        engine: str,
         private: bool = False,
     ) -> Artifact:
         """Find the artifact, or build it. Only its owner can read one that is `private`."""
@@ -90,7 +90,8 @@ class Store:
                 return Artifact(path)
             started, checkpoint = time.perf_counter(), sibling(path, "checkpoint")
             with replacing(path, _added_to_artifact) as folder:
-                summary = build(Draft(folder, checkpoint, private)) or {}
+                with watching_engines() as used:
+                    summary = build(Draft(folder, checkpoint, private)) or {}
                 seal(
                     folder,
                     "artifact",
@@ -103,7 +104,7 @@ class Store:
                         role: f"{artifact.path.parent.name}/{artifact.path.name}"
                         for role, artifact in inputs.items()
                     },
-                    engine=engine,
+                    engine=joined([*used, *(each.manifest["engine"] for each in inputs.values())]),
                     created=datetime.now(UTC).isoformat(timespec="seconds"),
                     seconds=round(time.perf_counter() - started, 3),
                     peak_memory_bytes=peak_memory_bytes(),

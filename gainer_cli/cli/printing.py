@@ -122,7 +122,8 @@ def show_stage(result: Result) -> None:
 
 def _show_run(result: Result) -> None:
     sources = f", features: {' + '.join(result['sources'])}" if "sources" in result else ""
-    line(f"{result['model']} on {result['dataset']}, seed {result['seed']}{sources}")
+    engine = "" if result["engine"] == "none" else f", engine: {result['engine']}"
+    line(f"{result['model']} on {result['dataset']}, seed {result['seed']}{sources}{engine}")
     names = {"validation": "validation", "test": "test", "majority": "test, majority class"}
     show_scores({name: result[part] for part, name in names.items() if part in result})
     if "tuning" in result:

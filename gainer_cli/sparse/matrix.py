@@ -7,6 +7,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from gainer_cli.artifacts.engines import note_engine
 from gainer_cli.sparse import dgl_engine, torch_engine
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.pattern import Pattern
@@ -43,6 +44,7 @@ class SparseMatrix:
         if len(self.pattern.columns) == 0:
             return x.new_zeros(self.shape[0], x.shape[1]) + x[:0].sum()
         engine = dgl_engine if self.backend.engine == "dgl" else torch_engine
+        note_engine("dgl" if engine is dgl_engine else "torch")
         return engine.product(self.pattern, self.values, x)
 
     def at_rows(self, x: Tensor) -> Tensor:

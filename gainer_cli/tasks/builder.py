@@ -57,7 +57,6 @@ class Builder:
             code=code,
             settings={**(settings or {}), **backend},
             inputs=inputs or {},
-            engine=engine,
             private=self._is_private,
         )
 

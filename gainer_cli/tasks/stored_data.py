@@ -29,7 +29,6 @@ def store_dataset(dataset: Dataset, store: Store) -> Artifact:
         code=code_of([Dataset.__module__]),
         settings={"content": hash_value(content | {"source": None})},
         inputs={},
-        engine="none",
         private=not (dataset.source and dataset.source.is_public),
     )
 

@@ -21,7 +21,7 @@ def get(store, value=1, source="a", settings=None, inputs=None, stage="train"):
         "settings": settings or {},
         "inputs": inputs or {},
     }
-    return store.get(stage, "thing", build, engine="auto", **key)
+    return store.get(stage, "thing", build, **key)
 
 
 def test_values_come_back_as_they_went_in(tmp_path):
