@@ -21,6 +21,11 @@ tuned:
   mr: {tau: 0.1}
   snippets: {tau: 0.125}
   tagmynews: {tau: 0.15}
+  # Joined, these vectors validate better on all four sets than either encoder's alone.
+  twitter/few-shot: &joined {vectors: encoder+e5}
+  mr/few-shot: *joined
+  snippets/few-shot: *joined
+  tagmynews/few-shot: *joined
   tag:
     hidden: 32
     train.weight_decay: 1.0e-4

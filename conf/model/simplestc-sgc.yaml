@@ -15,3 +15,8 @@ tuned:
     train.validate_every: 25  # a few dozen validation texts cannot tell single epochs apart
     graph.weighted: true
   twitter: {text.stop_words: false}
+  # Joined, these vectors validate better on all four sets than either encoder's alone.
+  twitter/few-shot: &joined {vectors: encoder+e5}
+  mr/few-shot: *joined
+  snippets/few-shot: *joined
+  tagmynews/few-shot: *joined

@@ -15,3 +15,8 @@ tuned:
     train.epochs: 200
     train.patience: 10
   few-shot: {train.patience: 20}
+  # Joined, these vectors validate better on all four sets than either encoder's alone.
+  twitter/few-shot: &joined {vectors: encoder+e5}
+  mr/few-shot: *joined
+  snippets/few-shot: *joined
+  tagmynews/few-shot: *joined

@@ -14,3 +14,8 @@ tuned:
     train.epochs: 200
     train.patience: 5
   few-shot: {train.lr: 0.005, train.patience: 10}
+  # Joined, these vectors validate better on all four sets than either encoder's alone.
+  twitter/few-shot: &joined {vectors: encoder+e5}
+  mr/few-shot: *joined
+  snippets/few-shot: *joined
+  tagmynews/few-shot: *joined

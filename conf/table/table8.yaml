@@ -17,9 +17,12 @@ rows:
   - {name: S2GC, overrides: [model=s2gc], role: baseline, published: 73.0±0.2}
   - {name: SGR, overrides: [model=sgr], role: proposed, tune: true, published: 73.5±0.5}
   - {name: NGR, overrides: [model=ngr], role: proposed, tune: true, published: 73.7±0.6}
+  - {name: "SGR, as printed", overrides: [model=sgr, radius=literal, readout=last]}
   - {name: GCNII, overrides: [model=gcnii]}
   - {name: GRAND, overrides: [model=grand]}
 notes:
+  - '"As printed" follows Equations 3 and 4 from the first hop on, and reads each node at its last hop.
+    The other rows have our radius rule and average the hops.'
   - GCNII and GRAND are not in the paper's table, nor in the t-test. GRAND also trains for
     consistent predictions on the unlabelled nodes.
   - The split is Planetoid's, so the seeds differ only in initial weights and dropout.

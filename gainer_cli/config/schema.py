@@ -19,7 +19,7 @@ TaskName = Literal["stc", "tag", "coherence"]
 GraphKind = Literal["none", "word", "document-word", "corpus", "views", "text", "node", "subgraph"]
 Engine = Literal["auto", "dgl", "torch"]
 FeatureSource = Literal["bow", "text", "explanations", "predictions", "structure"]
-VECTOR_SOURCE = "(encoder|glove|spacy|svd)"
+VECTOR_SOURCE = "(encoder|e5|glove|spacy|svd)"
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -100,18 +100,26 @@ class SplitConfig(Section):
 
 @dataclass(frozen=True)
 class CorpusConfig(Section):
+    """`shards` are Parquet files to download if `file` is not there."""
+
     name: str
     min_count: Count
     file: SourceFile | None = None
     lead_sections: bool = False
     how_to_get: str = ""
+    shards: list[SourceFile] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class VectorsConfig(Section):
+    """`glove` reads --vectors FILE, or else the file `member` of the download `archive`."""
+
     name: Annotated[str, Field(pattern=rf"^{VECTOR_SOURCE}(\+{VECTOR_SOURCE})*$")]
     size: Count = 200
     spacy_model: str = "en_core_web_lg"
+    e5: str = "e5"  # a file of conf/encoder/, or any name that `encoder=` takes
+    archive: SourceFile | None = None
+    member: str = ""
 
     @property
     def sources(self) -> list[str]:

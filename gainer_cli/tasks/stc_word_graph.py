@@ -3,6 +3,8 @@
 import numpy as np
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.config.schema import CorpusConfig, SourceFile
+from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.download import fingerprint, locate
 from gainer_cli.datasets.wikitext import paragraphs
 from gainer_cli.graphs.adjacency import size_of
@@ -37,24 +39,32 @@ def vector_parts(task: Task) -> Artifacts:
     return vector_tables(task, corpus, lambda: window_pmi(Tokens.read(corpus), window))
 
 
+def corpus_files(corpus: CorpusConfig, workspace: Workspace) -> list[SourceFile]:
+    """Return the user's own copy if it is there, or else what has to be downloaded."""
+    has_file = corpus.file and fingerprint(corpus.file, workspace, corpus.how_to_get)
+    return [corpus.file] if corpus.file and has_file else corpus.shards
+
+
 def _corpus(task: Task) -> Artifact:
     corpus, workspace = task.config.corpus, task.workspace
     settings = {"min_count": corpus.min_count, "leads": corpus.lead_sections}
 
+    files = corpus_files(corpus, workspace)
+
     def read_tokens() -> Tokens:
-        path = locate(corpus.file, workspace, corpus.how_to_get) if corpus.file else None
-        if path is None:
+        if not files:
             return task.all_items.tokens.take(np.append(task.rows.train, task.rows.unlabelled))
-        texts = track(paragraphs(path, corpus.lead_sections), "Tokenising the corpus")
+        paths = [path for file in files if (path := locate(file, workspace, corpus.how_to_get))]
+        texts = track(paragraphs(paths, corpus.lead_sections), "Tokenising the corpus")
         return Tokens.of(map(Tokenizer.read(task.text.tokenizer), texts))
 
     def build(draft: Draft) -> None:
         frequent_words(read_tokens(), corpus.min_count).write(draft)
 
     name = f"{corpus.name}-corpus"
-    if corpus.file is None:
+    if not files:
         inputs = {"tokens": task.text.tokens, "split": task.stored.split}
         return task.artifact("build-graph", name, build, settings, inputs)
-    file = {"file": fingerprint(corpus.file, workspace, corpus.how_to_get)}
+    file = {"files": [fingerprint(each, workspace, corpus.how_to_get) for each in files]}
     inputs = {"by": task.text.tokenizer}
     return task.artifact("build-graph", name, build, settings | file, inputs)

@@ -1,9 +1,11 @@
-"""Reads word vectors in GloVe or word2vec text format, plain or gzipped."""
+"""Reads word vectors in GloVe or word2vec text format, plain, gzipped or in a zip file."""
 
 import gzip
 import re
+import zipfile
 import zlib
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -13,14 +15,12 @@ from gainer_cli.progress import track
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.]*([eE][-+]?\d+)?")
 
 
-def read_vectors(path: Path) -> tuple[list[str], np.ndarray]:
-    """Words in lower case. Where several spellings share one, the first in the file is kept."""
+def read_vectors(path: Path, member: str = "") -> tuple[list[str], np.ndarray]:
+    """Return the words in lower case, each with the vector of its first spelling in the file."""
     vectors: dict[str, np.ndarray] = {}
     size = 0
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig"
-        ) as file:
+        with _opened(path, member) as file:
             for number, line in enumerate(track(file, "Reading word vectors"), start=1):
                 parts = [*filter(None, line.replace("\t", " ").rstrip("\n").split(" "))]
                 if not parts or (not size and _is_word2vec_header(parts)):
@@ -35,6 +35,12 @@ def read_vectors(path: Path) -> tuple[list[str], np.ndarray]:
     if not vectors:
         raise InputError(f"{path} holds no vectors. Each line needs a word and its numbers.")
     return list(vectors), np.stack(list(vectors.values()))
+
+
+def _opened(path: Path, member: str) -> IO[str]:
+    if member:
+        return zipfile.Path(path, member).open(encoding="utf-8-sig")
+    return (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig")
 
 
 def _is_word2vec_header(parts: list[str]) -> bool:

@@ -102,7 +102,9 @@ class JoinedVectors(WordVectors):
         return self.join.look_up(words)
 
     def _source(self, name: str) -> WordVectors:
-        encoder = Encoder.read(self.parts["encoder"], self.device) if name == "encoder" else None
+        """Beside the run's own encoder, e5 is only a table, as the parts hold one encoder."""
+        is_held = name == ("encoder" if SOURCE + "encoder" in self.parts else "e5")
+        encoder = Encoder.read(self.parts["encoder"], self.device) if is_held else None
         return WordVectors([self.parts[SOURCE + name]], encoder)
 
 

@@ -47,7 +47,7 @@ def read_cohesentia(train: Path, test: Path) -> Dataset:
 
 def read_shuffle_test(file: Path, pairs: int) -> Dataset:
     """Paragraphs drawn at random, each in one group with a copy whose sentences are reordered."""
-    usable = [sentences for text in paragraphs(file) if (sentences := _usable_sentences(text))]
+    usable = [sentences for text in paragraphs([file]) if (sentences := _usable_sentences(text))]
     if not isinstance(pairs, int) or not 0 < pairs <= len(usable):
         raise InputError(
             f"dataset.options.pairs={pairs} is not valid: choose from 1 to {len(usable)}, "
