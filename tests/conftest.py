@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from gainer_cli.checks.tiny_encoder import write_tiny_encoder
 from gainer_cli.config.compose import compose
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.own_files import read_own_files
 from gainer_cli.pipeline import open_task, run_stage, stored
+from gainer_cli.text.tiny_encoder import write_tiny_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

@@ -9,7 +9,6 @@ import numpy as np
 from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Store
 from gainer_cli.checks.problems import CLASSES, Problem
-from gainer_cli.checks.tiny_encoder import write_tiny_encoder
 from gainer_cli.config.compose import compose
 from gainer_cli.config.overrides import quoted
 from gainer_cli.config.schema import ModelConfig
@@ -23,6 +22,7 @@ from gainer_cli.pipeline import check, kind_of, open_task
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tasks.stored_data import store_dataset
 from gainer_cli.tasks.task import Task
+from gainer_cli.text.tiny_encoder import write_tiny_encoder
 
 SMALL = (
     *("graph.min_count=1", "graph.tagger=null", "vectors.size=16", "max_radius=4"),

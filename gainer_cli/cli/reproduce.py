@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from gainer_cli import __version__
 from gainer_cli.cli import printing
-from gainer_cli.cli.ledger import Recording
+from gainer_cli.cli.ledger import Recording, show_check
 from gainer_cli.cli.options import Folders, Jobs, Json, Launch, LauncherKind, Overrides, grouped
 from gainer_cli.errors import InputError
 from gainer_cli.progress import console, note
@@ -37,7 +37,7 @@ def _scope(help: str, *names: str, **more: Any) -> Any:
 
 @dataclass(frozen=True)
 class Scope:
-    quick: Annotated[bool, _scope("One seed and few epochs, marked so.", "--quick")] = False
+    quick: Annotated[bool, _scope("One seed, few epochs and few minutes.", "--quick")] = False
     cached: Annotated[bool, _scope("Run nothing: show the finished runs.", "--cached")] = False
     dry_run: Annotated[bool, _scope("List the runs, and which are cached.", "--dry-run")] = False
     tune: Annotated[bool, _scope("Choose τ anew on validation data.", "--tune")] = False
@@ -95,11 +95,16 @@ def reproduce(
     specs = read_reports(name, folders.config_dir)
     chosen, settings = choose_launcher(launcher.value, jobs, overrides or (), folders.config_dir)
     request, runs = scope.request(settings), Runs(folders.workspace(), chosen)
-    ledger = recording.open(name, request, scope.dry_run, folders.config_dir)
+    ledger = recording.open(name, request, scope.dry_run, runs.workspace)
     recorder = Recorder(ledger, specs, runs, recording.anew) if recording.record else None
     if scope.dry_run:
         listed = experiment.list_runs(specs, request, runs, ledger, recorder)
         printing.emit({"runs": listed}, as_json, _show_runs)
+        return
+    if recording.check:
+        from gainer_cli.experiments.ledger.spot_check import spot_check
+
+        show_check(spot_check(specs, request, runs, ledger), as_json)
         return
     if recording.pages:
         from gainer_cli.experiments.ledger.pages import write_pages

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.experiments.job import Job
-from gainer_cli.experiments.plan import PlannedCell, Request
+from gainer_cli.experiments.plan import NOT_RUN, QUICK_MINUTES, PlannedCell, Request
 from gainer_cli.pipeline import Result
-from gainer_cli.reports.report import MEASURES, SUMMARY_MARK, Cell
+from gainer_cli.reports.report import MEASURES, OUTDATED, SUMMARY_MARK, Cell
+from gainer_cli.tasks.word_vectors import e5_of
 
 CORRELATIONS = {"degree": "spearman_degree", "two_hop": "spearman_two_hop"}
 MOST_NAMES = 4
@@ -27,6 +28,7 @@ class Used:
     cell: PlannedCell
     inputs: dict[str, str]
     result: Result
+    engine: str
 
 
 def reading_notes(spec: ReportSpec, request: Request, cells: list[Cell], seeds: int) -> list[str]:
@@ -34,8 +36,10 @@ def reading_notes(spec: ReportSpec, request: Request, cells: list[Cell], seeds: 
     if request.quick:
         changes = ", ".join(["one seed", *spec.quick])
         notes.append(f"A quick look ({changes}): do not compare these values with the paper's.")
-        if not request.gpu and any(row.gpu for row in spec.rows):
-            notes.append("It leaves out the rows that fine-tune a large encoder, unless --gpu.")
+        if not request.gpu and any(row.gpu or row.minutes for row in spec.rows):
+            notes.append("It leaves out the rows whose runs each take minutes, unless --gpu.")
+        if any(cell.reason == NOT_RUN for cell in cells):
+            notes.append(f"It runs the cheapest cells that fit in {QUICK_MINUTES} minutes.")
     if request.overrides:
         notes.append(f"Changed on the command line: {' '.join(request.overrides)}.")
     spreads = {cell.over for cell in cells if cell.spread} if spec.kind != "statistics" else set()
@@ -49,6 +53,10 @@ def reading_notes(spec: ReportSpec, request: Request, cells: list[Cell], seeds: 
         notes.append('"paper" is quoted, not measured. In brackets is our value minus that one.')
     if any(cell.summarised for cell in cells):
         notes.append(SUMMARY_NOTE)
+    if any(cell.outdated for cell in cells):
+        notes.append(
+            f'"{OUTDATED}" was measured with settings or code that may differ from today\'s.'
+        )
     return notes
 
 
@@ -64,7 +72,8 @@ def inputs_of(job: Job, result: Result, workspace: Workspace) -> dict[str, str]:
         file = workspace.vectors_file
         names = {
             "encoder": config.encoder.name,
-            "glove": file.name if file else None,
+            "glove": file.name if file else config.vectors.member,
+            "e5": e5_of(config, workspace).name,
             "spacy": config.vectors.spacy_model,
         }
         inputs["Word vectors"] = " + ".join(names.get(s) or s for s in config.vectors.sources)
@@ -86,7 +95,7 @@ def input_notes(runs: Iterable[Used]) -> list[str]:
             users[what][value][user] = None
     return [
         f"{what}: "
-        + "; ".join(f"{value} ({_some(list(names))})" for value, names in values.items())
+        + "; ".join(f"{value} ({some(list(names))})" for value, names in values.items())
         + "."
         for what, values in users.items()
     ]
@@ -96,6 +105,8 @@ def _mentions(run: Used) -> Iterator[tuple[str, str, str]]:
     row, column = run.cell.row, run.cell.column
     if (rank := run.result.get(CORRELATIONS.get(column.name, ""))) is not None:
         yield "Spearman correlation", f"{rank:+.2f}", row.name
+    if run.engine not in ("", "none"):
+        yield "Sparse engine", run.engine, row.name
     by_column = any(override.startswith("dataset=") for override in column.overrides)
     for what, value in run.inputs.items():
         of_data = what == NODE_FEATURES or what.startswith(TAU)
@@ -109,8 +120,8 @@ def failure_notes(failures: Iterable[tuple[PlannedCell, str]]) -> list[str]:
         places[error].append(cell)
     notes = []
     for error, cells in places.items():
-        rows = _some(list(dict.fromkeys(cell.row.name for cell in cells)))
-        columns = _some(list(dict.fromkeys(cell.column.name for cell in cells)))
+        rows = some(list(dict.fromkeys(cell.row.name for cell in cells)))
+        columns = some(list(dict.fromkeys(cell.column.name for cell in cells)))
         notes.append(f"{rows} / {columns}: {error}")
     return notes
 
@@ -122,7 +133,7 @@ def portable(message: str, workspace: Workspace) -> str:
     return message
 
 
-def _some(names: list[str]) -> str:
+def some(names: list[str]) -> str:
     if len(names) <= MOST_NAMES:
         return ", ".join(names)
     return f"{', '.join(names[: MOST_NAMES - 1])} and {len(names) - MOST_NAMES + 1} more"

@@ -11,6 +11,8 @@ from gainer_cli.reports.report import LEFT_OUT, MEASURES
 
 NOT_RUN = "not run"
 QUICK_SEEDS = 1
+# Processor time for one table. The last run may overshoot it, and all must end within ten minutes.
+QUICK_MINUTES = 7
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,10 @@ def cells_of(spec: ReportSpec, request: Request) -> list[PlannedCell]:
 
 def plan(spec: ReportSpec, request: Request, runs: Runs) -> list[PlannedCell]:
     cells = cells_of(spec, request)
-    return [_on_device(cell, request, runs) if cell.row.gpu else cell for cell in cells]
+    cells = [_on_device(cell, request, runs) if cell.row.gpu else cell for cell in cells]
+    if request.quick and not request.gpu:  # only a row that takes long states its minutes
+        return [replace(c, held=c.held or NOT_RUN) if c.row.minutes else c for c in cells]
+    return cells
 
 
 def _cell(spec: ReportSpec, row: Row, column: Column, request: Request) -> PlannedCell:

@@ -12,7 +12,15 @@ from gainer_cli.experiments.job import Failure, Job, Outcome
 from gainer_cli.experiments.ledger.ledger import TIMING, Ledger, kind_of
 from gainer_cli.experiments.ledger.recorded import recorded
 from gainer_cli.experiments.ledger.recorder import Recorder
-from gainer_cli.experiments.plan import QUICK_SEEDS, PlannedCell, Request, check_overrides, plan
+from gainer_cli.experiments.missing_inputs import warn_of_missing_inputs
+from gainer_cli.experiments.plan import (
+    QUICK_MINUTES,
+    QUICK_SEEDS,
+    PlannedCell,
+    Request,
+    check_overrides,
+    plan,
+)
 from gainer_cli.experiments.runs import Run, Runs
 from gainer_cli.experiments.schedule import Work
 from gainer_cli.experiments.tau_search import Choice, search_runs, tuned
@@ -38,6 +46,8 @@ def reproduce(specs: Specs, request: Request, runs: Runs, ledger: Ledger) -> Ite
     The ledger gives the estimates of time, and no value.
     """
     plans, estimates = _plans(specs, request, runs), Estimates(ledger, runs.finished)
+    if not request.cached:
+        warn_of_missing_inputs(_wanted(plans, request), runs, fetch=True)
     if not (request.cached or request.quick):
         work = _unfinished(plans, request, runs)
         schedule.announce(work, estimates, request.budget)
@@ -50,7 +60,10 @@ def reproduce(specs: Specs, request: Request, runs: Runs, ledger: Ledger) -> Ite
             runs.make([] if request.cached else searches)
             pairs = [tuned(cell, spec.tau_grid, runs) for cell in planned]
             planned, choices = [cell for cell, _ in pairs], [pick for _, pick in pairs if pick]
-        if not request.cached and request.budget is None:
+        if request.quick and not request.cached:
+            work = _unfinished({name: planned}, request, runs)
+            schedule.fill(work, runs, estimates, QUICK_MINUTES, lambda *_: None)
+        elif not request.cached and request.budget is None:
             runs.make(filter(request.selects, _in_order(planned, estimates)))
         statuses = [status(found, cell) for cell in planned for found in outcomes_of(cell, runs)]
         report = _report(name, spec, planned, request, runs)
@@ -73,9 +86,11 @@ def record(specs: Specs, request: Request, runs: Runs, recorder: Recorder) -> li
             add(work, run, outcome)
         left.append(work.without(set(found)))
     if not request.cached:
+        warn_of_missing_inputs(left, runs, fetch=True)
         schedule.announce(left, estimates, request.budget)
         schedule.fill(left, runs, estimates, request.budget, add)
     ledger.tidy()
+    ledger.fingerprints.save()
     return [replace(each, failed=failures[each.report.name]) for each in from_ledger(specs, ledger)]
 
 
@@ -91,6 +106,7 @@ def list_runs(
     """What --dry-run shows. A run that several cells share is listed once for each report."""
     plans, entries = _plans(specs, request, runs), {}
     estimates = Estimates(ledger, runs.finished)
+    warn_of_missing_inputs(_wanted(plans, request), runs, fetch=False)
     over_budget: set[Run] = set()
     counted: set[Run] = set()
     if request.budget is not None:
@@ -156,7 +172,7 @@ def _unrecorded(specs: Specs, request: Request, runs: Runs, recorder: Recorder) 
             note(f"{name} shows times, so it is recorded only by name. Use an idle machine.")
             del plans[name]
     return [
-        replace(lacking, can_wait=recorder.summarises(work.table, work.cell))
+        lacking
         for work in _wanted(plans, request)
         if (lacking := work.without({r for r in work.runs if recorder.holds(work.table, r)})).runs
     ]
@@ -189,7 +205,7 @@ def _report(
                 failures.append((cell, notes.portable(outcome.error, runs.workspace)))
             elif outcome and isinstance(job := runs.job(run), Job):
                 inputs = notes.inputs_of(job, outcome, runs.workspace)
-                used.append(notes.Used(cell, inputs, outcome))
+                used.append(notes.Used(cell, inputs, outcome, outcome.get("engine", "")))
     every_note = [
         *notes.reading_notes(spec, request, cells, seeds),
         *spec.notes,

@@ -16,26 +16,25 @@ MOST_LINES = 12
 
 @dataclass(frozen=True)
 class Work:
-    """The runs that one cell lacks. It `can_wait` if the cell already shows a complete figure."""
+    """The runs that one cell lacks."""
 
     table: str
     cell: PlannedCell
     runs: tuple[Run, ...]
-    can_wait: bool = False
 
     def __str__(self) -> str:
         return f"{self.table}, {self.cell.row.name} / {self.cell.column.name}"
 
     def without(self, done: set[Run]) -> "Work":
         left = tuple(run for run in self.runs if run not in done)
-        return Work(self.table, self.cell, left, self.can_wait)
+        return Work(self.table, self.cell, left)
 
 
 def fitting(work: Sequence[Work], estimates: Estimates, seconds: float) -> Iterator[Work]:
     """Whole cells, in the order in which they would run."""
     priced = [(each, estimates.costs(each.cell, each.runs)) for each in work if each.runs]
     counted: set[Run] = set()
-    for each, costs in sorted(priced, key=lambda pair: (pair[0].can_wait, sum(pair[1].values()))):
+    for each, costs in sorted(priced, key=lambda pair: sum(pair[1].values())):
         cost = sum(costs[run] for run in costs if run not in counted)
         if cost <= seconds:
             seconds -= cost

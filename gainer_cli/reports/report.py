@@ -6,7 +6,7 @@ from statistics import mean, median, stdev
 from typing import Literal
 
 SUMMARY_MARK = "†"
-OUTDATED = "earlier settings"
+OUTDATED = "stale"
 LEFT_OUT = "–"
 
 

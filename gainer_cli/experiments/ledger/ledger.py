@@ -5,14 +5,17 @@ Lines are appended, and their order and repeats mean nothing, so two copies merg
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gainer_cli.artifacts.atomic import locked
 from gainer_cli.config.catalog import CONF
 from gainer_cli.config.compose import compose
 from gainer_cli.config.report_files import ReportSpec
+from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
+from gainer_cli.experiments.ledger.fingerprints import Fingerprints
 from gainer_cli.experiments.ledger.records import (
     MissingRecord,
     Record,
@@ -42,21 +45,31 @@ def key_of(kind: str, overrides: Iterable[str]) -> Key:
 
 
 class Ledger:
-    def __init__(self, folder: Path = OWN_LEDGER, config_dir: Path | None = None) -> None:
-        self.folder, self._config_dir = folder, config_dir
-        self._today: dict[frozenset[str], str | None] = {}
+    def __init__(self, folder: Path = OWN_LEDGER, workspace: Workspace | None = None) -> None:
+        self.folder, self._workspace = folder, workspace or Workspace()
+        self.fingerprints = Fingerprints(folder, self._workspace)
+        self._today: dict[frozenset[str], RunConfig | None] = {}
         self._read()
 
-    def is_current(self, record: Record, overrides: Sequence[str]) -> bool:
+    def has_settings_of(self, record: Record, overrides: Sequence[str]) -> bool:
         """Whether these overrides still give the settings that the record has."""
-        key = frozenset(overrides)
-        if key not in self._today:
+        config = self._config(overrides)
+        return config is not None and record.settings == changed_settings(config)
+
+    def is_current(self, record: Record, overrides: Sequence[str]) -> bool:
+        """Whether the record has today's settings, and its model and reader behave as they did."""
+        if not (record.fingerprint and self.has_settings_of(record, overrides)):
+            return False
+        config = self._config(overrides)
+        return config is not None and self.fingerprints.of(config).matches(record.fingerprint)
+
+    def _config(self, overrides: Sequence[str]) -> RunConfig | None:
+        if (key := frozenset(overrides)) not in self._today:
             try:
-                config = compose(overrides, Workspace(config_dir=self._config_dir))
-                self._today[key] = changed_settings(config)
+                self._today[key] = compose(overrides, replace(self._workspace, vectors_file=None))
             except InputError:
                 self._today[key] = None
-        return record.settings == self._today[key]
+        return self._today[key]
 
     def runs(self, kind: str, overrides: Iterable[str]) -> dict[int, RunRecord]:
         """By seed."""
@@ -95,18 +108,24 @@ class Ledger:
             self._count(record)
 
     def _count(self, record: Record) -> None:
-        """Runs with other settings or inputs never share a cell: the latest ones stand."""
+        """Count the record. A run discards its cell's earlier ones unless they are like it."""
         if isinstance(record, SummaryRecord):
             self.summaries[record.cell] = record
         elif isinstance(record, MissingRecord):
             self.missing[record.cell] = record
         elif isinstance(record, RunRecord):
             seeds = self._runs[key_of(record.kind, record.overrides)]
-            like = (record.settings, record.inputs)
-            if record.anew or any((old.settings, old.inputs) != like for old in seeds.values()):
+            if record.anew or not all(_are_alike(record, old) for old in seeds.values()):
                 seeds.clear()
             seeds[record.seed] = record
             self.missing.pop(record.cell, None)
+
+
+def _are_alike(one: RunRecord, other: RunRecord) -> bool:
+    behaves = (
+        one.fingerprint.matches(other.fingerprint) if one.fingerprint else not other.fingerprint
+    )
+    return behaves and (one.settings, one.inputs) == (other.settings, other.inputs)
 
 
 def _ends(record: Record) -> bool:

@@ -16,7 +16,7 @@ from gainer_cli.reports.saving import read_sections, write_text
 OVERVIEW, SUMMARY = "results.md", "## The tables"
 PAGES, PICTURES, OWN = "results", "results-figures", "own"
 TITLES = {"gainer": "the GAINER paper", "induct-gat": "the InducT-GAT paper", OWN: "our own models"}
-STATES = ("Complete", "Short of seeds", "Earlier settings", "Not run", "No data")
+STATES = ("Complete", "Short of seeds", "Stale", "Not run", "No data")
 
 
 def write_pages(specs: dict[str, ReportSpec], ledger: Ledger, docs: Path) -> list[Path]:
@@ -27,6 +27,7 @@ def write_pages(specs: dict[str, ReportSpec], ledger: Ledger, docs: Path) -> lis
         if not figures.shows(path, report):
             path.parent.mkdir(parents=True, exist_ok=True)
             figures.draw(report, [path])
+    ledger.fingerprints.save()
     return list(texts)
 
 
@@ -96,7 +97,7 @@ def _state(cell: RecordedCell) -> str:
     if not cell.shown:
         return "Not run"
     if cell.outdated:
-        return "Earlier settings"
+        return "Stale"
     return "Short of seeds" if cell.lacking else "Complete"
 
 

@@ -19,7 +19,7 @@ from gainer_cli.reports.report import OUTDATED, Cell, Report, Spread
 class RecordedCell:
     """What the ledger holds for one planned cell. A `summary` stands in for too few runs.
 
-    It is `outdated` if it shows other settings than today's. `lacking` runs would complete it.
+    It is `outdated` unless it shows today's settings and behaviour. `lacking` runs complete it.
     """
 
     planned: PlannedCell
@@ -57,7 +57,7 @@ def recorded(name: str, spec: ReportSpec, ledger: Ledger, estimates: Estimates) 
     cells = [cell for each in held for cell in _filled(each, spec, estimates)]
     records = [(each.planned, record) for each in held for record in each.shown]
     used = [
-        notes.Used(planned, record.inputs, record.scores if isinstance(record, RunRecord) else {})
+        notes.Used(planned, record.inputs, getattr(record, "scores", {}), record.engine)
         for planned, record in records
     ]
     failures = [(each.planned, each.missing.missing) for each in held if each.missing]
@@ -91,12 +91,8 @@ def _look_up(name: str, spec: ReportSpec, planned: PlannedCell, ledger: Ledger) 
     if summary and min(seeds) >= min(summary.seeds, planned.seeds):
         summary = None
     missing = ledger.missing.get(place) if seeds and not (runs or summary) else None
-    if summary:
-        outdated = not any(ledger.is_current(summary, each) for each in planned.candidates)
-    else:
-        outdated = len(current) < len(runs)
-    complete = summary and summary.seeds >= planned.seeds and not outdated
-    lacking = [] if complete or missing else [r for r in planned.runs() if r not in current]
+    outdated = summary is not None or len(current) < len(runs)
+    lacking = [] if missing else [r for r in planned.runs() if r not in current]
     return RecordedCell(planned, runs, summary, missing, outdated, lacking)
 
 

@@ -36,19 +36,12 @@ class Recorder:
         self._commit = commit()
 
     def holds(self, table: str, run: Run) -> bool:
-        """Whether the ledger has this run, with the settings that it would have today."""
+        """Whether the ledger has this run, with today's settings and behaviour."""
         kind = kind_of(self._specs[table])
         record = self.ledger.runs(kind, run.settings).get(run.seed)
         if self._anew and key_of(kind, run.settings) not in self._renewed:
             return False
         return record is not None and self.ledger.is_current(record, run.settings)
-
-    def summarises(self, table: str, cell: PlannedCell) -> bool:
-        """Whether a summary has all the cell's seeds, with today's settings."""
-        summary = self.ledger.summaries.get((table, cell.row.name, cell.column.name))
-        if summary is None or summary.seeds < cell.seeds or self._anew:
-            return False
-        return any(self.ledger.is_current(summary, each) for each in cell.candidates)
 
     def add(self, table: str, cell: PlannedCell, run: Run, outcome: Outcome) -> None:
         """A run that failed leaves no record."""
@@ -77,6 +70,8 @@ class Recorder:
                     **common | outcome.get("cost", found),
                     settings=changed_settings(job.config),
                     inputs=inputs_of(job, outcome, workspace),
+                    engine=outcome.get("engine", ""),
+                    fingerprint=self.ledger.fingerprints.of(job.config),
                     kind=kind,
                     overrides=list(run.settings),
                     seed=run.seed,

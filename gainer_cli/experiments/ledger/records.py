@@ -6,6 +6,22 @@ from typing import Any, Literal
 
 from gainer_cli.config.checking import validate
 
+# A processor without vector instructions moves a tiny run's scores by at most 0.006.
+TOLERANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """The scores of a tiny run of the model, and a hash of the rows that the reader gave."""
+
+    model: list[float]
+    reader: str
+
+    def matches(self, other: "Fingerprint | None") -> bool:
+        if other is None or (self.reader, len(self.model)) != (other.reader, len(other.model)):
+            return False
+        return all(abs(a - b) <= TOLERANCE for a, b in zip(self.model, other.model, strict=True))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
@@ -19,6 +35,8 @@ class Record:
     hardware: str = ""
     settings: str = ""
     inputs: dict[str, str] = field(default_factory=dict)
+    engine: str = ""
+    fingerprint: Fingerprint | None = None
 
     @property
     def cell(self) -> tuple[str, str, str]:

@@ -9,7 +9,7 @@ from gainer_cli.config.catalog import CONF, pinned_revisions, read_yaml
 from gainer_cli.config.schema import RunConfig
 
 NO_EFFECT = ("seed", "device", "engine", "tuning.device", "train.checkpoint_seconds")
-DESCRIBE_FILES = ("text.stop_list", "corpus.file", "corpus.how_to_get")
+DESCRIBE_FILES = ("text.stop_list", "corpus.file", "corpus.how_to_get", "corpus.shards")
 
 
 def changed_settings(config: RunConfig) -> str:
