@@ -27,6 +27,7 @@ ROWS = [
     {"name": "Pairs", "overrides": PAIRS, "role": "proposed"},
 ]
 MINE = {"title": "Mine", "seeds": 2, "columns": [TICKETS], "rows": ROWS}
+TODAY = Ledger().fingerprints
 EARLIER = {"table": "mine", "row": "Words", "column": "Tickets", "date": "2020", "commit": "abc"}
 
 
@@ -52,8 +53,9 @@ def lines(folder, name="mine"):
 
 
 def run_record(overrides, seed=0, accuracy=0.25, **more):
-    settings = changed_settings(compose(overrides))
-    values = EARLIER | {"kind": "scores", "settings": settings} | more
+    config = compose(overrides)
+    today = {"settings": changed_settings(config), "fingerprint": TODAY.of(config)}
+    values = EARLIER | {"kind": "scores"} | today | more
     return RunRecord(
         **values, overrides=overrides, seed=seed, scores={"test": {"accuracy": accuracy}}
     )
@@ -109,16 +111,19 @@ def test_a_summary_stands_until_the_runs_have_as_many_seeds(add, cells, gainer, 
     add(**MINE)
     Ledger(folder).add(SummaryRecord(**EARLIER, summary={"accuracy": (0.31, 0.02)}, seeds=2, n=2))
     cell = cells("--record --seeds 1")["Words"]
-    assert cell["remark"] == "earlier settings"
+    assert cell["remark"] == "stale"
     assert (cell["value"], cell["n"], cell["samples"], cell["summarised"]) == (0.31, 2, [], True)
     out = gainer("reproduce mine --recorded --ledger", folder)[1]
     assert "31.0 ± 2.0 †" in out
-    assert "earlier settings" in out.partition("against Words")[2]
+    assert "stale" in out.partition("against Words")[2]
     cell = cells("--record")["Words"]
     assert (len(cell["samples"]), cell["summarised"]) == (2, False)
 
 
-@pytest.mark.parametrize(("earlier", "option"), [({"settings": "tau=9"}, ""), ({}, "--anew")])
+@pytest.mark.parametrize(
+    ("earlier", "option"),
+    [({"settings": "tau=9"}, ""), ({"fingerprint": None}, ""), ({}, "--anew")],
+)
 def test_runs_with_other_settings_or_code_are_replaced_and_never_averaged_in(
     add, cells, folder, earlier, option
 ):
@@ -126,7 +131,7 @@ def test_runs_with_other_settings_or_code_are_replaced_and_never_averaged_in(
     for seed in (0, 1):
         Ledger(folder).add(run_record(["dataset=stc-example", *WORDS], seed, **earlier))
     before = (folder / "mine.jsonl").read_text()
-    assert cells("--recorded")["Words"]["remark"] == ("earlier settings" if earlier else "")
+    assert cells("--recorded")["Words"]["remark"] == ("stale" if earlier else "")
     cell = cells(f"--record --seeds 1 {option}")["Words"]
     assert (cell["remark"], len(lines(folder))) == ("1 of 2 seeds", 1)
     assert cell["value"] > 0.5

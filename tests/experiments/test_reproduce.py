@@ -1,6 +1,7 @@
 """gainer reproduce, on small tables over the offline examples."""
 
 import json
+import sys
 from pathlib import Path
 from statistics import mean, stdev
 
@@ -198,6 +199,31 @@ def test_quick_is_marked_and_kept_apart(table, gainer_json, workspace):
     assert not (workspace.outputs / "reports" / "mine.csv").exists()
 
 
+def test_a_quick_look_leaves_out_long_rows_and_ends_with_its_minutes(table, cells, monkeypatch):
+    table(
+        rows=[{"name": "Long", "overrides": SGR, "minutes": 2}, {"name": "A", "overrides": WORDS}]
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr("gainer_cli.experiments.reproduce.QUICK_MINUTES", 1e-6)
+        assert [cell["n"] for cell in cells("--quick").values()] == [0, 0]
+    assert [cell["n"] for cell in cells("--quick").values()] == [0, 1]
+
+
+@pytest.mark.parametrize("option", ["", "--dry-run"])
+def test_what_cannot_be_had_is_listed_before_any_run(table, gainer, monkeypatch, option):
+    rows = [
+        {"name": "File", "overrides": [*SGR, "vectors=glove"]},
+        {"name": "Package", "overrides": [*SGR, "vectors=spacy", "vectors.spacy_model=absent"]},
+        {"name": "Fine", "overrides": WORDS},
+    ]
+    table(rows=rows)
+    monkeypatch.setattr("gainer_cli.experiments.runs.run_all", lambda *_: sys.exit(7))
+    status, _, err = gainer(f"reproduce mine {option}")
+    assert status == (0 if option else 7) and "Fine" not in err
+    assert "File (mine) will lack data. vectors=glove needs a file. Name a GloVe" in err
+    assert "Package (mine) will lack data." in err
+
+
 def test_a_quick_look_shows_no_gap_to_the_paper(table, cells, gainer):
     table()
     assert cells("--quick")["Words"]["difference"] is None
@@ -285,6 +311,8 @@ def test_markdown_replaces_its_own_section_and_keeps_the_others(table, gainer, t
         ("mine --record --quick", {}, "does not go with --quick"),
         ("mine --recorded tau=0.2", {}, "as it is"),
         ("mine --recorded --ledger nowhere", {}, "not a folder"),
+        ("mine --check tau=0.2", {}, "as they were"),
+        ("mine --check", {}, "no run of these cells"),
         ("mine --anew", {}, "Add --record"),
         ("mine --recorded --pages docs", {}, "reproduce all"),
         ("mine --markdown .", {}, "not a Markdown file"),

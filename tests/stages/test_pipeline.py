@@ -13,7 +13,11 @@ from sklearn.metrics import confusion_matrix, f1_score
 
 from gainer_cli.artifacts.store import STAGES
 from gainer_cli.datasets.loading import EXAMPLES
+from gainer_cli.experiments.ledger.probe import probe_config
+from gainer_cli.pipeline import open_task
 from gainer_cli.sparse import dgl_engine
+from gainer_cli.stages.evaluate import Evaluation, evaluate
+from gainer_cli.stages.train import train
 from gainer_cli.tables.specs import OwnFiles
 
 QUICK = "train.epochs=4 vectors.size=16 text_head.hidden=8 max_radius=6"
@@ -201,3 +205,23 @@ def test_every_task_gives_the_same_logits_on_each_engine(run, monkeypatch, task,
         logits[engine] = np.load(Path(result["run"]) / "validation_logits.npy")
     assert set(calls) == {"dgl"}
     np.testing.assert_allclose(logits["dgl"], logits["torch"], atol=1e-3)
+
+
+def test_a_papers_model_is_scored_on_its_own_output_and_a_shipped_one_as_it_ships(workspace):
+    def answers(model):
+        task = open_task(probe_config("stc", model, None, encoder="none"), workspace)
+        tested = Evaluation.read(evaluate(task, train(task)))
+        commonest = np.bincount(task.dataset.labels[task.rows.train]).argmax()
+        return tested.predicted[-8:], tested.scores.logits[-8:].argmax(axis=1), commonest
+
+    predicted, own, commonest = answers("shine")
+    assert predicted.tolist() == own.tolist() != [commonest] * 8
+    predicted, _, commonest = answers("gainer-fast")
+    assert predicted.tolist() == [commonest] * 8
+
+
+@pytest.mark.parametrize("engine", ["torch", "dgl"])
+def test_a_run_names_the_engine_that_computed_it(run, engine):
+    if engine == "dgl":
+        pytest.importorskip("dgl")
+    assert run("train", f"task=tag model=sgr train.epochs=1 engine={engine}")["engine"] == engine

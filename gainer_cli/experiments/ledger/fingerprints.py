@@ -57,7 +57,7 @@ class Fingerprints:
             return code_of(modules).digest, settings
 
         def take() -> list[float]:
-            note(f"The code of {model} has changed, so a tiny run checks its behaviour.")
+            note(f"Checking with a tiny run whether {model} behaves as the ledger has it")
             scratch = Workspace(Path(self._scratch.name), mirror=None, config_dir=config_dir)
             with collecting(shown=False):
                 return probe.probe_scores(task, model, scratch)
