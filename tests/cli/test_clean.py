@@ -18,7 +18,7 @@ def make(workspace):
         def build(draft):
             draft.child("model").put("value", 1)
 
-        key = {"code": code_of([]), "settings": {}, "inputs": {}, "engine": "auto"}
+        key = {"code": code_of([]), "settings": {}, "inputs": {}}
         return Store(workspace.outputs).get(stage, name, build, **key).path
 
     return make

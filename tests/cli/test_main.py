@@ -104,7 +104,6 @@ def test_bad_input_gives_one_message_and_status_2_before_any_work(
         ("train --file absent.csv --text body --label y", "Cannot read absent.csv"),
         ("build-graph vectors=glove", "with --vectors"),
         ("build-graph vectors=encoder", "needs a text encoder"),
-        ("build-graph corpus=wikitext103", "wiki.train.raw is missing"),
         ("build-graph corpus.min_count=9999", "lower corpus.min_count"),
         ("eval split=all model=tfidf-svm", "holds no rows back"),
         ("preprocess --outputs a-file", "choose another (--outputs"),
