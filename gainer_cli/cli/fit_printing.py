@@ -5,7 +5,15 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from gainer_cli.cli.printing import Figures, Result, line, percent, show_report, table
+from gainer_cli.cli.printing import (
+    Figures,
+    Result,
+    line,
+    percent,
+    show_readings,
+    show_report,
+    table,
+)
 from gainer_cli.fitting.graph_facts import GraphFacts
 from gainer_cli.fitting.overview import Overview
 from gainer_cli.fitting.result import FitResult
@@ -32,6 +40,7 @@ def earlier_model(folder: Path) -> Result | None:
 
 def show_fit(result: FitResult, path: str, source: list[str], old: Result | None) -> None:
     """`source` names the files and their text columns, as another command would take them."""
+    show_readings((result.dataset.source and result.dataset.source.readings) or [])
     if (scores := result.scores) and (shares := result.answered):
         show_report(scores["method"], scores)
         _show_answered(shares, "Tags kept" if "micro_f1" in scores else "Rows answered")

@@ -42,9 +42,10 @@ def suggest(
 ) -> None:
     """Pick the unlabelled rows most worth labelling, each with a guess."""
     from gainer_cli.datasets.own_files import open_own
-    from gainer_cli.datasets.worksheets import write_rows
+    from gainer_cli.datasets.worksheets import SHOWN, write_rows
     from gainer_cli.fitting import suggesting
     from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, as_cells
+    from gainer_cli.tables.label_studio import interface
     from gainer_cli.tables.table import PICKED
 
     if columns.edges:
@@ -57,9 +58,15 @@ def suggest(
     origins, label = dataset.origins, own.label or "label"
     assert origins is not None
     added = {"suggested": picked.guesses, PICKED: list(map(str, picked.picks))}
-    added = as_cells(added, own.tags or DEFAULT_SEPARATOR)
-    write_rows(own, origins[picked.rows], origins[~dataset.labelled], added, output, label)
-    if output.file:
+    as_tasks = output.suffix == ".json"
+    added = added if as_tasks else as_cells(added, own.tags or DEFAULT_SEPARATOR)
+    write_rows(
+        own, origins[picked.rows], origins[~dataset.labelled], added, output, label, dataset.classes
+    )
+    if as_tasks:
+        note(f"Wrote {len(picked.rows):,} task(s) to {output.file}. Their interface is:")
+        printing.line(interface(label, SHOWN, dataset.classes, dataset.labels.ndim == 2))
+    elif output.file:
         note(f"Wrote {len(picked.rows):,} row(s) to {output.file}. Fill in its column '{label}'.")
 
 

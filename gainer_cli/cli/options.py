@@ -15,7 +15,7 @@ from typer.core import TyperCommand
 
 from gainer_cli.config.workspace import Workspace
 from gainer_cli.errors import InputError
-from gainer_cli.tables.specs import InputSpec, OwnFiles, TableFormat
+from gainer_cli.tables.specs import Forms, InputSpec, OwnFiles, TableFormat
 
 if TYPE_CHECKING:
     from gainer_cli.tables.writing import Output
@@ -86,12 +86,19 @@ class Folders:
 class Layout:
     sep: Annotated[str | None, _format("Separator, if not comma, semicolon or tab.")] = None
     quote: Annotated[str, _format("Quote character, or none.")] = '"'
-    encoding: Annotated[str, _format("Text encoding, such as cp1252.")] = "utf-8"
+    escape: Annotated[str | None, _format("What stands before a quote in a text, such as \\.")] = (
+        None
+    )
+    encoding: Annotated[
+        list[str] | None,
+        _format("Text encoding, if not UTF-8. Give it once, or once for each file."),
+    ] = None
     no_header: Annotated[bool, _format("Columns are numbered from 1.", "--no-header")] = False
     sheet: Annotated[str | None, _format("The one sheet to read, by name or number.")] = None
 
     def table_format(self) -> TableFormat:
-        return TableFormat(self.sep, self.quote, self.encoding, not self.no_header, self.sheet)
+        encoding, header = (self.encoding or ["utf-8"])[0], not self.no_header
+        return TableFormat(self.sep, self.quote, encoding, header, self.sheet, escape=self.escape)
 
 
 @dataclass(frozen=True)
@@ -100,10 +107,13 @@ class InputColumns(Layout):
     id: Annotated[str | None, _column("Node id column, with --edges.")] = None
     edges: Annotated[Path | None, _column("A table of edges: two columns of ids.")] = None
     features: Annotated[
-        list[str] | None, _column("Another column to learn from. May be repeated.")
+        list[str] | None,
+        _column("Another column to learn from, or a pattern as f*. May be repeated."),
     ] = None
 
-    def input_spec(self) -> InputSpec:
+    def input_spec(self, files: int = 1) -> InputSpec:
+        if len(self.encoding or [""]) not in (1, files):
+            raise InputError("Give --encoding once, or once for each file, in their order.")
         text, features = tuple(self.text or ()), tuple(self.features or ())
         return InputSpec(text, self.id, self.edges, features, self.table_format())
 
@@ -130,6 +140,12 @@ class Columns(InputColumns):
     ] = False
     balance: Annotated[bool, _column("Weigh the classes equally.", "--balance")] = False
     weight: Annotated[str | None, _column("A column of numbers that weigh the rows.")] = None
+    decimal: Annotated[
+        str | None, _format("The decimal mark of --features, if the numbers do not show it.")
+    ] = None
+    dates: Annotated[
+        str | None, _format("day-first or month-first, if the dates do not show it.")
+    ] = None
     edge_weight: Annotated[str | None, _column("The column of --edges that weighs them.")] = None
     directed: Annotated[
         bool, _column("An edge informs its target only, and not its source.", "--directed")
@@ -147,11 +163,17 @@ class Columns(InputColumns):
     def of_files(self, files: list[Path]) -> OwnFiles:
         own: tuple[str, ...] = ("tags", "group", "classes", "exact_labels", "balance", "weight")
         own += ("edge_weight", "directed")
-        values = vars(self.input_spec()) | {name: getattr(self, name) for name in own}
+        values = vars(self.input_spec(len(files))) | {name: getattr(self, name) for name in own}
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"--decimal takes . or , and not {self.decimal!r}.")
+        if self.dates not in (None, "day-first", "month-first"):
+            raise InputError(f"--dates takes day-first or month-first, and not {self.dates!r}.")
+        values["forms"] = Forms(self.decimal or "", self.dates or "")
+        values["encodings"] = tuple(self.encoding or ())
         if not (self.text or self.edges or self.sep) and ".txt" in files[0].name.lower():
             from gainer_cli.tables.reading import holds_lines
 
-            if holds_lines(files[0], self.encoding):
+            if holds_lines(files[0], values["format"].encoding):
                 values |= {"text": ("text",), "lines": True}
         label, *more = dict.fromkeys(self.label or [""])
         return OwnFiles(

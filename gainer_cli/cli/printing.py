@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from rich import box
@@ -49,6 +50,17 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 
     # In a narrow terminal, headings wrap before a row's name does.
     grid.columns[0].no_wrap = all(len(row[0]) <= LONGEST_UNWRAPPED_NAME for row in cells)
     console.print(grid)
+
+
+def show_readings(readings: Sequence[Iterable[str]]) -> None:
+    """Show how each column was understood. Neighbours that were read alike share a row."""
+    rows = []
+    for how, alike in groupby(map(tuple, readings), key=lambda each: each[1]):
+        names = [name for name, _ in alike]
+        rows.append((f"{names[0]} … {names[-1]}" if names[3:] else ", ".join(names), how))
+    if rows:
+        table(["column", "read as"], rows, left=2)
+        line()
 
 
 def percent(scores: Figures, metric: str) -> str:

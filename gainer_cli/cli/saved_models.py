@@ -71,6 +71,7 @@ def _show_model(result: printing.Result) -> None:
     if len(shown) < len(classes):
         printing.line(f"These are the {len(shown)} largest of {len(classes)}; --json lists all.")
     printing.line()
+    printing.show_readings([each.values() for each in result["readings"]])
     for name, fact in _facts(result).items():
         printing.line(f"{name:<10}{fact}")
 

@@ -7,8 +7,9 @@ from itertools import dropwhile
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.runtime.columns import category_in, number_in
+from gainer_cli.runtime.columns import category_in
 from gainer_cli.runtime.hashes import hashes_of
+from gainer_cli.runtime.numbers import number_in
 
 _WORD = re.compile(r"[^\W_]+")
 _SIGNATURE = re.compile(

@@ -34,6 +34,7 @@ class Dataset(Record):
 
     labels        index into `classes`, or UNLABELLED; with tags, [rows, classes] of 0, 1 or that
     cells         the table's other columns, by name
+    kinds         how each of those is read, as the fields of a `Column`
     published     [splits, rows] of UNUSED, TRAIN, VALIDATION or TEST
     shots         the smallest published few-shot training set that holds the row, or 0
     descriptions  what each class means, beyond its name
@@ -67,6 +68,7 @@ class Dataset(Record):
     picked: np.ndarray | None = None
     weight_column: str | None = None
     source: Source | None = None
+    kinds: list[dict[str, Any]] | None = None
 
     def write(self, bundle: Bundle) -> None:
         """Leave out the source, so that the same rows give the same artifact from any file."""

@@ -1,20 +1,24 @@
-"""Tells a table's columns of numbers from those of categories."""
+"""Fits a table's other columns to its rows, and warns of one that gives the label away."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.progress import warn
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.columns import Column, category_in, number_in
+from gainer_cli.runtime.columns import DATES, LISTS, NUMBERS, VECTORS, Column, category_in, items_in
 from gainer_cli.runtime.hashes import hashes_of
 from gainer_cli.runtime.record import Record
 
-MOSTLY = 0.8
 KNOTS = 10
 MOST_CATEGORIES = 200
+# A column gives the label away if it leaves under this share of the changes that chance would make.
+FEWEST_ROWS, GIVEN_AWAY = 20, 0.05
 
 
 @dataclass(frozen=True)
@@ -33,18 +37,51 @@ class OtherColumns(Record):
         bundle.put("cells", self.cells)
 
 
-def described(name: str, cells: Sequence[str], rows: np.ndarray | slice = slice(None)) -> Column:
-    """It holds numbers if most of its filled cells do. `rows` give the knots, or the categories,
-    each of which must occur twice."""
-    values = list(map(number_in, cells))
-    numbers = np.array(values, float)
-    read = np.isfinite(numbers).sum()
-    if read and read >= MOSTLY * (read + values.count(None)):
-        known = numbers[rows][np.isfinite(numbers[rows])].tolist() or [0.0]
+def described(
+    column: Column,
+    cells: Sequence[str],
+    rows: np.ndarray | slice = slice(None),
+    most: int = MOST_CATEGORIES,
+) -> Column:
+    """Return the column with the knots of those rows, or the categories that they have twice."""
+    if column.kind == VECTORS:
+        return column
+    chosen = np.array(cells, object)[rows].tolist()
+    if column.knots is not None:
+        numbers = column.values(chosen)
+        known = numbers[np.isfinite(numbers)].tolist() or [0.0]
         knots = np.quantile(known, np.linspace(0, 1, KNOTS), method="nearest")
-        return Column(name, knots=np.unique(knots).tolist())
-    commonest = Counter(map(category_in, np.array(cells, object)[rows])).most_common(
-        MOST_CATEGORIES
-    )
+        return replace(column, knots=np.unique(knots).tolist())
+    lists = (items_in(c) or [] if column.kind == LISTS else [category_in(c)] for c in chosen)
+    commonest = Counter(chain.from_iterable(lists)).most_common(most)
     repeated = (category for category, count in commonest if count > 1)
-    return Column(name, categories=hashes_of(repeated).tolist())
+    return replace(column, categories=hashes_of(repeated).tolist())
+
+
+def in_words(column: Column) -> str:
+    """Say how the column is read, for the table that `fit` and `inspect` print."""
+    if column.kind == NUMBERS:
+        return {".": "numbers, as 1,234.5", ",": "numbers, as 1.234,5"}.get(
+            column.form, "whole numbers"
+        )
+    if column.kind == DATES:
+        parts = "time, weekday and hour" if column.clock else "time and weekday"
+        return f"dates{f', {column.form}' if column.form else ''}: {parts}"
+    names = {LISTS: "lists of ids", VECTORS: f"vectors of {column.width:,} numbers"}
+    return names.get(column.kind or "", column.kind or "")
+
+
+def warn_of_a_giveaway(name: str, values: np.ndarray, dataset: Dataset) -> None:
+    """Warn if, sorted by the column's values, nearly all rows have the label of the row before."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(dataset.labelled))
+    if len(rows) < FEWEST_ROWS:
+        return
+    order, strata = np.argsort(values[rows], kind="stable"), dataset.strata[rows]
+    follows = strata[order][1:] == strata[order][:-1]
+    changes, by_chance = len(set(strata)) - 1, np.square(np.bincount(strata) / len(rows)).sum()
+    allowed = GIVEN_AWAY * (1 - by_chance) * (len(rows) - changes)
+    if (~follows).sum() - changes < allowed and by_chance * len(rows) > 2:
+        warn(
+            f"Column '{name}' alone tells the label of nearly every row. If it is filled in after "
+            "the label is known, or numbers the rows of a sorted file, the scores mean nothing."
+        )

@@ -85,7 +85,7 @@ class Targets:
         return OwnTable(
             source,
             self.labels,
-            list(rows) if columns.text else None,
+            rows if columns.text else None,
             cells,
             rows.vectors,
             classes=self.classes,

@@ -11,6 +11,7 @@ import numpy as np
 from gainer_cli.artifacts.outputs import is_public
 from gainer_cli.datasets.copies import plain
 from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.datasets.node_features import NodeTable, is_feature_file, saved_name
 from gainer_cli.datasets.own_table import Links, OwnTable, dataset_of
 from gainer_cli.datasets.source import FittedColumns, Source
 from gainer_cli.datasets.spellings import without_error_values
@@ -22,17 +23,22 @@ from gainer_cli.tables.edges import read_edges
 from gainer_cli.tables.packed import open_bytes
 from gainer_cli.tables.reading import holds_lines, open_lines, open_table
 from gainer_cli.tables.specs import OwnFiles
-from gainer_cli.tables.table import PICKED, Table, places_of
+from gainer_cli.tables.table import PICKED, Table, is_pattern, matching, places_of
 
 
 def read_own_files(data: OwnFiles) -> Dataset:
+    data = replace(data, features=_feature_names(data))
     _check_options(data)
     optional = [name for name in (data.id, data.group, data.weight) if name]
-    cells, origins = _merged(data, [*data.text, *data.features, *optional], data.labels)
-    links, matrix, weights = None, None, None
+    in_table = [name for name in data.features if not is_feature_file(name)]
+    cells, origins = _merged(data, [*data.text, *in_table, *optional], data.labels)
+    links, matrix, weights, node_columns = None, None, None, None
     if data.edges and data.id:
         ids = cells.ids(data.id)
-        matrix = cells.numbers(data.features) if data.features else None
+        if data.features:
+            nodes = NodeTable.of(cells, data.features, ids)
+            node_columns = nodes.fitted(data.forms, bool(data.text))
+            matrix = nodes.matrix(node_columns, bool(data.text))
         edges = read_edges(data.edges, ids, data.format, data.edge_weight)
         links = Links(ids, edges, data.directed, data.edge_weight)
     if data.weight:
@@ -40,11 +46,14 @@ def read_own_files(data: OwnFiles) -> Dataset:
 
         weights = pd.to_numeric(cells.columns[data.weight], errors="coerce")
     header, files = data.format.header, tuple(map(str, data.files))
-    columns = FittedColumns(data.label, data.text, data.id, data.features, header, data.more_labels)
+    features = tuple(map(saved_name, data.features))
+    columns = FittedColumns(data.label, data.text, data.id, features, header, data.more_labels)
     table = OwnTable(
-        Source(columns, files, is_public(data.inputs), separator=data.tags),
+        Source(
+            columns, files, is_public(data.inputs), separator=data.tags, node_columns=node_columns
+        ),
         Labels.of(cells.only(data.labels), data.tags),
-        list(cells.rows(data.text)) if data.text else None,
+        cells.rows(data.text) if data.text else None,
         cells.only(() if links else data.features),
         matrix,
         links,
@@ -55,13 +64,25 @@ def read_own_files(data: OwnFiles) -> Dataset:
         data.format.encoding,
         data.exact_labels,
         data.balance,
+        data.forms,
     )
     dataset = replace(dataset_of(table), origins=origins)
     if not data.picking:
         _check_classes(dataset.classes, data)
-    if not links and not any(text.strip() for text in table.texts or ()):
+    if not links and not any(text.strip() for text in dataset.texts or ()):
         raise InputError(f"Every text in {data.file} is empty. Check --text.")
     return dataset
+
+
+def _feature_names(data: OwnFiles) -> tuple[str, ...]:
+    """Replace a pattern such as f* by the columns that match it and have no other role."""
+    if not any(map(is_pattern, data.features)):
+        return data.features
+    roles = [*data.text, *data.labels, *filter(None, [data.id, data.group, data.weight])]
+    with open_own(data.file, roles, data) as table:
+        taken = places_of(table.columns, [*roles, PICKED])
+        free = [name for place, name in enumerate(table.columns) if name and place not in taken]
+    return matching(data.features, free, str(data.file))
 
 
 def _merged(
@@ -81,6 +102,7 @@ def _merged(
         absent = its_missing if unlabelled else []
         wanted = [name for name in (*names, *label_names) if name not in absent]
         with open_own(file, wanted, data, only_wanted=True) as table:
+            table.join_repeated(label_names)
             marked = len(places_of(table.columns, [PICKED])) == 1
             part = Cells.of(table, [*wanted, *[PICKED] * marked])
         absent = [*absent, *[PICKED] * (PICKED not in part.columns)]
@@ -98,7 +120,9 @@ def _merged(
         return parts[0], origins
     cells = Cells.joined(parts)
     keys = (
-        cells.ids(data.id, False) if data.edges and data.id else map(plain, cells.rows(data.text))
+        cells.ids(data.id, False)
+        if data.edges and data.id
+        else map(plain, cells.rows(data.text).new_messages())
     )
     labelled = [bool(label.strip()) for label in cells.rows(label_names)] if label_names else []
     kept = _without_replaced(list(keys), labelled or [False] * len(files), files.tolist())
@@ -108,18 +132,18 @@ def _merged(
 def open_own(file: Path, wanted: Sequence[str], data: OwnFiles, only_wanted: bool = False) -> Table:
     """Open one of the files. A .txt file holds one text a line, unless it has the named columns."""
     if _is_list_of_texts(file, data):
-        return open_lines(open_bytes(file), data.format.encoding, str(file))
-    return open_table(file, wanted, data.format, only_wanted)
+        return open_lines(open_bytes(file), data.format_of(file).encoding, str(file))
+    return open_table(file, wanted, data.format_of(file), only_wanted)
 
 
 def _is_list_of_texts(file: Path, data: OwnFiles) -> bool:
-    if data.text != ("text",) or data.edges or not holds_lines(file, data.format.encoding):
+    if data.text != ("text",) or data.edges or not holds_lines(file, data.format_of(file).encoding):
         return False
     if data.lines:
         return True
     if data.label and not data.more_files and not data.picking:
         return False
-    with suppress(InputError), open_table(file, data.text, data.format) as table:
+    with suppress(InputError), open_table(file, data.text, data.format_of(file)) as table:
         return not table.has("text")
     return True
 
@@ -153,6 +177,8 @@ def _check_options(data: OwnFiles) -> None:
         raise InputError("--edges needs --id, the column that holds each node's id.")
     if (data.edge_weight or data.directed) and not data.edges:
         raise InputError("--edge-weight and --directed describe --edges. Name the file of edges.")
+    for name in filter(is_feature_file, () if data.edges else data.features):
+        raise InputError(f"{name} describes a graph's nodes. Add --edges, or make it a column.")
     if data.tags == "":
         raise InputError("--tags takes the separator of a cell's tags, such as --tags ';'.")
     if not data.text and not data.edges:

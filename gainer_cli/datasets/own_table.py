@@ -1,23 +1,29 @@
 """Makes a data set of a user's own rows, whether they came from files or from Python."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from operator import ne
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from gainer_cli.datasets.class_names import near_misses, read_classes
+from gainer_cli.datasets.column_kinds import settled, storable
 from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
 from gainer_cli.datasets.dataset import Dataset, Pick
-from gainer_cli.datasets.other_columns import described
+from gainer_cli.datasets.other_columns import in_words, warn_of_a_giveaway
 from gainer_cli.datasets.source import Source
 from gainer_cli.datasets.spellings import joined_spellings, some_of
 from gainer_cli.datasets.tags import Labels, Tags, without_error_tags
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import Edges
 from gainer_cli.progress import note
+from gainer_cli.runtime.columns import Column
+from gainer_cli.runtime.hashes import hashes_of
+from gainer_cli.runtime.rows import Rows
 from gainer_cli.tables.cells import Cells
+from gainer_cli.tables.specs import Forms
 
 ROWS_LISTED = 20  # in a message, where they fill about one line
 
@@ -45,7 +51,7 @@ class OwnTable:
 
     source: Source
     labels: Labels
-    texts: list[str] | None
+    texts: Sequence[str] | None
     others: Cells
     matrix: np.ndarray | sparse.csr_array | None = None
     links: Links | None = None
@@ -56,18 +62,25 @@ class OwnTable:
     encoding: str = "utf-8"
     exact_labels: bool = False
     balance: bool = False
+    forms: Forms = field(default_factory=Forms)
 
 
 def dataset_of(table: OwnTable) -> Dataset:
-    others = table.others.columns
-    table.others.require_readable([described(*each) for each in others.items()], list(others))
+    given = Rows.around(table.texts or [])
+    table = replace(table, texts=table.texts and list(given.new_messages()))
+    columns = settled(table.others, table.forms)
+    table.others.require_readable(columns, list(table.others.columns))
+    others = {name: storable(cells) for name, cells in table.others.columns.items()}
     dataset = _labelled(table)
+    _warn_of_giveaways(table, columns, given, dataset)
+    readings = _readings(table, columns, given, dataset)
     marks = [mark.strip().lower() for mark in table.picks or [""]]
     picked = np.isin(marks, [Pick.typical, Pick.unsure]) & dataset.labelled
     dataset = replace(
         dataset,
-        source=replace(table.source, lists_classes=table.classes is not None),
-        texts=table.texts,
+        source=replace(table.source, lists_classes=table.classes is not None, readings=readings),
+        texts=None if table.texts is None else list(table.texts),
+        kinds=list(map(asdict, columns)) or None,
         features=table.matrix,
         cells=others or None,
         groups=_groups(table),
@@ -75,6 +88,35 @@ def dataset_of(table: OwnTable) -> Dataset:
         picked=picked if picked.any() else None,
     )
     return _with_links(dataset, table.links) if table.links else dataset
+
+
+def _warn_of_giveaways(
+    table: OwnTable, columns: list[Column], texts: Rows, dataset: Dataset
+) -> None:
+    named = dict(zip(table.source.columns.text, texts.parts, strict=False)) | table.others.columns
+    numeric = {column.name: column for column in columns if column.knots is not None}
+    for name, cells in named.items():
+        values = (
+            numeric[name].values(cells) if name in numeric else hashes_of(map(str.casefold, cells))
+        )
+        # Texts that seldom repeat are what a label should follow from.
+        if name in table.others.columns or 2 * len(set(values)) < len(values):
+            warn_of_a_giveaway(name, values, dataset)
+
+
+def _readings(
+    table: OwnTable, columns: list[Column], texts: Rows, dataset: Dataset
+) -> list[tuple[str, str]]:
+    names, trimmed = table.source.columns, sum(map(ne, texts, table.texts or ()))
+    text = f"text, in {trimmed:,} row(s) cut to a mail's new message" if trimmed else "text"
+    labels = f"{len(dataset.classes):,} {'tags' if dataset.labels.ndim == 2 else 'classes'}"
+    features = {each.name: in_words(each) for each in table.source.node_columns or columns}
+    return [
+        *((name, "ids of the nodes") for name in filter(None, [names.id] * bool(table.links))),
+        *((name, text if texts.vectors is None else "embeddings") for name in names.text),
+        *((name, features.get(name, "numbers")) for name in names.features),
+        *((name, labels) for name in filter(None, [names.label, *names.more_labels])),
+    ]
 
 
 def _labelled(table: OwnTable) -> Dataset:
@@ -116,7 +158,7 @@ def _groups(table: OwnTable) -> np.ndarray | None:
     if table.texts is None or table.links:  # a graph's nodes are never copies
         return declared
     matrix = table.matrix
-    keys = near_copy_groups(table.texts).tolist() if matrix is None else map(bytes, matrix)
+    keys = near_copy_groups(list(table.texts)).tolist() if matrix is None else map(bytes, matrix)
     copies = numbered(zip(keys, *table.others.columns.values(), strict=True))
     return copies if declared is None else joined_groups(copies, declared)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from gainer_cli.runtime.columns import Column
+
 
 @dataclass(frozen=True)
 class FittedColumns:
@@ -26,6 +28,8 @@ class Source:
     separator       joins a row's tags in a cell
     values          the classes as Python was given them, such as whole numbers
     tag_columns     the tags in the order of the 0/1 matrix that Python was given, if it was one
+    readings        each column's name, and how it was understood
+    node_columns    how the columns of a graph's table became its nodes' features
     """
 
     columns: FittedColumns = FittedColumns()
@@ -35,3 +39,5 @@ class Source:
     separator: str | None = None
     values: list[Any] | None = None
     tag_columns: list[int] | None = None
+    readings: list[tuple[str, str]] | None = None
+    node_columns: list[Column] | None = None

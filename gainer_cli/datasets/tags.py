@@ -3,25 +3,23 @@
 None is a row that is not labelled yet, and an empty list one that has no tag.
 """
 
-import json
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from gainer_cli.datasets.label_structures import structured_labels
 from gainer_cli.datasets.spellings import ERROR_VALUES
+from gainer_cli.datasets.ticked_options import split_options
 from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
-from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, NO_TAG, as_text
+from gainer_cli.runtime.rows import NO_TAG
 from gainer_cli.tables.cells import Cells
 
 Tags = list[str] | None
 
 YES, NO = {"1", "1.0", "true", "yes", "y", "x"}, {"", "0", "0.0", "false", "no", "n"}
 USUAL_SEPARATORS = (";", "|", ",", "+", "/", " ")
-
-_ITEM = r"""'[^']*'|"[^"]*"|-?\d+"""
-_PYTHON_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM})(?:\s*,\s*|\s+|(?=\])))*\]")
 
 
 @dataclass(frozen=True)
@@ -36,34 +34,15 @@ class Labels:
     def of(cls, cells: Cells, separator: str | None = None) -> "Labels":
         """Read the label columns. Lists that never hold two items are classes, unless split."""
         names = list(cells.columns)
-        if (tags := tags_of(cells, names, separator)) is None:
+        tags, are_marks = tags_of(cells, names, separator)
+        if tags is None:
             column = cells.columns[names[0]] if names else [""] * len(cells.lines)
             return cls([[cell] if cell.strip() else None for cell in column])
         are_tags = bool(separator or names[1:] or any(each and each[1:] for each in tags))
+        are_tags |= are_marks and [] in tags
         if not are_tags and (empty := tags.count([])):
             note(f"{empty:,} empty list(s) are read as no label. With --tags, they mean no tag.")
-        return cls(tags, are_tags, tuple(names) if names[1:] else ())
-
-
-def listed(cell: str) -> Tags:
-    """Return the items of a cell that holds a list as JSON, Python or NumPy write one."""
-    if not (cell := cell.strip()).startswith("["):
-        return None
-    with suppress(ValueError, RecursionError):
-        return _distinct(map(as_text, json.loads(cell)))
-    if _PYTHON_LIST.fullmatch(cell):
-        return _distinct(
-            item[1:-1] if item[0] in "'\"" else item for item in re.findall(_ITEM, cell)
-        )
-    return None
-
-
-def split_tags(cell: str, separator: str) -> Tags:
-    if not cell.strip():
-        return None
-    if (items := listed(cell)) is not None:
-        return items
-    return [] if cell.strip() == NO_TAG else _distinct(cell.split(separator))
+        return cls(tags, are_tags, tuple(names) if names[1:] and are_marks else ())
 
 
 def without_error_tags(tags: Tags) -> Tags:
@@ -72,15 +51,37 @@ def without_error_tags(tags: Tags) -> Tags:
     return kept if kept or not tags else None
 
 
-def tags_of(cells: Cells, names: Sequence[str], separator: str | None) -> list[Tags] | None:
-    """Return each row's tags, or None if the column holds plain labels."""
-    if names[1:]:
-        return _of_columns(cells, names)
-    column = cells.columns[names[0]] if names else [""] * len(cells.lines)
-    filled = {cell for cell in column if cell.strip()}
-    if separator is None and not (filled and all(listed(cell) is not None for cell in filled)):
-        return None
-    return [split_tags(cell, separator or DEFAULT_SEPARATOR) for cell in column]
+def tags_of(
+    cells: Cells, names: Sequence[str], separator: str | None, known: Collection[str] = ()
+) -> tuple[list[Tags] | None, bool]:
+    """Return each row's tags, or None for plain labels, and whether the cells are marks of 0 and 1.
+
+    A cell that is one of the `known` labels is never taken apart.
+    """
+    if not names:
+        return None if separator is None else [None] * len(cells.lines), False
+    written = Counter(cell.strip().lower() for name in names for cell in cells.columns[name])
+    marks = sum(written[mark] for mark in (YES | NO) - {""})
+    if names[1:] and 2 * marks >= written.total() - written[""]:
+        return _of_columns(cells, names), True
+    columns, are_marks = [], False
+    for name in names:
+        column = cells.columns[name]
+        split, are_marks = structured_labels(cells, name)
+        if separator:
+            plain = [cell for cell in column if cell not in split]
+            split |= (
+                split_options(plain, known)
+                if separator == ","
+                else {c: c.split(separator) for c in set(plain)}
+            )
+        elif not (split or names[1:]):
+            return None, False
+        split |= {cell: [] for cell in split if cell.strip() == NO_TAG}
+        split |= {cell: [cell] for cell in known}
+        columns.append([split.get(cell, [cell]) if cell.strip() else None for cell in column])
+    rows = ([each for each in row if each is not None] for row in zip(*columns, strict=True))
+    return [_distinct(chain(*row)) if row else None for row in rows], are_marks and not names[1:]
 
 
 def separator_in(classes: Sequence[str]) -> str | None:

@@ -9,13 +9,11 @@ from gainer_cli.config.schema import RunConfig
 from gainer_cli.datasets.copies import copy_groups
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.meanings import meaning
-from gainer_cli.datasets.other_columns import described
 from gainer_cli.datasets.spellings import some_of
 from gainer_cli.datasets.tags import separator_in
 from gainer_cli.errors import InputError
 from gainer_cli.models.parts import Parts
 from gainer_cli.progress import note, warn
-from gainer_cli.runtime.columns import number_in
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, NO_TAG
 from gainer_cli.runtime.text_scorer import shortened
@@ -26,8 +24,6 @@ from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import DEFAULT_MAX_TOKENS
 
 # The thresholds here are set by judgement, to keep a warning rare on ordinary files.
-# A column gives the label away if it leaves under this share of the changes that chance would make.
-FEWEST_ROWS, GIVEN_AWAY = 20, 0.05
 TEXTS_SAMPLED, FEWEST_WORDS = 500, 30
 # Texts look foreign if the encoder knows under half of their words, and few are these common ones.
 LEAST_KNOWN, LEAST_COMMON = 0.5, 0.03
@@ -49,32 +45,11 @@ def check_data(dataset: Dataset, config: RunConfig) -> None:
             f"Labels such as '{example}' look like several tags in one cell, and each is now a "
             f"class of its own. To split them, add --tags '{separator}'."
         )
-    for name, cells in (dataset.cells or {}).items():
-        _warn_of_a_giveaway(name, cells, dataset)
     _require_learnable(dataset, config)
 
 
 def label_at(dataset: Dataset, row: int) -> str:
     return DEFAULT_SEPARATOR.join(dataset.names_at(row)) or NO_TAG
-
-
-def _warn_of_a_giveaway(name: str, cells: list[str], dataset: Dataset) -> None:
-    """Warn if, sorted by the column, nearly all rows have the label of the row before."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(dataset.labelled))
-    if len(rows) < FEWEST_ROWS:
-        return
-    numeric = described(name, cells).knots is not None
-    values = np.array([number_in(cells[r]) if numeric else cells[r].casefold() for r in rows])
-    order, strata = np.argsort(values, kind="stable"), dataset.strata[rows]
-    follows = strata[order][1:] == strata[order][:-1]
-    changes, by_chance = len(set(strata)) - 1, np.square(np.bincount(strata) / len(rows)).sum()
-    if (~follows).sum() - changes < GIVEN_AWAY * (1 - by_chance) * (
-        len(rows) - changes
-    ) and by_chance * len(rows) > 2:
-        warn(
-            f"Column '{name}' alone tells the label of nearly every row. If it is filled in after "
-            "the label is known, or numbers the rows of a sorted file, the scores mean nothing."
-        )
 
 
 def _require_learnable(dataset: Dataset, config: RunConfig) -> None:

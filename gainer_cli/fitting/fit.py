@@ -97,7 +97,9 @@ def _warn_that_no_row_is_held_back(dataset: Dataset) -> None:
 
 def _in_the_form_given(answering: Answering, source: Source) -> Answering:
     """Make the answers look like the labels: of the same type, or joined by the same separator."""
-    answering = replace(answering, values=source.values and np.array(source.values).tolist())
+    answering = replace(
+        answering, values=source.values and np.array(source.values).tolist(), trims_mail=True
+    )
     if not isinstance(answering, TagAnswering):
         return answering
     separator = source.separator or DEFAULT_SEPARATOR

@@ -36,7 +36,7 @@ def packed(
     overrides: Sequence[str],
 ) -> Files:
     folder, parts = HeldBundle({}), model_parts(task)
-    exported = parts.get("exported")
+    exported, source = parts.get("exported"), dataset.source or Source()
     if scorer := model.standalone():
         write_scorer(scorer if task.config.keep_texts else without_texts(scorer), folder)
         unexported = exported and isinstance(scorer, TextScorer) and not scorer.encoder
@@ -54,12 +54,14 @@ def packed(
     About(
         asdict(task.config),
         list(overrides),
-        (dataset.source or Source()).columns,
+        source.columns,
         list(parts),
         dataset.class_sizes.tolist(),
         NamedEncoder.read(exported).precision if exported else None,
         dataset.ids,
         dataset.strata.tolist() if dataset.ids else None,
+        source.readings,
+        None if source.node_columns is None else list(map(asdict, source.node_columns)),
     ).write(folder)
     answering.write(folder.child(ANSWERING))
     _remembered(dataset, task, bool(dataset.ids) or isinstance(scorer, TextScorer)).write(folder)

@@ -70,6 +70,9 @@ class FitResult:
         return self._summary() | {
             "task": self.config.task,
             "labels": self.dataset.classes,
+            "readings": [
+                {"column": n, "read_as": how} for n, how in self.model.about.readings or ()
+            ],
             "near_copies": self.near_copies,
             "overview": self.overview and asdict(self.overview),
             "seconds": round(self.seconds, 3),

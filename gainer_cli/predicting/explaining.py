@@ -38,7 +38,9 @@ class Explainer:
 def explanations(predictor: Predictor[Any], rows: Any, answers: Answers) -> dict[str, list[str]]:
     """Return each row's explanation and radius. A model without reasons of its own gets words."""
     scores = answers.scores
-    reasons = scores.reasons or _weighty_words(predictor, rows, answers.probabilities)
+    reasons = scores.reasons or _weighty_words(
+        predictor, predictor.as_read(rows), answers.probabilities
+    )
     radii = [""] * len(reasons) if scores.radii is None else [f"{r:.3g}" for r in scores.radii]
     fallback = np.where(answers.empty, "empty text", "class prior")
     columns = (
@@ -57,7 +59,11 @@ def _weighty_words(
         _without(word, text) for text, each in zip(texts, words, strict=True) for word in each
     ]
     cells = [np.repeat(c, list(map(len, words))).tolist() for c in Rows.around(texts).cells]
-    without, reasons, start = predictor.answer(Rows(variants, cells)).probabilities, [], 0
+    without, reasons, start = (
+        predictor.answer(Rows(variants, cells, trimmed=True)).probabilities,
+        [],
+        0,
+    )
     for each, whole in zip(words, probabilities, strict=True):
         costs = whole.max() - without[start : start + len(each), whole.argmax()]
         chosen = [each[i] for i in np.argsort(-costs, kind="stable")[:WORDS_SHOWN] if costs[i] > 0]

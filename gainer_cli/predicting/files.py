@@ -18,7 +18,7 @@ from gainer_cli.runtime.rows import as_cells
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.output_files import STANDARD_STREAM, checked_output, renamed
 from gainer_cli.tables.packed import Source
-from gainer_cli.tables.specs import EXCEL, JSON, PARQUET, InputSpec
+from gainer_cli.tables.specs import EXCEL, JSON, PARQUET, InputSpec, TableFormat
 from gainer_cli.tables.table import Table
 from gainer_cli.tables.writing import Output, write_table
 
@@ -45,9 +45,9 @@ def predict(
         # Most mistakes show in the first rows. Meet them before anything is written.
         first = [next(results, None)]
         names = [*renamed(source.table.columns, added), *added]
-        with write_table(
-            output, names, schema=_schema(saved, source.table, file, spec, output)
-        ) as write:
+        like = replace(source.table.layout, header=True) if output.file else TableFormat()
+        schema = _schema(saved, source.table, file, spec, output)
+        with write_table(output, names, like, schema) as write:
             for chunk, rows, answers in chain(filter(None, first), results):
                 columns = answers.columns(saved.classes, "")
                 if isinstance(saved.answering, TagAnswering) and not output.holds_lists:

@@ -9,7 +9,7 @@ import numpy as np
 from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import UNLABELLED, tag_matrix
 from gainer_cli.datasets.spellings import joined_spellings, some_of, without_error_values
-from gainer_cli.datasets.tags import Tags, listed, tags_of, without_error_tags
+from gainer_cli.datasets.tags import Tags, tags_of, without_error_tags
 from gainer_cli.errors import InputError
 from gainer_cli.predicting.table_input import answered, open_input
 from gainer_cli.progress import note, warn
@@ -81,6 +81,7 @@ def _answered(saved: SavedModel, file: Path, spec: InputSpec, asked: LabelOption
     source, found, unscorable = open_input(saved, file, spec, more=names), _Answered(), 0
     was_learnt = _training_rows(saved)
     with source.table:
+        source.table.join_repeated(names)
         positions = {name: source.table.position(name) for name in names}
         for chunk, rows, answers in answered(source, saved.predictor, Request()):
             cells = without_error_values(Cells.of_chunk(source.table, chunk, positions), names)
@@ -111,17 +112,16 @@ def _answered(saved: SavedModel, file: Path, spec: InputSpec, asked: LabelOption
 def _labels_in(cells: Cells, saved: SavedModel, asked: LabelOptions) -> list[Tags]:
     names = list(cells.columns)
     if isinstance(saved.answering, TagAnswering):
-        tags = tags_of(cells, names, asked.separator or saved.answering.separator) or []
+        separator = asked.separator or saved.answering.separator
+        tags = tags_of(cells, names, separator, saved.classes)[0] or []
         return list(map(without_error_tags, tags))
     if names[1:] or asked.separator:
         raise InputError("This model gives one label a row. Name one --label, and no --tags.")
-    known, labels = set(saved.classes), list[Tags]()
-    for row, cell in enumerate(cells.columns[names[0]]):
-        items = None if cell in known else listed(cell)
-        if items and items[1:]:
-            raise InputError(f"{cells.place(row)} has several labels, and this model gives one.")
-        labels.append(([cell] if cell.strip() else None) if items is None else items or None)
-    return labels
+    if (lists := tags_of(cells, names, None, saved.classes)[0]) is None:
+        return [[cell] if cell.strip() else None for cell in cells.columns[names[0]]]
+    for row in (row for row, each in enumerate(lists) if each and each[1:]):
+        raise InputError(f"{cells.place(row)} has several labels, and this model gives one.")
+    return [each or None for each in lists]
 
 
 def _known_as(

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,9 +22,15 @@ from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.output_files import STANDARD_STREAM
 from gainer_cli.tables.packed import open_bytes
-from gainer_cli.tables.reading import holds_lines, open_lines, open_piped_table, open_table
+from gainer_cli.tables.reading import (
+    holds_lines,
+    open_lines,
+    open_piped_table,
+    open_table,
+    starts_with_header,
+)
 from gainer_cli.tables.specs import InputSpec
-from gainer_cli.tables.table import Chunk, Table
+from gainer_cli.tables.table import Chunk, Table, matching
 
 EXPLAINED_ROWS_AT_ONCE = 256  # each row becomes up to 50 variants, one without each word
 
@@ -40,7 +46,7 @@ class Input:
     of_nodes: bool
     piped: bool = False
     encoder: OnnxEncoder | None = None
-    columns: Sequence[Column] = ()
+    columns: list[Column] | None = None
 
 
 def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
@@ -51,6 +57,7 @@ def with_saved_columns(saved: SavedModel, spec: InputSpec) -> InputSpec:
         raise InputError("--edges is for a model that was fitted with edges. Leave it out.")
     if spec.id and not saved.on_nodes:
         raise InputError("--id is for a graph model. Leave it out.")
+    spec = replace(spec, features=matching(spec.features, columns.features, "The model"))
     for option in ("text", "features"):
         given, fitted = len(getattr(spec, option)), len(getattr(columns, option))
         if given and given != fitted and not (option == "text" and fitted):
@@ -101,7 +108,11 @@ def _source(
             table = open_piped_table(stream, wanted, spec.format)
             return Input(table, spec, saved.on_nodes, piped)
         table = open_lines(stream, spec.format.encoding)
-    elif not tabular and holds_lines(file, spec.format.encoding):
+    elif (
+        not tabular
+        and holds_lines(file, spec.format.encoding)
+        and not starts_with_header(file, wanted, saved.about.columns.label, spec.format)
+    ):
         table = open_lines(open_bytes(file), spec.format.encoding, str(file))
     else:
         return Input(
@@ -121,7 +132,8 @@ def answered(
     unrecognised = empty = cut = 0
     # A bar would draw over the answers while a pipe waits for its next line.
     with nullcontext() if source.piped else bar("Predicting") as advance:
-        for chunk, each in rows:
+        for chunk, given in rows:
+            each = predictor.as_read(given)
             answers = predictor.answer(each, request, explain)
             empty += int(answers.empty.sum())
             unrecognised += int((~answers.scores.recognised & ~answers.empty).sum())
@@ -143,7 +155,7 @@ def _texts(source: Input, explain: bool) -> Iterator[tuple[Chunk, Rows]]:
     positions = {name: table.position(name) for name in (*spec.text, *spec.features)}
     for chunk in chunks_as_they_arrive(table, size) if source.piped else table.chunks(size):
         cells = Cells.of_chunk(table, chunk, positions)
-        cells.require_readable(source.columns, spec.features)
+        cells.require_readable(source.columns or (), spec.features)
         yield chunk, cells.rows(spec.text, spec.features)
 
 
@@ -155,4 +167,4 @@ def _nodes(source: Input) -> Iterator[tuple[Chunk, Any]]:
     described = [name for name in (*spec.text, *spec.features) if table.has(name)]
     positions = {name: table.position(name) for name in (spec.id or "", *described)}
     for chunk in table.chunks(sys.maxsize):
-        yield chunk, NodeRows(Cells.of_chunk(table, chunk, positions), spec)
+        yield chunk, NodeRows(Cells.of_chunk(table, chunk, positions), spec, source.columns)

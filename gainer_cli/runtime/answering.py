@@ -125,6 +125,7 @@ class Answering(Record):
 
     values    the classes as Python was given them
     offsets   added to the logits: a sigmoid's, or the weights of classes that were not trained with
+    trims_mail  whether the model learnt from a mail's new message alone. Older ones read it all.
     """
 
     classes: list[str]
@@ -134,6 +135,7 @@ class Answering(Record):
     offsets: list[float] | None = None
     record: TrackRecord | None = None
     familiarity: Familiarity | None = None
+    trims_mail: bool | None = field(default=None, kw_only=True)
 
     @classmethod
     def read(cls, bundle: Bundle) -> "Answering":

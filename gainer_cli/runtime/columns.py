@@ -3,42 +3,30 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from .bundle import Bundle
+from .dates import date_in, readings
 from .errors import RequestError
 from .hashes import hashes_of
+from .lists import list_in
+from .numbers import LONGEST_NUMBER, NO_VALUE, is_in_doubt, number_in
 from .record import Record
-from .rows import Rows
+from .rows import Rows, as_text
 
-NO_VALUE = {"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null"}
-_UNIT = r"[$€£¥₹%\s]*"
-_NUMBER = re.compile(
-    rf"(?P<open>\()?{_UNIT}(?P<sign>[-+−]?){_UNIT}"
-    r"(?:(?P<point>(?:\d{1,3}(?:[,'\s]\d{3})+|\d+)(?:\.\d*)?|\.\d+)"
-    r"|(?P<comma>(?:\d{1,3}(?:[.'\s]\d{3})+|\d+),\d+))"
-    rf"(?P<power>e[-+]?\d+)?{_UNIT}(?(open)\))",
-    re.IGNORECASE,
-)
-LONGEST_NUMBER = 60
+YES, NO = {"1", "1.0", "true", "t", "yes", "y"}, {"0", "0.0", "false", "f", "no", "n"}
+NUMBERS, DATES, YES_OR_NO = "numbers", "dates", "yes or no"
+CATEGORIES, LISTS, VECTORS = "categories", "lists", "vectors"
+EPOCH = datetime(1970, 1, 5)  # a Monday, so that a number of days gives the weekday
+CLOCK_KNOTS = 12  # one every two hours, which a few hundred rows can still fill
 _ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d:\d\d)(?:\.0+)?")
-
-
-def number_in(cell: str) -> float | None:
-    """As people type it: 1,200.50, 1.200,50, $5, 12% or (30). NaN if empty, None if no number."""
-    if (cell := cell.strip()).lower() in NO_VALUE:
-        return math.nan
-    if len(cell) > LONGEST_NUMBER or not (found := _NUMBER.fullmatch(cell)):
-        return None
-    marked = found["point"] or found["comma"].replace(".", "").replace(",", ".")
-    value = float(re.sub(r"[,'\s]", "", marked) + (found["power"] or ""))
-    value *= (-1 if found["open"] or found["sign"] in ("-", "−") else 1) / (
-        100 if "%" in cell else 1
-    )
-    return value if math.isfinite(value) else None
 
 
 def category_in(cell: str) -> str:
@@ -49,14 +37,31 @@ def category_in(cell: str) -> str:
     return category
 
 
+def items_in(cell: str) -> list[str] | None:
+    items = list_in(cell) if cell.strip().lower() not in NO_VALUE else []
+    return None if items is None else [category_in(as_text(item)) for item in items]
+
+
 @dataclass(frozen=True)
 class Column:
-    """A number is shared between its two nearest `knots`, and an empty cell has its own feature.
-    A category is one-hot, and one whose hash is not in `categories` has no feature."""
+    """How one column is read, which `fit` settles once.
+
+    A number or a date is shared between its two nearest `knots`, and an empty cell has its own
+    feature. A category is one-hot, and one whose hash is not in `categories` has no feature.
+
+    kind    what the cells hold. Older models do not say, and hold numbers or categories.
+    form    the decimal mark, or the order of day and month. It is empty if no cell showed it.
+    clock   whether the dates have a time of day
+    width   the number of entries in each vector
+    """
 
     name: str
     knots: list[float] | None = None
     categories: list[int] | None = None
+    kind: str | None = None
+    form: str = "."
+    clock: bool = False
+    width: int = 0
 
     @classmethod
     def of_saved(cls, values: dict[str, Any]) -> "Column":
@@ -67,26 +72,93 @@ class Column:
             return replace(column, categories=hashes.tolist())
         return column
 
+    def value(self, cell: str) -> float | None:
+        """Return a number, or a date in days. An empty cell gives NaN, and a wrong one None."""
+        if cell.strip().lower() in NO_VALUE:
+            return math.nan
+        if self.kind == DATES:
+            moment = date_in(cell, self.form)
+            return (moment - EPOCH) / timedelta(days=1) if moment else None
+        if self.kind == YES_OR_NO:
+            return 1 if (word := cell.strip().lower()) in YES else 0 if word in NO else None
+        return number_in(cell, self.form) if self.form or not is_in_doubt(cell) else None
+
+    def values(self, cells: Sequence[str]) -> np.ndarray:
+        if self.kind == NUMBERS and self.form == ".":
+            with suppress(ValueError):  # plain numbers are read in bulk
+                if np.isfinite(numbers := np.array(cells, float)).all():
+                    return numbers
+        values = list(map(cache(self.value) if self.kind == DATES else self.value, cells))
+        if None in values:
+            raise RequestError(self.refusal(cells[values.index(None)]))
+        return np.array(values, float)
+
     def features(self, cells: Sequence[str]) -> np.ndarray:
+        if self.kind == VECTORS:
+            vectors = [list_in(cell) or [0] * self.width for cell in cells]
+            return np.array(vectors, np.float32).reshape(len(cells), self.width)
         if self.knots is None:
-            known = np.array(self.categories or (), np.uint64)
-            return (hashes_of(map(category_in, cells))[:, None] == known).astype(np.float32)
-        if (row := self.first_unreadable(cells)) is not None:
-            raise RequestError(self.refusal(cells[row]))
-        numbers = np.array(list(map(number_in, cells)), float)
+            return np.asarray(self.indicators(cells).toarray())
+        numbers = self.values(cells)
         place = np.interp(numbers, self.knots, np.arange(len(self.knots)))
         near = np.nan_to_num(1 - abs(place[:, None] - np.arange(len(self.knots)))).clip(min=0)
-        return np.column_stack([near, np.isnan(numbers)]).astype(np.float32)
+        return np.column_stack([near, np.isnan(numbers), self.calendar(numbers)]).astype(np.float32)
+
+    def indicators(self, cells: Sequence[str]) -> sparse.csr_array:
+        """Mark each cell's category, or the items of its list, shaped [cells, categories]."""
+        places = {each: place for place, each in enumerate(self.categories or ())}
+        items = [(items_in(c) or []) if self.kind == LISTS else [category_in(c)] for c in cells]
+        rows = np.repeat(np.arange(len(cells)), list(map(len, items)))
+        hashes = hashes_of(item for each in items for item in each).tolist()
+        columns = np.array([places.get(each, -1) for each in hashes], int)
+        entries = (
+            np.ones((known := columns >= 0).sum(), np.float32),
+            (rows[known], columns[known]),
+        )
+        return sparse.csr_array(entries, (len(cells), len(places))).sign()
+
+    def calendar(self, days: np.ndarray) -> np.ndarray:
+        """Return each date's weekday as one-hot, and its hour shared between two knots."""
+        if self.kind != DATES:
+            return np.empty((len(days), 0))
+        weekday = np.floor(days[:, None]) % 7 == np.arange(7)
+        knots = np.arange(CLOCK_KNOTS * self.clock)
+        apart = abs(days[:, None] % 1 * CLOCK_KNOTS - knots)
+        return np.hstack(
+            [weekday, np.nan_to_num(1 - np.minimum(apart, CLOCK_KNOTS - apart)).clip(min=0)]
+        )
 
     def first_unreadable(self, cells: Sequence[str]) -> int | None:
-        rows = enumerate(cells) if self.knots else ()
-        return next((row for row, cell in rows if number_in(cell) is None), None)
+        return next((row for row, cell in enumerate(cells) if not self._can_read(cell)), None)
 
     def refusal(self, cell: str) -> str:
+        start = f"'{cell[:LONGEST_NUMBER]}' in column '{self.name}'"
+        if self.kind == DATES and readings(cell):
+            return f"{start} could be two dates. Write it like 2024-11-29."
+        if self.kind == NUMBERS and is_in_doubt(cell):
+            return (
+                f"{start} could hold thousands or decimals, and the training rows showed neither. "
+                "Write it like 2500 or 2.5, or fit again with --decimal."
+            )
+        what, example = {
+            DATES: ("a date", "2024-11-29"),
+            YES_OR_NO: ("yes or no", "true or false"),
+            LISTS: ("a list", "[3, 17]"),
+            VECTORS: (f"a list of {self.width} numbers", "[0.5, 1]"),
+        }.get(self.kind or "", ("a number", "1,200.50 or 12%"))
         return (
-            f"'{cell[:LONGEST_NUMBER]}' in column '{self.name}' is not a number, as its other "
-            "cells are. Write it like 1,200.50 or 12%, or leave it empty."
+            f"{start} is not {what}, as its other cells are. Write it like {example}, or leave it "
+            "empty."
         )
+
+    def _can_read(self, cell: str) -> bool:
+        if self.kind == LISTS:
+            return items_in(cell) is not None
+        if self.kind == VECTORS:
+            items = list_in(cell) or []
+            finite = (isinstance(each, int | float) and abs(each) < 1e30 for each in items)
+            return not cell.strip() or (len(items) == self.width and all(finite))
+        return self.knots is None or self.value(cell) is not None
 
 
 @dataclass(frozen=True)

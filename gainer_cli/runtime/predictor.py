@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic
 
 from .answering import Answering, Answers, Request
 from .rows import Rows
@@ -18,6 +18,12 @@ class Predictor(Generic[Input]):
     scorer: Scorer[Input]
     answering: Answering
 
+    def as_read(self, rows: Any) -> Any:
+        """Return texts as the model reads them, and any other input as it is."""
+        is_trimmed = self.answering.trims_mail and isinstance(rows, Sequence)
+        return Rows.around(rows).new_messages() if is_trimmed else rows
+
     def answer(self, rows: Input, request: Request = BEST_CLASS, explain: bool = False) -> Answers:
+        rows = self.as_read(rows)
         empty = Rows.around(rows).empty if isinstance(rows, Sequence) else None
         return self.answering(self.scorer.score(rows, explain), request, empty)

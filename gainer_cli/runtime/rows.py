@@ -6,12 +6,13 @@ means the same wherever it comes from.
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 import numpy as np
 
+from .messages import may_hold_mail, new_message
 from .tokenizer import whole_characters
 
 DEFAULT_SEPARATOR, NO_TAG = ";", "-"
@@ -21,17 +22,27 @@ MISSING = ("nan", "NaT", "<NA>")
 BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
 
 
+class Exact(str):
+    """The text of a typed number such as 2.125, whose point cannot be a mark of thousands."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Rows(Sequence[str]):
     """Texts with their other columns. As a sequence, it holds the texts.
 
     cells     for each other column that the model reads, a cell for each row
     vectors   [rows, size] of the user's own embeddings, which take the place of an encoder's
+    parts     the columns that the texts were joined from, if there were several
+    trimmed   whether `new_messages` made these rows
     """
 
     texts: Sequence[str]
     cells: Sequence[Sequence[str]] = ()
     vectors: np.ndarray | None = None
+    parts: Sequence[Sequence[str]] = ()
+    trimmed: bool = False
 
     @classmethod
     def of(cls, texts: Iterable[Iterable[Any]], others: Iterable[Iterable[Any]] = ()) -> "Rows":
@@ -41,7 +52,7 @@ class Rows(Sequence[str]):
         joined = [
             whole_characters(text.replace("\r\n", "\n")) for text in (lines if more else first)
         ]
-        return cls(joined, list(map(as_texts, others)))
+        return cls(joined, list(map(as_texts, others)), parts=[first, *more] if more else ())
 
     @classmethod
     def of_embeddings(cls, vectors: np.ndarray, others: Iterable[Iterable[Any]] = ()) -> "Rows":
@@ -59,6 +70,13 @@ class Rows(Sequence[str]):
         blank = [[not cell.strip(BLANKS) for cell in each] for each in (self.texts, *self.cells)]
         return np.all(blank, axis=0) & (self.vectors is None)
 
+    def new_messages(self) -> "Rows":
+        """Return the rows with each mail cut to the visible text of its new message."""
+        if self.trimmed or not any(map(may_hold_mail, self.texts)):
+            return self
+        texts = Rows.of([map(new_message, part) for part in self.parts or [self.texts]]).texts
+        return replace(self, texts=texts, trimmed=True)
+
     def __len__(self) -> int:
         return len(self.texts)
 
@@ -69,7 +87,8 @@ class Rows(Sequence[str]):
         if not isinstance(place, slice):
             return self.texts[place]
         vectors = None if self.vectors is None else self.vectors[place]
-        return Rows(self.texts[place], [column[place] for column in self.cells], vectors)
+        cells, parts = ([column[place] for column in each] for each in (self.cells, self.parts))
+        return Rows(self.texts[place], cells, vectors, parts, self.trimmed)
 
 
 def as_texts(values: Iterable[Any]) -> list[str]:
@@ -100,5 +119,5 @@ def as_text(value: object) -> str:
     if (text := str(value)) in MISSING:
         return ""
     if isinstance(value, float | np.floating):
-        return text.removesuffix(".0")
+        return Exact(text) if text[-4:-3] == "." else text.removesuffix(".0")
     return text.removesuffix(" 00:00:00") if isinstance(value, datetime) else text

@@ -17,6 +17,8 @@ class About:
     counts             the number of each class's labelled rows
     precision          the number type of the encoder's ONNX graph
     ids, node_labels   a graph's nodes, and each one's class or rarest tag
+    readings           each column's name, and how it was understood
+    node_columns       the fields of a `Column` for each column of the nodes' features
     """
 
     config: dict[str, Any]
@@ -27,6 +29,8 @@ class About:
     precision: str | None = None
     ids: list[str] | None = None
     node_labels: list[int] | None = None
+    readings: list[tuple[str, str]] | None = None
+    node_columns: list[dict[str, Any]] | None = None
 
     @classmethod
     def of(cls, values: dict[str, Any]) -> "About":

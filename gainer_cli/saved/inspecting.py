@@ -28,6 +28,7 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "tags": tagged,
         "classes": [{"label": label, "n": n, "share": share} for label, n, share in classes],
         "columns": vars(about.columns),
+        "readings": [{"column": name, "read_as": how} for name, how in about.readings or ()],
         "encoder": _encoder(saved),
         "overrides": about.overrides,
         "validation": saved.validation,

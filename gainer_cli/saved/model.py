@@ -89,8 +89,14 @@ class SavedModel:
     def exported_encoder(self) -> OnnxEncoder | None:
         return OnnxEncoder.read(self.bundle.child(f"{SCORER}/encoder"))
 
-    def other_columns(self) -> list[Column]:
-        return list(map(Column.of_saved, self.bundle.get(f"{SCORER}/columns/columns") or []))
+    def other_columns(self) -> list[Column] | None:
+        """Return how the model reads the columns beside a text, if it has a record of that."""
+        saved = (
+            self.about.node_columns
+            if self.on_nodes
+            else self.bundle.get(f"{SCORER}/columns/columns")
+        )
+        return None if saved is None else list(map(Column.of_saved, saved))
 
     @cached_property
     def predictor(self) -> Predictor[Any]:

@@ -1,5 +1,6 @@
 """Scores nodes with a saved graph model: its own by id, and new ones by their edges."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
@@ -7,15 +8,18 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.datasets.node_features import MATRICES, NodeTable, is_feature_file
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import Edges
 from gainer_cli.models.base import Items, Model
 from gainer_cli.progress import warn
+from gainer_cli.runtime.columns import Column
+from gainer_cli.runtime.rows import Rows
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.text_scorer import NEIGHBOURS_SHOWN
 from gainer_cli.saved.about import About
 from gainer_cli.saved.torch_scorer import TrainedModel
-from gainer_cli.tables.cells import Cells
+from gainer_cli.tables.cells import Cells, plain_id
 from gainer_cli.tables.edges import read_edges
 from gainer_cli.tables.specs import InputSpec
 from gainer_cli.tasks.tag_links import EdgeReading
@@ -30,7 +34,7 @@ EDGES_AT_ONCE = 50_000  # bounds the memory of the features that are gathered fo
 class Arrivals:
     """The texts and numbers of the new nodes, and further edges among the old and the new."""
 
-    texts: list[str] | None
+    texts: Sequence[str] | None
     numbers: np.ndarray | sparse.csr_array | None
     edges: Edges | None
 
@@ -48,10 +52,11 @@ class AskedNodes(Protocol):
 
 @dataclass(frozen=True)
 class NodeRows:
-    """The nodes that a table asks for."""
+    """The nodes that a table asks for. An older model has no `columns`, and reads plain numbers."""
 
     cells: Cells
     spec: InputSpec
+    columns: list[Column] | None = None
 
     @property
     def ids(self) -> list[str]:
@@ -60,9 +65,10 @@ class NodeRows:
     def arrivals(self, places: list[int], ids: list[str], weight: str | None) -> Arrivals:
         cells, spec = self.cells.take(places), self.spec
         needed = [*spec.text, *spec.features]
-        missing = [name for name in needed if name not in cells.columns]
+        missing = [name for name in needed if not (name in cells.columns or is_feature_file(name))]
         if places and (missing or not (needed or spec.edges)):
             remedy = f"the column '{missing[0]}'" if missing else "its edges, with --edges"
+            remedy = "its features, with --features FILE" if remedy.endswith("(file)'") else remedy
             raise InputError(
                 f"{cells.place(0)}: node '{ids[-len(places)]}' is not in the model's "
                 f"graph. Correct the id, or give {remedy}."
@@ -73,10 +79,24 @@ class NodeRows:
                 "Name them with --edges."
             )
         return Arrivals(
-            list(cells.rows(spec.text)) if spec.text and places else None,
-            cells.numbers(spec.features) if spec.features and places else None,
+            cells.rows(spec.text) if spec.text and places else None,
+            self._features(cells, places) if spec.features and places else None,
             read_edges(spec.edges, ids, spec.format, weight) if spec.edges else None,
         )
+
+    def _features(self, new: Cells, places: list[int]) -> np.ndarray | sparse.csr_array:
+        names = self.spec.features
+        if self.columns is None:
+            return new.numbers(names)
+        in_matrices = [name for name in names if name.lower().endswith(MATRICES)]
+        matrices = NodeTable.of(self.cells, in_matrices, self.ids).matrices
+        others = [name for name in names if name not in in_matrices]
+        cells = NodeTable.of(new, others, new.ids(self.spec.id or "")).cells
+        if len(cells.columns) != len(self.columns):
+            raise InputError("Give --features the same kinds of columns and files as `fit` had.")
+        cells.require_readable(self.columns, list(cells.columns))
+        nodes = NodeTable(cells, [matrix[places] for matrix in matrices])
+        return nodes.matrix(self.columns, bool(self.spec.text))
 
 
 @dataclass(frozen=True)
@@ -87,10 +107,11 @@ class NodeScorer:
     about: About
     classes: list[str]
     labels: np.ndarray
+    trims_mail: bool
 
     def score(self, nodes: AskedNodes, explain: bool = False) -> Scores:
         known, ids = self.about.ids or [], nodes.ids
-        row_of = {name: row for row, name in enumerate(known)}
+        row_of = {form: row for row, name in enumerate(known) for form in (plain_id(name), name)}
         new = [name for name in dict.fromkeys(ids) if name not in row_of]
         row_of |= {name: len(known) + i for i, name in enumerate(new)}
         items = Items(np.array([row_of[name] for name in ids], dtype=np.int64))
@@ -115,9 +136,9 @@ class NodeScorer:
         if not count and arrivals.edges is None:
             return self._model
         edges, trained = arrivals.edges or Edges(np.empty((0, 2), np.int64)), self.trained
-        parts = with_new_nodes(
-            trained.config, trained.parts, count, arrivals.texts, arrivals.numbers, edges
-        )
+        rows = Rows.around(arrivals.texts or [])
+        texts = list(rows.new_messages() if self.trims_mail else rows) or None
+        parts = with_new_nodes(trained.config, trained.parts, count, texts, arrivals.numbers, edges)
         return replace(trained, parts=parts).model()
 
     def _labels_around(self, adjacency: sparse.csr_array, rows: np.ndarray) -> list[str]:

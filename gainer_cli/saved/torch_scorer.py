@@ -10,8 +10,9 @@ from gainer_cli.config.schema import RunConfig
 from gainer_cli.models import registry
 from gainer_cli.models.base import Model, Setup
 from gainer_cli.models.parts import Parts
+from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import SCORER, columns_of
+from gainer_cli.runtime.classifier import ANSWERING, SCORER, columns_of
 from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.scores import Scorer, Scores
 from gainer_cli.runtime.text_scorer import TextScorer
@@ -74,4 +75,8 @@ def torch_scorer(
             return _InTurn(ModelScorer(trained))
         from gainer_cli.saved.node_scorer import NodeScorer
 
-        return _InTurn(NodeScorer(trained, about, classes, np.asarray(remembered.labels)))
+        labels, trims_mail = (
+            np.asarray(remembered.labels),
+            Answering.open(bundle.child(ANSWERING)).trims_mail,
+        )
+        return _InTurn(NodeScorer(trained, about, classes, labels, bool(trims_mail)))

@@ -12,6 +12,12 @@ from gainer_cli.runtime.rows import Rows
 from gainer_cli.tables.table import Chunk, Table
 
 
+def plain_id(cell: str) -> str:
+    """Return 13 for 13.0, which is how a table with a gap in that column writes whole numbers."""
+    name = cell.strip()
+    return name[:-2] if name.endswith(".0") and name[:-2].removeprefix("-").isdecimal() else name
+
+
 @dataclass(frozen=True)
 class Cells:
     """Columns by the names that the user gave. A message finds a row by its source and line."""
@@ -88,7 +94,7 @@ class Cells:
         return Cells(sources, columns, lines, self.unit)
 
     def ids(self, name: str, unique: bool = True) -> list[str]:
-        ids = [value.strip() for value in self.columns[name]]
+        ids = list(map(plain_id, self.columns[name]))
         first_row: dict[str, int] = {}
         for row, value in enumerate(ids):
             if not value or (unique and first_row.setdefault(value, row) != row):

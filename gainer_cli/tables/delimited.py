@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -63,6 +64,20 @@ def _is_settled(head: list[str], wanted: Sequence[str], fmt: TableFormat) -> boo
     return best.header.rows_before_data < len(head) and bool(head[-1].strip())
 
 
+def found_layout(
+    head: list[str], name: str, wanted: Sequence[str], fmt: TableFormat
+) -> TableFormat:
+    """Return the format with the separator and the line end that the first lines have."""
+    best = _best(_layouts(head, wanted, fmt), name)
+    separator = best.separator if best and best.separator != NO_SEPARATOR else None
+    return replace(
+        fmt,
+        sep=separator,
+        is_sep_found=not fmt.sep,
+        line_end="\r\n" if "".join(head[:1]).endswith("\r\n") else "\n",
+    )
+
+
 def read_delimited(
     head: list[str], lines: Iterator[str], name: str, wanted: Sequence[str], fmt: TableFormat
 ) -> Contents:
@@ -81,7 +96,9 @@ def read_delimited(
     # In a file typed as `text, label`, the space belongs to the separator.
     spaced = len(columns) > 1 and all(column.startswith(" ") for column in columns[1:])
     lines = chain(head, lines)
-    reader = _reader(lines, layout.separator, quote, strict=True, skipinitialspace=spaced)
+    reader = _reader(
+        lines, layout.separator, quote, fmt.escape, strict=True, skipinitialspace=spaced
+    )
     if spaced:
         columns = [column.strip().strip(quote) for column in columns]
     return columns, _records(reader, layout.header, name, fmt.blank_rows)
@@ -93,15 +110,21 @@ def _separator_and_quote(fmt: TableFormat) -> tuple[str | None, str | None]:
     for option, value, word in (("--sep", separator, "tab"), ("--quote", quote, "none")):
         if value is not None and (len(value) != 1 or value in "\r\n"):
             raise InputError(f"{option} takes one character or '{word}', not {value!r}.")
+    if fmt.escape is not None and (
+        len(fmt.escape) != 1 or fmt.escape in f"{quote or ''}{separator or ''},;\r\n\t"
+    ):
+        raise InputError(f"--escape takes one character such as \\, not {fmt.escape!r}.")
     if quote and quote == separator:
         raise InputError(f"--sep and --quote are both {quote!r}. Change one of them.")
     return separator, quote
 
 
-def _reader(lines: Iterable[str], separator: str, quote: str | None, **options: Any) -> Any:
+def _reader(
+    lines: Iterable[str], separator: str, quote: str | None, escape: str | None, **options: Any
+) -> Any:
     if quote in (None, separator):
         quote, options["quoting"] = None, csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=separator, quotechar=quote, **options)
+    return csv.reader(lines, delimiter=separator, quotechar=quote, escapechar=escape, **options)
 
 
 def _layouts(head: list[str], wanted: Sequence[str], fmt: TableFormat) -> list[Layout]:
@@ -110,17 +133,17 @@ def _layouts(head: list[str], wanted: Sequence[str], fmt: TableFormat) -> list[L
     if head and (declared := EXCEL_SEPARATOR_LINE.fullmatch(head[0])):
         separator, head = separator or declared[1], ["\n", *head[1:]]
     candidates = [separator] if separator else [NO_SEPARATOR, "\t", ";", ","]
-    layouts = (_layout(head, candidate, quote, wanted, fmt.header) for candidate in candidates)
+    layouts = (_layout(head, candidate, quote, wanted, fmt) for candidate in candidates)
     return [layout for layout in layouts if layout]
 
 
 def _layout(
-    head: list[str], separator: str, quote: str | None, wanted: Sequence[str], has_header: bool
+    head: list[str], separator: str, quote: str | None, wanted: Sequence[str], fmt: TableFormat
 ) -> Layout | None:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the strict reading reports it, with its line
-        rows.extend(_reader(head, separator, quote))
-    header = find_header(rows, wanted, has_header)
+        rows.extend(_reader(head, separator, quote, fmt.escape))
+    header = find_header(rows, wanted, fmt.header)
     if header is None:
         return None
     width = len(header.columns)
@@ -152,7 +175,8 @@ def _records(reader: Any, header: Header, name: str, blank_rows: bool) -> Iterat
                     "If they are one row, save the file as CSV."
                 )
             # A blank line gives no cell, while a quoted "" gives one and is a text.
-            if is_blank(row) and not (width == 1 and (blank_rows or len(row) == 1)):
+            has_no_text = not (row and row[0].strip()) and is_blank(row)
+            if has_no_text and not (width == 1 and (blank_rows or len(row) == 1)):
                 continue
             if len(row) != width:
                 if len(row) > width and not is_blank(row[named_width:]):
@@ -168,7 +192,7 @@ def _records(reader: Any, header: Header, name: str, blank_rows: bool) -> Iterat
             raise _too_long(name, end + 1, one_line=reader.line_num == end + 1) from error
         raise InputError(
             f"{name}, line {end + 1}: a quote opens a cell and does not close at its end. "
-            f"{QUOTE_REMEDY}"
+            f"{QUOTE_REMEDY} If a backslash stands before them, as in \\\", pass --escape '\\'."
         ) from error
 
 

@@ -8,6 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from gainer_cli.errors import InputError
 from gainer_cli.progress import printable
 from gainer_cli.runtime.rows import as_text
 from gainer_cli.tables.formulas import DOUBTFUL, escaped
@@ -30,7 +31,7 @@ def delimited_writer(
     shown = printable if stream.isatty() else str
     encode = codecs.getincrementalencoder(layout.encoding)().encode
     separator, quote = layout.sep or ",", layout.quote if len(layout.quote) == 1 else '"'
-    special = f"{separator}{quote}\r\n"
+    special, escape = f"{separator}{quote}\r\n", layout.escape
     needs_quotes = re.compile(f"[{re.escape(special)}]").search
 
     def cell(value: Any) -> str:
@@ -43,19 +44,29 @@ def delimited_writer(
             column = list(map(str, column))
         elif kinds != {str} or not DOUBTFUL.isdisjoint(map(FIRST, column)):
             column = [cell(c) if _needs_care(c) else str(c) for c in column]
+        column = [c.replace(escape, 2 * escape) for c in column] if escape else column
         if not any(map("".join(column).__contains__, special)):
             return column
         return [
-            f"{quote}{c.replace(quote, 2 * quote)}{quote}" if needs_quotes(c) else c for c in column
+            f"{quote}{c.replace(quote, (escape or quote) + quote)}{quote}" if needs_quotes(c) else c
+            for c in column
         ]
 
     def write(rows: Batch) -> None:
         """Write as csv.writer does, but several times faster. An empty row is quoted."""
         written = zip(*map(as_written, zip(*rows, strict=True)), strict=True)
         lines = [line or 2 * quote for line in map(separator.join, written)]
-        stream.write(encode("\n".join([*map(shown, lines), ""])))
+        try:
+            stream.write(encode(layout.line_end.join([*map(shown, lines), ""])))
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{layout.encoding}, the input's encoding, has no {error.object[error.start]!r}. "
+                "Write an .xlsx file instead, or save the input as UTF-8."
+            ) from None
         stream.flush()
 
+    if layout.byte_order_mark and codecs.lookup(layout.encoding).name == "utf-8":
+        stream.write(codecs.BOM_UTF8)
     write([columns] if layout.header else [])
     yield write
 

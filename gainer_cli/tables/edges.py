@@ -15,6 +15,7 @@ from scipy import sparse
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import Edges
 from gainer_cli.progress import note
+from gainer_cli.tables.cells import plain_id
 from gainer_cli.tables.decoding import decoded_lines
 from gainer_cli.tables.delimited import head_of, read_delimited
 from gainer_cli.tables.packed import Source
@@ -70,7 +71,7 @@ def _edges(path: Path, contents: Contents, index: Mapping[str, int], weight: str
     places = [names.index(end) for end in ENDS] if set(ENDS) <= set(names) else named[:2]
     if len(places) < 2:
         raise InputError(f"{path} needs two columns of node ids, such as source and target.")
-    if any(columns[place].strip() in index for place in places) and not set(ENDS) <= set(names):
+    if any(plain_id(columns[place]) in index for place in places) and not set(ENDS) <= set(names):
         raise InputError(f"{path} starts with an edge. Add the header line source,target.")
 
     weights, weight_place = array("d"), _weight_place(path, names, weight)
@@ -83,7 +84,8 @@ def _edges(path: Path, contents: Contents, index: Mapping[str, int], weight: str
                 name = columns[place] if place < len(columns) else place + 1
                 note(f"The edges count alike. To weigh them by a column, add --edge-weight {name}.")
             for place in places:
-                if (node := index.get(row[place].strip())) is None:
+                node = index.get(row[place].strip())
+                if node is None and (node := index.get(plain_id(row[place]))) is None:
                     raise InputError(
                         f"{path}, row {line}: there is no node '{row[place].strip()}'. "
                         "Add it to the nodes, or remove the edge."
@@ -183,4 +185,5 @@ def _is_edge(cells: list[str], index: Mapping[str, int]) -> bool:
     """Whether the row is an edge and no header. An edge to a missing node is still an edge."""
     if set(ENDS) <= set(map(folded, cells)):
         return False
-    return any(cell in index for cell in cells[:2]) or all(map(str.isdecimal, cells[:2]))
+    ends = list(map(plain_id, cells[:2]))
+    return any(end in index for end in ends) or all(map(str.isdecimal, ends))

@@ -10,6 +10,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.progress import note, warn
 from gainer_cli.tables.bounds import expands_too_far, unpacked_limit
 from gainer_cli.tables.excel_sheet import Sheet, reporting_damage
+from gainer_cli.tables.excel_writing import CLASSES
 from gainer_cli.tables.header import wanted_names
 from gainer_cli.tables.specs import TableFormat
 from gainer_cli.tables.table import Contents, Place, Record, TypedRow, folded, values_of
@@ -29,7 +30,7 @@ def read_excel(
             (reader := ExcelReader(stream, read_only=True, data_only=values)).read()
         return reader
 
-    titles = [sheet.title for sheet in workbook(True).wb.worksheets]
+    titles = [sheet.title for sheet in workbook(True).wb.worksheets if sheet.title != CLASSES]
     titles = titles if fmt.sheet is None else [_title(fmt.sheet, titles, name)]
     opened = (Sheet.open(workbook, title, name, wanted, fmt.header) for title in titles)
     sheets = [sheet for sheet in opened if sheet]

@@ -131,7 +131,8 @@ def _lacks_value(cell: Any, written: Any) -> bool:
 def _text(cell: Any) -> str:
     if isinstance(cell.value, int) and set(cell.number_format) == {"0"}:  # 7 shown as 007
         return str(cell.value).zfill(len(cell.number_format))
-    return ESCAPED.sub(lambda match: chr(int(match[1], 16)), as_text(cell.value))
+    text = as_text(cell.value)
+    return ESCAPED.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
 def _value(cell: Any, text: str) -> Any:

@@ -3,8 +3,9 @@
 import math
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import count
@@ -17,6 +18,7 @@ from gainer_cli.runtime.tokenizer import whole_characters
 from gainer_cli.tables.parquet import python_cell
 from gainer_cli.tables.table import Batch
 
+CLASSES = "gainer_classes"  # the hidden sheet behind a drop-down list
 # Excel's own limits for a sheet and for a cell.
 MOST_ROWS = 1_048_576
 LONGEST_CELL = 32_767
@@ -24,13 +26,29 @@ LONGEST_CELL = 32_767
 NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
+TEXT_WIDTH, LABEL_WIDTH = 80, 24  # in characters
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """The places of the columns of `texts`, and of the column that offers the `classes`."""
+
+    texts: Sequence[int]
+    label: int | None
+    classes: Sequence[str]
+
+
 @contextmanager
-def excel_writer(stream: BinaryIO, columns: list[str]) -> Iterator[Callable[[Batch], None]]:
+def excel_writer(
+    stream: BinaryIO, columns: list[str], layout: Worksheet | None = None
+) -> Iterator[Callable[[Batch], None]]:
     import openpyxl
 
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet()
-    row_numbers = count(1)
+    row_numbers, wrapped = count(1), openpyxl.styles.Alignment(wrap_text=True, vertical="top")
+    if layout:
+        _lay_out(sheet, layout)
 
     def text_cell(text: str, row_number: int) -> Any:
         text = NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", whole_characters(text))
@@ -47,7 +65,11 @@ def excel_writer(stream: BinaryIO, columns: list[str]) -> Iterator[Callable[[Bat
             if number > MOST_ROWS:
                 raise _too_large(f"{MOST_ROWS:,} rows")
             values = map(python_cell, row)
-            sheet.append([v if _has_a_type(v) else text_cell(as_text(v), number) for v in values])
+            cells = [v if _has_a_type(v) else text_cell(as_text(v), number) for v in values]
+            for place in layout.texts if layout else ():
+                if hasattr(cells[place], "alignment"):
+                    cells[place].alignment = wrapped
+            sheet.append(cells)
 
     # openpyxl collects the rows in a temporary file, which it opens for the first row.
     with temporary_folder() as folder:
@@ -55,10 +77,37 @@ def excel_writer(stream: BinaryIO, columns: list[str]) -> Iterator[Callable[[Bat
             usual, tempfile.tempdir = tempfile.tempdir, str(folder)
             try:
                 write([columns])
+                if layout and layout.classes and layout.label is not None:
+                    # A list written into the rule itself can hold no comma, and 255 characters.
+                    (listed := workbook.create_sheet(CLASSES)).sheet_state = "hidden"
+                    for name in layout.classes:
+                        listed.append([text_cell(name, 1)])
             finally:
                 tempfile.tempdir = usual
             yield write
         workbook.save(stream)
+
+
+def _lay_out(sheet: Any, layout: Worksheet) -> None:
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    sheet.freeze_panes = "A2"
+    for place in layout.texts:
+        sheet.column_dimensions[get_column_letter(place + 1)].width = TEXT_WIDTH
+    if layout.label is None or not layout.classes:
+        return
+    sheet.column_dimensions[letter := get_column_letter(layout.label + 1)].width = LABEL_WIDTH
+    rule = DataValidation(
+        "list",
+        f"{CLASSES}!$A$1:$A${len(layout.classes)}",
+        sqref=f"{letter}2:{letter}{MOST_ROWS}",
+        allow_blank=True,
+        showErrorMessage=True,
+        errorStyle="warning",  # a new class, or several tags, may be meant
+        error="This is none of the known classes. Keep it only if you mean it.",
+    )
+    sheet.data_validations.append(rule)
 
 
 def _has_a_type(value: Any) -> bool:

@@ -14,6 +14,7 @@ from gainer_cli.tables.bounds import (
     nested_too_deeply,
 )
 from gainer_cli.tables.decoding import decoded, decoded_lines
+from gainer_cli.tables.label_studio import flattened, is_task
 from gainer_cli.tables.packed import Source
 from gainer_cli.tables.table import ABSENT, Contents, TypedRow, folded
 
@@ -28,14 +29,19 @@ def read_json(stream: BinaryIO, source: Source, wanted: Sequence[str], encoding:
     """Read a document whole, or stream JSON Lines in two passes, since any line may add a key."""
     name = str(source.path)
     if _has_an_object_a_line(source, wanted, encoding):
-        keys = _keys(_lines(source.open(), name, encoding), name)
-        objects: Objects = _lines(stream, name, encoding)
+        keys = _keys(_flat(_lines(source.open(), name, encoding), wanted, name), name)
+        objects: Objects = _flat(_lines(stream, name, encoding), wanted, name)
     else:
-        objects = _document(stream, name, wanted, encoding)
+        objects = list(_flat(_document(stream, name, wanted, encoding), wanted, name))
         keys = _keys(objects, name)
     places = {key: place for place, key in enumerate(keys)}
     records = ((line, _row(item, places, name, line)) for line, item in objects)
     return [_cell(key) for key in keys], records
+
+
+def _flat(objects: Objects, wanted: Sequence[str], name: str) -> Objects:
+    for line, item in objects:
+        yield line, flattened(item, wanted, name) if "data" in item and is_task(item) else item
 
 
 def _has_an_object_a_line(source: Source, wanted: Sequence[str], encoding: str) -> bool:
@@ -139,4 +145,5 @@ def _row(item: dict[str, Any], places: dict[str, int], name: str, line: int) -> 
 
 def _cell(value: object) -> str:
     # A text cut inside an emoji leaves half a surrogate pair, which nothing could write out again.
-    return as_text(value).encode(errors="replace").decode()
+    text = as_text(value)
+    return text if text.isascii() else text.encode(errors="replace").decode()

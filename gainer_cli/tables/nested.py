@@ -1,11 +1,10 @@
 """Names such as `data.text` and `answers.0`, for the fields inside a column of JSON values."""
 
-import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.lists import structure_in
 from gainer_cli.runtime.rows import as_text
 from gainer_cli.tables.table import (
     ABSENT,
@@ -48,7 +47,11 @@ def with_nested_fields(contents: Contents, wanted: Sequence[str], name: str) -> 
             yield line, TypedRow(row + texts, [*values_of(row), *texts])
         for field, first in unseen.items():
             column = columns[fields[field][0]]
-            keys = list(first)[:COLUMNS_LISTED] if isinstance(first, dict) else []
+            keys = (
+                [k for k in first if k != "choices"][:COLUMNS_LISTED]
+                if isinstance(first, dict)
+                else []
+            )
             listing = f" The first row has {', '.join(f'{column}.{key}' for key in keys)}."
             raise InputError(
                 f"No row of {name} has the field '{field}'.{listing if keys else ''} "
@@ -66,9 +69,10 @@ def _cuts(name: str) -> Iterator[tuple[str, str]]:
 
 
 def _parsed(cell: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(cell)
-    return ABSENT
+    """Return the cell's list or object. Label Studio writes a single choice as plain text."""
+    if (found := structure_in(cell)) is not None:
+        return found
+    return {"choices": [cell]} if cell.strip() else ABSENT
 
 
 def _at(value: Any, path: str) -> Any:
@@ -81,10 +85,13 @@ def _at(value: Any, path: str) -> Any:
 
 
 def _child(value: Any, key: str) -> Any:
+    if isinstance(value, list) and not key.partition(".")[0].isdecimal():  # that field of each item
+        fields = [_child(item, key) for item in value if isinstance(item, dict)]
+        return fields if len(fields) == len(value) and ABSENT not in fields else ABSENT
     if isinstance(value, list):
         return value[int(key)] if key.isdecimal() and int(key) < len(value) else ABSENT
     if not isinstance(value, dict):
         return ABSENT
     if key in value:
         return value[key]
-    return next((value[each] for each in value if folded(each) == folded(key)), ABSENT)
+    return next((value[each] for each in value if folded(str(each)) == folded(key)), ABSENT)

@@ -1,7 +1,8 @@
 """Parquet files, a batch at a time."""
 
+import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
 from gainer_cli.errors import InputError
@@ -32,7 +33,8 @@ def read_parquet(
                 left -= sum(map(_expanded_bytes, batch.columns))
                 if left < 0:
                     raise expands_too_far(name, REMEDY)
-                texts = zip(*map(_texts, batch.columns), strict=True)
+                named = map(class_names.get, batch.schema.names)
+                texts = zip(*map(_texts, batch.columns, named), strict=True)
                 if wanted is None:
                     values = zip(*map(_exact, batch.columns), strict=True)
                     yield from map(TypedRow, texts, map(list, values))
@@ -47,7 +49,7 @@ def read_parquet(
         file = pq.ParquetFile(stream)
         columns, metadata, limit = file.schema_arrow.names, file.metadata, unpacked_limit(size)
         paths, schema = file.reader.column_paths, file.schema_arrow
-        leaves = _leaves(paths, columns, wanted)
+        leaves, class_names = _leaves(paths, columns, wanted), _class_names(schema)
         read = {paths[leaf][0] for leaf in leaves}
         places = [place for place, column in enumerate(columns) if column in read]
         groups = range(metadata.num_row_groups)
@@ -106,7 +108,25 @@ def _exact(column: Any) -> list[Any]:
     return list(column.to_pylist() if is_plain else column)
 
 
-def _texts(column: Any) -> list[str]:
+def _class_names(schema: Any) -> dict[str, dict[int, str]]:
+    """Return the names that Hugging Face's `datasets` keeps for a column of class numbers."""
+    found = {}
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
+        for column, kind in json.loads(schema.metadata[b"huggingface"])["info"]["features"].items():
+            inner = kind[0] if isinstance(kind, list) else kind.get("feature", kind)
+            if isinstance(inner, dict) and inner.get("_type") == "ClassLabel":
+                found[column] = dict(enumerate(inner["names"])) | {-1: ""}
+    return found
+
+
+def _texts(column: Any, names: dict[int, str] | None) -> list[str]:
+    def named(value: Any) -> Any:
+        return (
+            list(map(named, value)) if isinstance(value, list) else (names or {}).get(value, value)
+        )
+
+    if names:
+        return list(map(as_text, map(named, column.to_pylist())))
     if column.type == "float32":  # widened directly, 0.1 would read 0.10000000149011612
         column = column.cast("string").cast("float64")
     try:

@@ -1,6 +1,6 @@
 """Describes the user's files and columns, which arrive as options and never as overrides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +14,9 @@ UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers")
 class TableFormat:
     """How a file is laid out.
 
-    With `blank_rows`, a blank line in a table of one column is a row with an empty cell."""
+    With `blank_rows`, a blank line in a table of one column is a row with an empty cell.
+    The last three fields are found in a file that is read, and are repeated in one that is written.
+    """
 
     sep: str | None = None
     quote: str = '"'
@@ -22,6 +24,18 @@ class TableFormat:
     header: bool = True
     sheet: str | None = None
     blank_rows: bool = False
+    escape: str | None = None
+    is_sep_found: bool = False
+    byte_order_mark: bool = False
+    line_end: str = "\n"
+
+
+@dataclass(frozen=True)
+class Forms:
+    """The decimal mark and the order of day and month, where the user names them."""
+
+    decimal: str = ""
+    dates: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,10 +66,17 @@ class OwnFiles:
     edge_weight: str | None = None
     directed: bool = False
     lines: bool = False
+    forms: Forms = Forms()
+    encodings: tuple[str, ...] = ()
 
     @property
     def files(self) -> tuple[Path, ...]:
         return self.file, *self.more_files
+
+    def format_of(self, file: Path) -> TableFormat:
+        """Return the layout, with the file's own encoding if one was named for each."""
+        own = dict(zip(self.files, self.encodings, strict=False))
+        return replace(self.format, encoding=own.get(file, self.format.encoding))
 
     @property
     def kind(self) -> Literal["texts", "graph"]:

@@ -1,12 +1,15 @@
 """An open table of any format: named columns, and rows of strings that stream."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, BinaryIO, Self
 from unicodedata import normalize
 
 from gainer_cli.errors import InputError
+from gainer_cli.runtime.rows import as_text
+from gainer_cli.tables.specs import TableFormat
 
 Record = tuple[int, list[str]]  # the line or row number a user sees, and the cells
 Contents = tuple[list[str], Iterator[Record]]  # the columns, and records of that width
@@ -67,6 +70,9 @@ class Table:
     records: Iterator[Record]
     stream: BinaryIO
     schema: Any = None  # Arrow's, of a Parquet file
+    layout: TableFormat = field(
+        default_factory=TableFormat
+    )  # as it was found, of a CSV or TSV file
 
     def __enter__(self) -> Self:
         return self
@@ -94,6 +100,20 @@ class Table:
         numbered = name.isdecimal() and 1 <= int(name) <= len(self.columns)
         return numbered or folded(name) in map(folded, self.columns)
 
+    def join_repeated(self, names: Iterable[str]) -> None:
+        """Read the columns that share one of these names as one column of lists."""
+
+        def joined(records: Iterator[Record], places: list[int]) -> Iterator[Record]:
+            for line, row in records:
+                items = [row[place] for place in places if row[place].strip()]
+                row[places[0]] = as_text(items) if items else ""
+                yield line, row
+
+        for name in names:
+            if len(places := _matches(self.columns, name)) > 1:
+                self.records = joined(self.records, places)
+                self.columns = ["" if i in places[1:] else c for i, c in enumerate(self.columns)]
+
     def chunks(self, size: int) -> Iterator[Chunk]:
         size = max(min(size, CELLS_AT_ONCE // len(self.columns)), 1)
         while records := list(islice(self.records, size)):
@@ -108,6 +128,24 @@ class Table:
 def places_of(columns: Sequence[str], names: Iterable[str]) -> list[int]:
     """Return the columns that `Table.position` could give for any of the names."""
     return sorted({place for name in names for place in _matches(columns, name)})
+
+
+def is_pattern(name: str) -> bool:
+    return "*" in name
+
+
+def matching(names: Iterable[str], columns: Sequence[str], owner: str) -> tuple[str, ...]:
+    """Return the names, with the columns that a pattern such as f* matches in its place."""
+    found = []
+    for name in names:
+        pattern = ".*".join(map(re.escape, folded(name).split("*")))
+        matches = (
+            [c for c in columns if re.fullmatch(pattern, folded(c))] if is_pattern(name) else []
+        )
+        if is_pattern(name) and not matches:
+            raise InputError(f"{owner} has no column that matches '{name}'. Check --features.")
+        found += matches if matches and name not in columns else [name]
+    return tuple(dict.fromkeys(found))
 
 
 def _matches(columns: Sequence[str], name: str) -> list[int]:

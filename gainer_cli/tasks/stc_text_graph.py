@@ -18,6 +18,7 @@ from gainer_cli.graphs.sampling import sampled_rows
 from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.graphs.text_graph import TextGraph
 from gainer_cli.progress import note
+from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.lsa import LSA
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.tokenizer import Tokenizer
@@ -97,12 +98,11 @@ def text_graph_parts(task: Task) -> Artifacts:
 
 
 def _columns(task: Task, rows: np.ndarray) -> Artifact:
-    """Every row's cells. The whole column says whether it holds numbers, as it did for the reader,
-    and the graph's rows alone give its knots or categories."""
+    """Hold every row's cells. The graph's rows alone give a column's knots or categories."""
 
     def build(draft: Draft) -> None:
         cells = task.dataset.cells or {}
-        columns = [described(name, each, rows) for name, each in cells.items()]
+        columns = [described(Column(**k), cells[k["name"]], rows) for k in task.dataset.kinds or ()]
         OtherColumns(columns, list(cells.values())).write(draft)
 
     inputs = {"dataset": task.stored.dataset, "split": task.stored.split}

@@ -84,7 +84,7 @@ def test_nodes_need_no_edges(fit_graph, predict, write_csv, name):
         (NODES, [EDGES[0], ("a é01", "zz")], "edges.csv, row 3: there is no node 'zz'"),
         ([*NODES, NODES[0]], EDGES, "row 22: id 'a é09' repeats row 2"),
         ([*NODES, ("", "x", 1, "a")], EDGES, "row 22: no id"),
-        ([*NODES, ("x", "x", "1,5", "a")], EDGES, "row 22: '1,5' in column 'size' is not a number"),
+        ([*NODES, ("x", "x", "ten", "a")], EDGES, "row 22: 'ten' in column 'size' is not a number"),
     ],
 )
 def test_a_faulty_graph_is_refused_by_its_row(command, write_csv, nodes, edges, message):

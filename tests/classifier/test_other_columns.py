@@ -10,7 +10,7 @@ import pytest
 
 from gainer_cli import GainerClassifier
 from gainer_cli.runtime.classifier import Classifier
-from gainer_cli.runtime.columns import number_in
+from gainer_cli.runtime.numbers import number_in
 
 PLUS = "model=gainer-plus --features"
 TOPICS = [["refund", "money", "charge", "invoice"], ["parcel", "courier", "late", "box"]]
