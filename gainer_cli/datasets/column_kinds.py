@@ -98,7 +98,10 @@ def _decimal_mark(cells: list[str]) -> str:
     numbers = set(filter(None, map(digits_of, set(cells))))
     in_doubt = set(filter(is_in_doubt, numbers))
     # Whoever writes 850 without decimals does not write 2.500 for two and a half.
-    has_bare = any(len(each) <= 3 and each != "0" for each in numbers - in_doubt)
+    # A bare number of the same size, as 3 is, may only have been typed in haste.
+    smallest = min((int(each[:-4]) for each in in_doubt), default=0)
+    bare = (int(each) for each in numbers - in_doubt if len(each) <= 3)
+    has_bare = any(each >= min(10 * smallest, 100) for each in bare)
     if has_bare and any(each.endswith("0") for each in in_doubt):
         return _only({".": ",", ",": "."}[each[-4]] for each in in_doubt)
     return ""

@@ -8,23 +8,34 @@ from gainer_cli.runtime.lists import bare_list, structure_in
 from gainer_cli.runtime.rows import as_text
 from gainer_cli.tables.cells import Cells
 
+NULLS = ("", "\\N", "NULL", "null", "nan", "NaN", "None")
+TRUTHS = {"t": 1, "true": 1, "1": 1, "f": 0, "false": 0, "0": 0}
 
-def structured_labels(cells: Cells, name: str) -> tuple[dict[str, list[str]], bool]:
+
+def structured_labels(cells: Cells, name: str) -> tuple[dict[str, list[str] | None], bool]:
     """Return the labels of each distinct cell that is a structure, and whether they are marks.
 
     Marks say yes or no to every label, so a cell without a yes has no tag.
     """
     column = cells.columns[name]
-    distinct = [cell for cell in dict.fromkeys(column) if cell.strip()]
+    distinct = [cell for cell in dict.fromkeys(column) if cell.strip() not in NULLS]
     found = {cell: value for cell in distinct if (value := structure_in(cell)) is not None}
     bare = {c: items for c in distinct if c not in found and (items := bare_list(c)) is not None}
     # [bug] is a name, unless other cells show that this column writes lists so.
-    are_lists = found or any(cell.strip()[0] == "{" or items[1:] for cell, items in bare.items())
+    are_lists = found or any(
+        cell.strip()[0] == "{" or items[1:] or _as_marks(items) != items
+        for cell, items in bare.items()
+    )
     if are_lists and len(found) + len(bare) == len(distinct):
-        found |= {cell: [] if value == {} else value for cell, value in found.items()} | bare
+        found |= {cell: [] if value == {} else value for cell, value in found.items()}
+        found |= {cell: _as_marks(items) for cell, items in bare.items()}
     lists = [value for value in found.values() if isinstance(value, list)]
-    is_multi_hot = len(lists) == len(distinct) and _are_marks(lists)
-    labels, are_marks = {}, is_multi_hot
+    is_multi_hot = len(lists) == len(distinct) and _are_marks(list(filter(None, lists)))
+    # Among structures, the word for a missing value is no label.
+    labels: dict[str, list[str] | None] = dict.fromkeys(
+        NULLS if len(found) == len(distinct) > 0 else ()
+    )
+    are_marks = is_multi_hot
     for cell, value in found.items():
         marks = dict(enumerate(value)) if is_multi_hot else value
         are_marks |= isinstance(marks, dict) and bool(marks) and "choices" not in marks
@@ -32,6 +43,12 @@ def structured_labels(cells: Cells, name: str) -> tuple[dict[str, list[str]], bo
             raise _unclear(cells.place(column.index(cell)), cell, name, value)
         labels[cell] = names
     return labels, are_marks
+
+
+def _as_marks(items: list[str]) -> list[Any]:
+    """Return 1 and 0 for {t,f} or [True False], and any other items as they are."""
+    words = " ".join(items).lower().split()
+    return [TRUTHS[w] for w in words] if words[1:] and set(words) <= set(TRUTHS) else list(items)
 
 
 def _is_mark(value: Any) -> bool:

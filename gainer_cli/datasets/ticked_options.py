@@ -5,6 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from gainer_cli.datasets.spellings import some_of
+from gainer_cli.progress import note
+
 FEWEST_TOGETHER = 3  # two rare tags may meet once or twice by chance
 
 
@@ -25,6 +28,8 @@ def split_options(column: Sequence[str], known: Collection[str] = ()) -> dict[st
                 options[cell][-1] += f",{piece}"
             else:
                 options[cell].append(piece)
+    if not known and (whole := sorted({f"{a}, {b}" for a, b in joins})):
+        note(f"Kept {some_of(whole)} whole. To split at every comma, use --tags ', '.")
     return options
 
 
@@ -44,13 +49,14 @@ def _joins(pieces: dict[str, list[str]], counts: Counter[str]) -> set[tuple[str,
             before[b or ""].add(a)
             after[a or ""].add(b)
             together[a or "", b or ""] += counts[cell] * (second or "").startswith(" ")
-    are_capitalised = not any(name[:1].islower() for name in after[""] if name)
 
     def continues(a: str, b: str | None) -> bool:
-        if not (a and b and together[a, b]) or None in before[b]:
+        """Single words in lower case are tags. Options are capitalised, and go on as phrases."""
+        if not (a[:1].isupper() and b and together[a, b]) or None in before[b]:
             return False
-        is_pair = after[a] == {b} and before[b] == {a} and together[a, b] >= FEWEST_TOGETHER
-        return is_pair or (are_capitalised and b.split()[0].islower())
+        if b[0].islower():
+            return " " in b or a in ("Yes", "No")
+        return after[a] == {b} and before[b] == {a} and together[a, b] >= FEWEST_TOGETHER
 
     return {
         (a, b or "")

@@ -18,6 +18,8 @@ _TIME = (
     r" ?(?:[a-z]{1,4})? ?(?:[-+]\d\d?(?::?\d\d)?)?(?: \(\w+\))?)?"
 )
 _YEAR = r"(?P<year>\d{4}|\d\d)"
+_YEAR_LAST = re.compile(r" (\d\d:\d\d:\d\d)(?: \S+)? (\d{4})\Z")  # as in Jun 03 10:15:00 +0000 2024
+_IN_DOUBT = re.compile(r"\d\d-\d\d-\d\d|(?:\d\.\d\d?|\d\d\.\d)\.\d\d")  # any order, or a version
 _FORMS = [
     re.compile(rf"(?:{_NAME},? )??{date}{_TIME}")
     for date in (
@@ -32,6 +34,9 @@ _FORMS = [
 def readings(cell: str) -> dict[str, datetime]:
     """Return the moment by each order in which the cell is a date. The order "" is the only one."""
     text = " ".join(cell.lower().split()) if len(cell) <= LONGEST_DATE else ""
+    text = _YEAR_LAST.sub(r" \2 \1", text).replace("a.m.", "am").replace("p.m.", "pm")
+    if _IN_DOUBT.fullmatch(text):
+        return {}
     if not (found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
         return {}
     parts = found.groupdict()

@@ -24,8 +24,10 @@ def without_extra_headers(contents: Contents, name: str, piped: bool = False) ->
     def kept() -> Iterator[Record]:
         first = list(islice(records, 1 if piped else ROWS_COMPARED))
         rows, names = [row for _, row in first], list(map(_key, columns))
-        extra = [i + 1 for i in range(MOST_EXTRA_ROWS) if rows[i:] and _describes(names, rows[i:])]
-        skipped = [line for line, _ in first[: max(extra, default=0)]]
+        extra = 0
+        while extra < min(len(rows), MOST_EXTRA_ROWS) and _describes(names, rows[extra:]):
+            extra += 1
+        skipped = [line for line, _ in first[:extra]]
         place = max(range(len(names)), key=lambda place: (bool(names[place]), place))
         last = columns[place].casefold()
         for record in chain(first[len(skipped) :], records):
@@ -56,12 +58,17 @@ def _holds_import_ids(row: list[str]) -> bool:
 def _describes(names: list[str], rows: list[list[str]]) -> bool:
     """Whether the first of the rows describes the columns, to judge by itself and by the others."""
     row, filled = rows[0], [cell.strip().lower() for cell in rows[0] if cell.strip()]
-    if _holds_import_ids(row) or ("open-ended response" in filled and not row[0].strip()):
+    if any(map(_holds_import_ids, rows[:MOST_EXTRA_ROWS])):
         return True
+    if "open-ended response" in filled and not row[0].strip():
+        return True
+    # A value that comes again below, as a label does, belongs to the data.
+    if any(cell.strip() and cell == later[i] for later in rows[1:] for i, cell in enumerate(row)):
+        return False
     if sum(bool(name) and _key(cell) == name for name, cell in zip(names, row, strict=False)) > 1:
         return True
     if len(filled) == len(row) and all(map(TYPE_NAMES.fullmatch, filled)):
-        return not any(all(TYPE_NAMES.fullmatch(c.lower()) for c in later) for later in rows[2:3])
+        return True
     # Different words above every column of numbers or dates are the titles of those columns.
     below = zip(*rows[1:], strict=True)
     above = [

@@ -41,6 +41,9 @@ def read_json(stream: BinaryIO, source: Source, wanted: Sequence[str], encoding:
 
 def _flat(objects: Objects, wanted: Sequence[str], name: str) -> Objects:
     for line, item in objects:
+        # Prodigy keeps the label that it offered, even if the person did not accept it.
+        if "_task_hash" in item and item.get("answer") in ("reject", "ignore"):
+            item.update(dict.fromkeys({"label", "accept"} & set(map(folded, wanted)) & set(item)))
         yield line, flattened(item, wanted, name) if "data" in item and is_task(item) else item
 
 

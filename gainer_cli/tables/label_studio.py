@@ -16,13 +16,15 @@ def is_task(item: Task) -> bool:
     if not (isinstance(item.get("data"), dict) and any(isinstance(each, list) for each in lists)):
         return False
     annotations = item.get(ANNOTATIONS) or []
-    return all(isinstance(a, dict) and isinstance(a.get("result"), list) for a in annotations)
+    return isinstance(annotations, list) and all(
+        isinstance(a, dict) and isinstance(a.get("result"), list) for a in annotations
+    )
 
 
 def flattened(task: Task, wanted: Sequence[str], name: str) -> Task:
     """Add a key for each field of `data` and for each question, which holds its answer."""
     answers = _answers(task.get(ANNOTATIONS) or [])
-    flat: Task = task | task["data"] | answers
+    flat: Task = task | task["data"] | {q: a for q, a in answers.items() if q != "text"}
     for key in (key for key in wanted if key.lower().partition(".")[0] == ANNOTATIONS):
         question = key.partition(".")[2]
         if question and not question[0].isdecimal():

@@ -30,6 +30,10 @@ NEW = "I was charged twice"
         '<div style="display: none"><div>a</div>b</div>\n<p>I&nbsp;was <b>charged</b> twice</p>',
         f"<div>{NEW}</div><div>On Monday, Shop wrote:</div><blockquote><p>Parcel</p></blockquote>",
         f"<HTML><![if mso]><!-- <p>no</p> --><![odd]><script>a<b</script>{NEW}",
+        f"{NEW}\n\n> On 3 Jun 2024, at 10:00, Ann <a@example.com> wrote:\n> \n> Your parcel",
+        f"{NEW}\n##- Please type your reply above this line -##\nYour parcel",
+        f"{NEW}<div>On Monday, Shop wrote:</div><blockquote>Parcel</blockquote>",
+        f"<p>{NEW}&#{'9' * 20}</p>",
     ],
 )
 def test_a_mail_gives_its_new_message(mail, end):
@@ -42,6 +46,13 @@ def test_a_mail_gives_its_new_message(mail, end):
         "if a < b and c > d, then I <3 it",
         "How do I centre a <div>? <div>x</div> stays left",
         "<div> is not centred",
+        "<head> is missing on the page",
+        "<b>Note</b>: if x<y then List<String> is empty <b>help</b>",
+        "It fails\nnpm i @angular/core gives:\n> ERR",
+        "A bug\nI wrote:\n>>> sum([1, 'a'])",
+        "Hi,\nOn Monday at 10:30 your app wrote:\nDisk full",
+        "New message\nFrom: a@example.com\nDate: 3 May 2024\nMessage: a refund",
+        "FYI\nFrom: Ann\nSent: Monday\nTo: Bob\nSubject: FW: refund\n\nA refund",
         "Why is <br> not <br/>?",
         "It fails:\n>>> 1 / 0\n> quoted from the manual\nstd::vector<int> v;",
         "On Monday, my boss wrote:\nplease pay",
@@ -79,6 +90,7 @@ def test_a_typed_number_is_never_thousands():
         *[("%d/%m/%Y %H:%M", "day-first"), ("%m/%d/%y %I:%M:%S %p", "month-first")],
         *[
             ("%d/%b/%y %I:%M %p", ""),
+            ("%a %b %d %H:%M:%S +0000 %Y", ""),
             ("%a, %d %b %Y %H:%M:%S +0100", ""),
             ("%B %d, %Y at %H:%M", ""),
         ],
@@ -88,7 +100,9 @@ def test_a_formatted_date_comes_back(spelling, order, moment):
     assert date_in(moment.strftime(spelling), order) == moment.replace(second=0, microsecond=0)
 
 
-@pytest.mark.parametrize("cell", ["01/02/2024", "2024-13-01", "1.2.3", "order 12, 2024", "12"])
+@pytest.mark.parametrize(
+    "cell", ["01/02/2024", "2024-13-01", "1.2.3", "3.4.11", "24-06-03", "order 12, 2024", "12"]
+)
 def test_what_is_no_single_date(cell):
     assert date_in(cell, "") is None
 

@@ -53,9 +53,17 @@ def test_a_structure_gives_the_tags_that_it_means(read, cells):
     assert labels_of(read(with_texts(cells))) == [["a"], ["a", "b"], []]
 
 
-@pytest.mark.parametrize("cells", [["[1, 0, 1]", "[0, 1, 0]"], ["[1. 0. 1.]", "[0. 1. 0.]"]])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["[1, 0, 1]", "[0, 1, 0]", "[]"],
+        ["[1. 0. 1.]", "[0. 1. 0.]", "nan"],
+        ["{t,f,t}", "{f,t,f}", "\\N"],
+        ["[ True False  True]", "[False  True False]", ""],
+    ],
+)
 def test_a_multi_hot_list_has_a_tag_for_each_position(read, cells):
-    assert labels_of(read(with_texts(cells))) == [["0", "2"], ["1"]]
+    assert labels_of(read(with_texts(cells))) == [["0", "2"], ["1"], []]
 
 
 def test_names_in_brackets_stay_names(read):
@@ -77,7 +85,9 @@ def test_an_unclear_structure_says_what_to_type(read):
         [["Billing, fees or refunds"], ["Late (or lost, broken)", "Login"], ["Login"]],
         [["Yes, often", "Mail"], ["Yes, rarely"], ["No", "Mail"], ["Mail"]],
         [["Paris, France"], ["Paris, France", "Rome"], ["Rome", "Paris, France"]],
-        [["python", "django"], ["python"], ["rust", "wasm"]],
+        [["python", "django"]] * 3 + [["rust"]],
+        [["Python", "pandas"], ["Python", "numpy"], ["Java", "spring"]],
+        [["Billing, fees or refunds"], ["my dog ate it"]],
     ],
 )
 def test_options_stay_whole_and_tags_apart(read, rows):
@@ -110,7 +120,16 @@ def test_rows_that_describe_the_header_are_skipped(read, rows, capsys):
     assert "repeat or describe its header" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("first", [("unknown", "unknown"), ("n/a", "-"), ("2024-03-09", "new")])
+@pytest.mark.parametrize(
+    "first",
+    [
+        ("unknown", "unknown"),
+        ("n/a", "-"),
+        ("2024-03-09", "new"),
+        ("soon", "open"),
+        ("start", "id"),
+    ],
+)
 def test_a_first_row_with_gaps_is_data(read, first):
     assert len(read([(*first, "text", "a"), *DATA], "start,id,text,label").labels) == 7
 
@@ -142,6 +161,13 @@ def test_label_studios_questions_are_columns(tmp_path):
     for label in ("annotations", "annotations.0.result.0.value.choices"):
         with pytest.raises(InputError, match="--label topic or --label mood"):
             read_own_files(OwnFiles(file, label, ("text",)))
+
+
+def test_a_label_that_was_rejected_in_prodigy_is_none(tmp_path):
+    answers = [("a", "accept"), ("b", "accept"), ("a", "reject"), ("b", "ignore")]
+    rows = [{"text": a + b, "label": a, "answer": b, "_task_hash": 1} for a, b in answers]
+    (file := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert labels_of(read_own_files(OwnFiles(file, "label", ("text",)))) == [["a"], ["b"], [], []]
 
 
 def test_hugging_faces_class_names_are_kept(tmp_path):
@@ -191,6 +217,8 @@ def test_a_column_settles_its_own_form(values, cells, expected):
 def test_a_column_that_settles_nothing_names_the_option(values):
     with pytest.raises(InputError, match=r"row 2: .*'2\.500' .*--decimal"):
         values(["2.500", "12.750"])
+    with pytest.raises(InputError, match="--decimal"):
+        values(["1.250", "3", "2.125"])
     assert values(["2.500", "12.750"], decimal=",") == [2500, 12750]
     with pytest.raises(InputError, match="--dates day-first"):
         values(["01/06/1970", "01/07/1970"])
