@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 import numpy as np
 import torch
@@ -86,7 +86,7 @@ class _Run:
         self.objective, self.config, self.file = objective, config, file
         kind = torch.optim.AdamW if config.optimizer == "adamw" else torch.optim.Adam
         self.optimizer = kind(
-            list(map(dict, objective.parameter_groups)),
+            cast(Any, objective.parameter_groups),
             config.lr,
             weight_decay=config.weight_decay,
             fused=True,
