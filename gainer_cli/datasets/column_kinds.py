@@ -1,18 +1,22 @@
 """Settles what each of a table's other columns holds, and how its numbers and dates are written."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-
-import numpy as np
 
 from gainer_cli.errors import InputError
 from gainer_cli.runtime import columns as kinds
 from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.dates import DAY_FIRST, MONTH_FIRST, readings
 from gainer_cli.runtime.lists import list_in
-from gainer_cli.runtime.numbers import NO_VALUE, decimal_mark, digits_of, is_in_doubt, number_in
+from gainer_cli.runtime.numbers import (
+    NO_VALUE,
+    decimal_mark,
+    digits_of,
+    is_in_doubt,
+    number_in,
+    plain_numbers,
+)
 from gainer_cli.runtime.rows import Exact
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.specs import Forms
@@ -25,8 +29,7 @@ def settled(cells: Cells, forms: Forms) -> list[Column]:
     """Return each column's kind and form. A column that shows no form takes that of the others."""
     columns = [_of_kind(name, each) for name, each in cells.columns.items()]
     for kind, given in ((kinds.NUMBERS, forms.decimal), (kinds.DATES, forms.dates)):
-        shown = {column.form for column in columns if column.kind == kind} - {""}
-        of_file = shown.pop() if len(shown) == 1 else ""
+        of_file = _only(column.form for column in columns if column.kind == kind)
         columns = [
             replace(c, form=given or c.form or of_file) if c.kind == kind else c for c in columns
         ]
@@ -50,7 +53,8 @@ def _of_kind(name: str, cells: list[str]) -> Column:
     def mostly(holds: Callable[[str], object]) -> bool:
         return bool(tried) and sum(map(bool, map(holds, tried))) >= MOSTLY * len(tried)
 
-    if _are_plain_numbers(tried) or mostly(lambda cell: number_in(cell) is not None):
+    are_plain = tried and plain_numbers(tried) is not None
+    if are_plain or mostly(lambda cell: number_in(cell) is not None):
         return Column(name, [], kind=kinds.NUMBERS, form=_decimal_mark(cells))
     if tried and {c.strip().lower() for c in set(cells)} <= kinds.YES | kinds.NO | NO_VALUE:
         return Column(name, [], kind=kinds.YES_OR_NO)
@@ -69,12 +73,6 @@ def _of_kind(name: str, cells: list[str]) -> Column:
 
 def _is_filled(cell: str) -> bool:
     return cell.strip().lower() not in NO_VALUE
-
-
-def _are_plain_numbers(cells: list[str]) -> bool:
-    with suppress(ValueError):
-        return bool(cells) and bool(np.isfinite(np.array(cells, float)).all())
-    return False
 
 
 def _holds_amounts(items: list[object]) -> bool:

@@ -60,9 +60,7 @@ def tags_of(
     """
     if not names:
         return None if separator is None else [None] * len(cells.lines), False
-    written = Counter(cell.strip().lower() for name in names for cell in cells.columns[name])
-    marks = sum(written[mark] for mark in (YES | NO) - {""})
-    if names[1:] and 2 * marks >= written.total() - written[""]:
+    if names[1:] and _hold_marks(cells, names):
         return _of_columns(cells, names), True
     columns, are_marks = [], False
     for name in names:
@@ -94,6 +92,13 @@ def separator_in(classes: Sequence[str]) -> str | None:
         if known > (separator == " ") or (separator in ";|" and joined):
             return separator
     return None
+
+
+def _hold_marks(cells: Cells, names: Sequence[str]) -> bool:
+    """Whether at least half of the filled cells say yes or no, and do not name a tag."""
+    written = Counter(cell.strip().lower() for name in names for cell in cells.columns[name])
+    marks = sum(written[mark] for mark in (YES | NO) - {""})
+    return 2 * marks >= written.total() - written[""]
 
 
 def _of_columns(cells: Cells, names: Sequence[str]) -> list[Tags]:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
@@ -17,7 +16,7 @@ from .dates import date_in, readings
 from .errors import RequestError
 from .hashes import hashes_of
 from .lists import list_in
-from .numbers import LONGEST_NUMBER, NO_VALUE, is_in_doubt, number_in
+from .numbers import LONGEST_NUMBER, NO_VALUE, is_in_doubt, number_in, plain_numbers
 from .record import Record
 from .rows import Rows, as_text
 
@@ -84,10 +83,9 @@ class Column:
         return number_in(cell, self.form) if self.form or not is_in_doubt(cell) else None
 
     def values(self, cells: Sequence[str]) -> np.ndarray:
-        if self.kind == NUMBERS and self.form == ".":
-            with suppress(ValueError):  # plain numbers are read in bulk
-                if np.isfinite(numbers := np.array(cells, float)).all():
-                    return numbers
+        has_points = self.kind == NUMBERS and self.form == "."
+        if has_points and (numbers := plain_numbers(cells)) is not None:
+            return numbers
         values = list(map(cache(self.value) if self.kind == DATES else self.value, cells))
         if None in values:
             raise RequestError(self.refusal(cells[values.index(None)]))

@@ -2,6 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
 
 from .rows import Exact
 
@@ -32,12 +36,19 @@ def number_in(cell: str, decimal: str = ".") -> float | None:
     if not (found := _match(cell)):
         return None
     digits = found["point"] or found["comma"]
-    if not (is_in_doubt(cell) and decimal):
-        decimal = decimal_mark(cell) or "."
+    decimal = (decimal if _is_in_doubt(cell, found) else _mark_in(digits)) or "."
     plain = re.sub(rf"[^\d{decimal}]", "", digits).replace(",", ".")
     value = float(plain + (found["power"] or ""))
     value *= -1 if found["open"] or found["sign"] in ("-", "−") else 1
     return value / (100 if "%" in cell else 1) if math.isfinite(value) else None
+
+
+def plain_numbers(cells: Sequence[str]) -> np.ndarray | None:
+    """Read the cells in bulk, or return None unless each is a finite number such as 1234.5."""
+    with suppress(ValueError):
+        if np.isfinite(numbers := np.array(cells, float)).all():
+            return numbers
+    return None
 
 
 def digits_of(cell: str) -> str:
@@ -47,14 +58,22 @@ def digits_of(cell: str) -> str:
 
 def is_in_doubt(cell: str) -> bool:
     """Whether its one mark could set off either thousands or three decimals."""
-    found = None if isinstance(cell, Exact) else _match(cell)
-    return bool(found and not found["power"] and _IN_DOUBT.fullmatch(found["point"] or "."))
+    return (found := _match(cell)) is not None and _is_in_doubt(cell, found)
 
 
 def decimal_mark(cell: str) -> str:
     """Return the decimal mark that the cell proves, or "" if it proves none."""
-    marks = re.findall("[.,]", digits := digits_of(cell))
-    if not marks or is_in_doubt(cell):
+    return "" if is_in_doubt(cell) else _mark_in(digits_of(cell))
+
+
+def _is_in_doubt(cell: str, found: re.Match[str]) -> bool:
+    if isinstance(cell, Exact) or found["power"]:
+        return False
+    return bool(_IN_DOUBT.fullmatch(found["point"] or ""))
+
+
+def _mark_in(digits: str) -> str:
+    if not (marks := re.findall("[.,]", digits)):
         return ""
     is_grouping = digits.count(marks[-1]) > 1
     return {".": ",", ",": "."}[marks[-1]] if is_grouping else str(marks[-1])

@@ -116,7 +116,7 @@ class SavedModel:
         from gainer_cli.saved.torch_scorer import torch_scorer
 
         try:
-            return torch_scorer(self.bundle, self.about, self.classes, self.remembered)
+            return torch_scorer(self.bundle, self.about, self.answering, self.remembered)
         except MissingCodeError:
             raise
         except InputError as error:

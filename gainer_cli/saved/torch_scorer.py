@@ -12,7 +12,7 @@ from gainer_cli.models.base import Model, Setup
 from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.answering import Answering
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.classifier import ANSWERING, SCORER, columns_of
+from gainer_cli.runtime.classifier import SCORER, columns_of
 from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.scores import Scorer, Scores
 from gainer_cli.runtime.text_scorer import TextScorer
@@ -63,20 +63,17 @@ class _InTurn:
 
 
 def torch_scorer(
-    bundle: Bundle, about: About, classes: list[str], remembered: Remembered
+    bundle: Bundle, about: About, answering: Answering, remembered: Remembered
 ) -> Scorer[Any]:
     parts = Parts({name: bundle.child(f"parts/{name}") for name in about.parts})
     with one_at_a_time():
         if bundle.has(SCORER):
             return _InTurn(TextScorer.read(bundle.child(SCORER), parts.encoder("cpu")))
         config = replace(read_settings(about.config), device="cpu", engine="torch")
-        trained = TrainedModel(config, len(classes), parts, bundle.child("model"))
+        trained = TrainedModel(config, len(answering.classes), parts, bundle.child("model"))
         if about.task != "tag":
             return _InTurn(ModelScorer(trained))
         from gainer_cli.saved.node_scorer import NodeScorer
 
-        labels, trims_mail = (
-            np.asarray(remembered.labels),
-            Answering.open(bundle.child(ANSWERING)).trims_mail,
-        )
-        return _InTurn(NodeScorer(trained, about, classes, labels, bool(trims_mail)))
+        labels, trims_mail = np.asarray(remembered.labels), bool(answering.trims_mail)
+        return _InTurn(NodeScorer(trained, about, answering.classes, labels, trims_mail))

@@ -64,34 +64,29 @@ def _is_settled(head: list[str], wanted: Sequence[str], fmt: TableFormat) -> boo
     return best.header.rows_before_data < len(head) and bool(head[-1].strip())
 
 
-def found_layout(
-    head: list[str], name: str, wanted: Sequence[str], fmt: TableFormat
-) -> TableFormat:
-    """Return the format with the separator and the line end that the first lines have."""
-    best = _best(_layouts(head, wanted, fmt), name)
-    separator = best.separator if best and best.separator != NO_SEPARATOR else None
-    return replace(
-        fmt,
-        sep=separator,
-        is_sep_found=not fmt.sep,
-        line_end="\r\n" if "".join(head[:1]).endswith("\r\n") else "\n",
-    )
-
-
 def read_delimited(
     head: list[str], lines: Iterator[str], name: str, wanted: Sequence[str], fmt: TableFormat
-) -> Contents:
-    """Read a CSV or TSV table whose first lines are `head`, and whose others are `lines`."""
+) -> tuple[Contents, TableFormat]:
+    """Read a CSV or TSV table whose first lines are `head`, and whose others are `lines`.
+
+    The format comes back with the separator and the line end that were found.
+    """
     quote = _separator_and_quote(fmt)[1]
     if head and "\0" in head[0][:2]:
         raise InputError(f"{name} is not {fmt.encoding} text. Try --encoding utf-16-le.")
     layout = _best(_layouts(head, wanted, fmt), name)
+    found = replace(
+        fmt,
+        sep=layout.separator if layout and layout.separator != NO_SEPARATOR else None,
+        is_sep_found=not fmt.sep,
+        line_end="\r\n" if head and head[0].endswith("\r\n") else "\n",
+    )
     if head and EXCEL_SEPARATOR_LINE.fullmatch(head[0]):
         head = ["\n", *head[1:]]
     if layout is None and sum(map(len, head)) > LONGEST_CELL:
         raise _too_long(name, 1, one_line=True)
     if layout is None:
-        return [], iter(())
+        return ([], iter(())), found
     columns = layout.header.columns
     # In a file typed as `text, label`, the space belongs to the separator.
     spaced = len(columns) > 1 and all(column.startswith(" ") for column in columns[1:])
@@ -101,7 +96,7 @@ def read_delimited(
     )
     if spaced:
         columns = [column.strip().strip(quote) for column in columns]
-    return columns, _records(reader, layout.header, name, fmt.blank_rows)
+    return (columns, _records(reader, layout.header, name, fmt.blank_rows)), found
 
 
 def _separator_and_quote(fmt: TableFormat) -> tuple[str | None, str | None]:

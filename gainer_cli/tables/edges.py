@@ -146,7 +146,7 @@ def _listed(
     bare = not fmt.header or skipped or "\t" in first
     header = not (bare and _is_edge(ends, index)) and (fmt.header or ends[:2] == list(ENDS))
     layout = replace(fmt, sep=sep, header=header)
-    columns, records = read_delimited(["\n"] * skipped + head, kept, name, ENDS, layout)
+    (columns, records), _ = read_delimited(["\n"] * skipped + head, kept, name, ENDS, layout)
     return columns if header else list(ENDS)[: len(columns)], records
 
 

@@ -14,7 +14,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.class_folders import read_class_folders
 from gainer_cli.tables.decoding import decoded_lines
-from gainer_cli.tables.delimited import found_layout, head_of, read_delimited
+from gainer_cli.tables.delimited import head_of, read_delimited
 from gainer_cli.tables.excel import read_excel
 from gainer_cli.tables.extra_headers import without_extra_headers
 from gainer_cli.tables.fasttext_lines import is_fasttext, read_fasttext
@@ -84,8 +84,8 @@ def _text_contents(
     head = head_of(lines, wanted, fmt) if piped else head_of(lines)
     if fmt.header and not fmt.sep and is_fasttext(head):
         return read_fasttext(chain(head, lines)), fmt
-    contents = without_escapes(read_delimited(head, lines, name, wanted, fmt))
-    return contents, found_layout(head, name, wanted, fmt)
+    contents, found = read_delimited(head, lines, name, wanted, fmt)
+    return without_escapes(contents), found
 
 
 def read_columns(path: Path, wanted: Sequence[str], fmt: TableFormat) -> Columns:
