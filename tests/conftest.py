@@ -21,6 +21,16 @@ def retries_do_not_wait(monkeypatch):
     monkeypatch.setattr("gainer_cli.retrying.PAUSE_SECONDS", (0, 0))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def user_cache(tmp_path_factory):
+    """The tests leave the user's own cache alone, and share one among their processes."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if os.getenv("PYTEST_XDIST_WORKER") else own) / "user-cache"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GAINER_CACHE", str(folder))
+        yield folder
+
+
 @pytest.fixture
 def workspace(tmp_path):
     """Empty folders and no mirror."""

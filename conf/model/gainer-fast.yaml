@@ -11,5 +11,5 @@ c: 0.2             # the SVM's inverse regularisation
 class_names: true  # a class's name is one of its examples, here and for the teacher
 
 tuned:
-  stc: {text.cleaning: symbols, text.stop_words: false}  # for the teacher
+  stc: {encoder: minilm-e5, text.cleaning: symbols, text.stop_words: false}  # for the teacher
   stc/standard: {refit: true}

@@ -6,7 +6,7 @@ runs:
     tags: true
     graph: text
     needs: {tokens: true, radius: true, encodings: if-encoder}
-    settings: {class_names: true}
+    settings: {class_names: true, cascade: true}
   tag:
     source: "plus.nodes:NodePlus"
     tags: true
@@ -20,7 +20,7 @@ runs:
     needs: {sentences: true}
 
 tuned:
-  stc: {text.cleaning: symbols, text.stop_words: false}
+  stc: {encoder: minilm-e5, text.cleaning: symbols, text.stop_words: false}
   stc/standard: {refit: true}
   tag:
     tau: 0.05

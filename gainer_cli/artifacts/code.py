@@ -21,7 +21,7 @@ BYSTANDERS = frozenset(
     for name in (
         *("errors", "progress", "limits", "retrying", "threads", "datasets.download"),
         *("artifacts.atomic", "artifacts.code", "artifacts.engines"),
-        *("artifacts.outputs", "artifacts.store"),
+        *("artifacts.outputs", "artifacts.store", "artifacts.user_cache"),
         *("config.plugins", "config.withheld", "config.workspace"),
     )
 )

@@ -27,8 +27,12 @@ from gainer_cli.datasets.source import FittedColumns
 from gainer_cli.errors import InputError
 from gainer_cli.fitting.config import DEFAULT_MODEL
 from gainer_cli.fitting.suggesting import suggest
-from gainer_cli.runtime.classifier import Answer
-from gainer_cli.runtime.rows import Rows
+from gainer_cli.predicting.drift import Watch
+from gainer_cli.predicting.scoring import LabelOptions, Tally, score
+from gainer_cli.predicting.watching import WITH_FAMILIARITY, DriftReport
+from gainer_cli.runtime.answering import Policy, Request
+from gainer_cli.runtime.classifier import ROWS_AT_ONCE, Answer
+from gainer_cli.runtime.rows import Rows, as_text
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.table import PICKED
 
@@ -48,6 +52,8 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     class_weight : "balanced", or a dictionary from labels to weights
     features : the columns of a DataFrame X that hold numbers or categories, and not texts
     exact_labels : keep apart labels that differ only in case, spacing or Unicode form
+    other : the label that means "none of these"
+    precision, reject : the policy that the model saves and applies, as in `gainer fit`
 
     Attributes
     ----------
@@ -72,6 +78,9 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         class_weight: ClassWeight = None,
         features: Sequence[str] = (),
         exact_labels: bool = False,
+        other: Any = None,
+        precision: float | None = None,
+        reject: float | None = None,
     ) -> None:
         self.model = model
         self.preset = preset
@@ -83,6 +92,9 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.class_weight = class_weight
         self.features = features
         self.exact_labels = exact_labels
+        self.other = other
+        self.precision = precision
+        self.reject = reject
 
     def fit(
         self,
@@ -91,6 +103,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         sample_weight: Iterable[float] | None = None,
         groups: Iterable[Any] | None = None,
         picked: Iterable[str | None] | None = None,
+        traffic: Iterable[bool] | None = None,
     ) -> Self:
         """Train on X, which is one or several columns of texts, or a matrix of embeddings.
 
@@ -99,12 +112,18 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         Rows that share a value of `groups` stay on one side of every split.
         `picked` says for each row how `suggest` picked it, if it did. The classifier remembers its
         own suggestions, so this is needed only for those of another.
+        `traffic` is true for the rows that are a random sample of live texts. They alone then give
+        the scores, the calibration and the thresholds.
         """
         targets, table = self._labelled(X, y, sample_weight, groups)
         if picked is None and (own := getattr(self, "_picks", None)):
             picked = list(map(own.get, _fingerprints(table)))
         picks = column_for_each_row(picked, "picked", len(targets.labels.rows))
-        self._fit(targets.dataset(replace(table, picks=picks)))
+        live = None if traffic is None else np.array(list(traffic))
+        if live is not None and (live.dtype != bool or live.shape != (len(targets.labels.rows),)):
+            raise InputError("traffic takes True or False for each row of X.")
+        table = replace(table, picks=picks, traffic=live, other=as_text(self.other) or None)
+        self._fit(targets.dataset(table), self.precision, self.reject)
         self._shape: Shape | None = Shape.of(X)
         return self
 
@@ -148,12 +167,48 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """Return the accuracy on the labelled texts. With tags, all of a row's must be right."""
         return self._accuracy(self._rows(X), y, sample_weight)
 
+    def evaluate(
+        self,
+        X: Iterable[Any],
+        y: Iterable[Any],
+        *,
+        other: Any = None,
+        against: "GainerClassifier | None" = None,
+        seen: bool = False,
+        **request: Any,
+    ) -> dict[str, Any]:
+        """Return `test`, `policy` and `comparison`, as `gainer eval --model-dir --json` does."""
+
+        def tally(classifier: GainerClassifier, asked: Request) -> Tally:
+            rows, found = classifier._rows(X), Tally(classifier._saved, "X")
+            labels, predictor = Targets.of(y, len(rows)).labels.rows, classifier._saved.predictor
+            for at in range(0, len(rows), ROWS_AT_ONCE):
+                part = predictor.as_read(rows[at : at + ROWS_AT_ONCE])
+                found.add(part, labels[at : at + ROWS_AT_ONCE], predictor.answer(part, asked))
+            if not found.places:
+                raise InputError("y has no label of a text to score against.")
+            return found
+
+        options = LabelOptions(exact=self.exact_labels, seen=seen, other=as_text(other) or None)
+        old = None if against is None else tally(against, Request(precision=0))
+        return score(tally(self, Request(**request)), options, old).as_json()
+
+    def drift(self, X: Iterable[Any], by: Iterable[Any] | None = None) -> dict[str, Any]:
+        """Return what `gainer drift --json` prints. `by` has a category or a date for each row."""
+        rows = self._rows(X)
+        watch, keys = Watch(self._saved), column_for_each_row(by, "by", len(rows))
+        for at in range(0, len(rows), ROWS_AT_ONCE):
+            part = self._saved.predictor.as_read(rows[at : at + ROWS_AT_ONCE])
+            answers = self._saved.predictor.answer(part, WITH_FAMILIARITY)
+            watch.add(part, answers, keys and keys[at : at + ROWS_AT_ONCE])
+        return DriftReport.of(watch, "X", "by" if keys else None).as_json()
+
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
         """Return the probability of each of `classes_` for each row, shaped [rows, classes]."""
         return self._answerer().predict_proba(self._rows(X))
 
     def predict(self, X: Iterable[Any], **request: Any) -> np.ndarray:
-        """Return each row's label, or None if its text is empty or an option withholds it.
+        """Return each row's label, or None if its text is empty or its answer is withheld.
 
         The options are `threshold`, `reject` and `precision`, as for `gainer predict`.
         """
@@ -185,7 +240,10 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             descriptions = [""] * len(counts)
         labels = saved.answering.values or saved.classes
         classes = descriptions and dict(zip(labels, descriptions, strict=True))
-        loaded = cls._loaded(saved, classes=classes, features=saved.about.columns.features)
+        promises = vars(saved.answering.policy or Policy())
+        other = labels[saved.answering.other.index] if saved.answering.other else None
+        features = saved.about.columns.features
+        loaded = cls._loaded(saved, classes=classes, features=features, other=other, **promises)
         loaded._shape = None
         return loaded
 

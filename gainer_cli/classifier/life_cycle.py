@@ -65,9 +65,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         settings = [quoted(key, str(value)) for key, value in named.items() if value]
         return [*settings, f"seed={self.seed}", *self.overrides]
 
-    def _fit(self, dataset: Dataset) -> Self:
+    def _fit(
+        self, dataset: Dataset, precision: float | None = None, reject: float | None = None
+    ) -> Self:
         with self._config(dataset) as config:
-            result = fit(dataset, config)
+            result = fit(dataset, config.promising(precision, reject))
         self._adopt(result.model, {"overview": result.overview and asdict(result.overview)})
         if result.assessment:
             tested = result.assessment.tested.take(np.argsort(result.assessment.tested.rows))
@@ -92,7 +94,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return frame
 
     def _accuracy(self, rows: Any, y: Any, sample_weight: Any) -> float:
-        predicted = [row["predicted"] for row in self._answerer().answer(rows)]
+        answers = self._answerer().answer(rows, precision=0)
+        predicted = [row.get("guess", row["predicted"]) for row in answers]
         labels, key = Targets.of(y, len(predicted)).labels.rows, cache(spelling)
 
         def classes(names: Any) -> set[str]:

@@ -5,11 +5,15 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
+from gainer_cli.cli.live import show_policy
 from gainer_cli.cli.printing import (
     Figures,
     Result,
+    early_exit,
+    layers_read,
     line,
     percent,
+    policy_in_words,
     show_readings,
     show_report,
     table,
@@ -44,12 +48,21 @@ def show_fit(result: FitResult, path: str, source: list[str], old: Result | None
     if (scores := result.scores) and (shares := result.answered):
         show_report(scores["method"], scores)
         _show_answered(shares, "Tags kept" if "micro_f1" in scores else "Rows answered")
+        if result.policy:
+            show_policy(result.policy)
+        if policy := result.answering.policy:
+            line(f"The model applies {policy_in_words(vars(policy), None)} unless told otherwise.")
         line()
     if result.graph:
         _show_graph(result.graph)
     if result.overview:
         _show_overview(result.overview)
         _show_how_to_check(path, source)
+    about = result.model.about
+    if about.encoders:
+        line(f"The model reads {layers_read(about.encoders)}.")
+    if about.early_share:
+        line(early_exit(about.early_share))
     if result.tuning:
         line(result.tuning.message)
     counts = {

@@ -17,6 +17,7 @@ from gainer_cli.cli import (
     clean,
     labels,
     listing,
+    live,
     own_data,
     reproduce,
     saved_models,
@@ -47,6 +48,7 @@ command(rich_help_panel="Your own data")(labels.audit)
 for each in (
     saved_models.inspect,
     saved_models.serve,
+    live.drift,
     saved_models.export,
     saved_models.upgrade,
 ):

@@ -60,9 +60,21 @@ def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
 _folder = functools.partial(_option, "Folders")
 _column = functools.partial(_option, "Your own data")
 _format = functools.partial(_option, "File format")
+_promise = functools.partial(_option, "Promises", min=0, max=1, metavar="SHARE")
 
 Outputs = Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")]
 File = Annotated[Path | None, _column("A table of your own, in place of dataset=.", "--file")]
+Dates = Annotated[str | None, _format("day-first or month-first, if the dates do not show it.")]
+Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
+Precision = Annotated[
+    float | None, _promise("Answer only so that this share is right. 0 drops a saved promise.")
+]
+Reject = Annotated[
+    float | None, _promise("Withhold unfamiliar texts, losing this share of genuine ones.")
+]
+Other = Annotated[
+    str | None, _option("Promises", 'The label that means "none of these".', metavar="LABEL")
+]
 
 
 @dataclass(frozen=True)
@@ -143,9 +155,7 @@ class Columns(InputColumns):
     decimal: Annotated[
         str | None, _format("The decimal mark of --features, if the numbers do not show it.")
     ] = None
-    dates: Annotated[
-        str | None, _format("day-first or month-first, if the dates do not show it.")
-    ] = None
+    dates: Dates = None
     edge_weight: Annotated[str | None, _column("The column of --edges that weighs them.")] = None
     directed: Annotated[
         bool, _column("An edge informs its target only, and not its source.", "--directed")
@@ -164,11 +174,7 @@ class Columns(InputColumns):
         own: tuple[str, ...] = ("tags", "group", "classes", "exact_labels", "balance", "weight")
         own += ("edge_weight", "directed")
         values = vars(self.input_spec(len(files))) | {name: getattr(self, name) for name in own}
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f"--decimal takes . or , and not {self.decimal!r}.")
-        if self.dates not in (None, "day-first", "month-first"):
-            raise InputError(f"--dates takes day-first or month-first, and not {self.dates!r}.")
-        values["forms"] = Forms(self.decimal or "", self.dates or "")
+        values["forms"] = Forms.of(self.decimal, self.dates)
         values["encodings"] = tuple(self.encoding or ())
         if not (self.text or self.edges or self.sep) and ".txt" in files[0].name.lower():
             from gainer_cli.tables.reading import holds_lines
@@ -192,6 +198,14 @@ class Writing:
         from gainer_cli.tables.writing import Output
 
         return Output(self.output, self.raw_cells, Stamp(f"`gainer {command}`", self.force))
+
+
+def checked_page(report: Path | None, force: bool, inputs: list[Path], model: Path) -> "Output":
+    from gainer_cli.tables.output_files import checked_output
+    from gainer_cli.tables.stamps import Stamp
+    from gainer_cli.tables.writing import Output
+
+    return checked_output(Output(report, stamp=Stamp("--report", force)), inputs, model)
 
 
 class Command(TyperCommand):

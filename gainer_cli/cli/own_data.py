@@ -4,11 +4,12 @@ import math
 from dataclasses import fields, replace
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from gainer_cli.cli import printing
+from gainer_cli.cli.live import show_comparison, show_policy
 from gainer_cli.cli.options import (
     Columns,
     File,
@@ -16,9 +17,14 @@ from gainer_cli.cli.options import (
     Folders,
     InputColumns,
     Json,
+    Other,
     Overrides,
+    Precision,
+    Reject,
+    Report,
     Writing,
     as_typed,
+    checked_page,
     files_and_overrides,
     grouped,
 )
@@ -26,11 +32,6 @@ from gainer_cli.cli.saved_models import ModelDir
 from gainer_cli.cli.stages import Force, run_and_print
 from gainer_cli.errors import InputError
 from gainer_cli.limits import MAX_PREDICT_JOBS
-
-if TYPE_CHECKING:
-    from gainer_cli.tables.writing import Output
-
-Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
 
 
 @grouped
@@ -41,6 +42,16 @@ def fit(
     time: Annotated[
         float | None, Option(metavar="MINUTES", help="The budget of preset=best; 30 by default.")
     ] = None,
+    traffic: Annotated[
+        Path | None,
+        Option(
+            help="A labelled random sample of live texts, on which the promises then rest.",
+            rich_help_panel="Promises",
+        ),
+    ] = None,
+    other: Other = None,
+    precision: Precision = None,
+    reject: Reject = None,
     report: Report = None,
     force: Annotated[
         bool, Option("--force", help="Let --report replace a file that is no earlier report.")
@@ -62,9 +73,14 @@ def fit(
             "classes in a file, one a line, and name it with --classes."
         )
     files, overrides = files_and_overrides(arguments)
-    own, workspace = columns.of_files(files), folders.workspace()
+    if traffic and traffic.resolve() in map(Path.resolve, files):
+        raise InputError(f"{traffic} is named twice. Give it only after --traffic.")
+    own = replace(
+        columns.of_files([*files, *filter(None, [traffic])]), traffic=traffic, other=other
+    )
+    workspace = folders.workspace()
     check_destination(output, workspace.outputs)
-    page = _page(report, force, own.inputs, output)
+    page = checked_page(report, force, own.inputs, output)
     config = FitConfig.of(overrides, workspace, own.kind)
     if time is not None:
         if not config.run.tuning.minutes:
@@ -72,7 +88,8 @@ def fit(
         if not 0 < time < math.inf:
             raise InputError(f"--time {time:g} is no budget. Give minutes above 0.")
         config = FitConfig.of([*overrides, f"tuning.minutes={time}"], workspace, own.kind)
-    result = fitting.fit(read_own_files(own), replace(config, baseline=bool(page.file)))
+    config = replace(config.promising(precision, reject), baseline=bool(page.file))
+    result = fitting.fit(read_own_files(own), config)
     replaced = earlier_model(output)
     write_files(result.model.files, output)
     if result.baseline:
@@ -96,15 +113,8 @@ def predict(
     threshold: Annotated[
         float, Option(min=0, max=1, help="Leave a prediction empty below this confidence.")
     ] = 0.0,
-    reject: Annotated[
-        float | None,
-        Option(
-            min=0, max=1, help="Leave unfamiliar texts empty, losing this share of genuine ones."
-        ),
-    ] = None,
-    precision: Annotated[
-        float | None, Option(min=0, max=1, help="Answer only so that this share is right.")
-    ] = None,
+    reject: Reject = None,
+    precision: Precision = None,
     explain: Annotated[
         bool, Option("--explain", help="Add each prediction's reason, radius and neighbours.")
     ] = False,
@@ -134,15 +144,30 @@ def evaluate(
     seen: Annotated[
         bool, Option("--seen", help="Also score the rows that the saved model was trained on.")
     ] = False,
+    against: Annotated[
+        Path | None,
+        Option(
+            metavar="OLD_DIR", help="Compare with this model, and exit with 1 if ours is worse."
+        ),
+    ] = None,
+    other: Other = None,
+    precision: Precision = None,
+    reject: Reject = None,
     *,
     columns: Columns,
     folders: Folders,
 ) -> None:
     """Score a trained model on the test rows, or a saved model on new labelled rows."""
     if model_dir is None:
-        if report or seen:
-            option = "--report" if report else "--seen"
-            raise InputError(f"{option} is for a saved model. Name one with --model-dir.")
+        given: dict[str, object] = {
+            "report": report,
+            "seen": seen or None,
+            "against": against,
+            "other": other,
+        }
+        given |= {"precision": precision, "reject": reject}
+        for option in (name for name, value in given.items() if value is not None):
+            raise InputError(f"--{option} is for a saved model. Name one with --model-dir.")
         return run_and_print("eval", overrides, file, force, as_json, columns, folders)
     if file is None or overrides:
         raise InputError("--model-dir takes the labelled rows from --file, and no KEY=VALUE.")
@@ -151,19 +176,22 @@ def evaluate(
             "--classes, --weight, --balance and --group are for training, and a saved model is "
             "scored on every row alike. Leave them out."
         )
-    from gainer_cli.predicting.scoring import LabelOptions, score
+    from gainer_cli.predicting.scoring import LabelOptions, score, tally_of
+    from gainer_cli.runtime.answering import Request
     from gainer_cli.saved.model import SavedModel
 
-    started, page = perf_counter(), _page(report, force, [file], model_dir)
-    saved = SavedModel.open(model_dir)
-    labels = LabelOptions(tuple(columns.label or ()), columns.exact_labels, columns.tags, seen)
-    rows = (scored := score(saved, file, columns.input_spec(), labels)).rows
+    started, page = perf_counter(), checked_page(report, force, [file], model_dir)
+    saved, old = SavedModel.open(model_dir), SavedModel.open(against) if against else None
+    names, spec = tuple(columns.label or ()), columns.input_spec()
+    labels = LabelOptions(names, columns.exact_labels, columns.tags, seen, other)
+    ours = tally_of(saved, file, spec, labels, Request(reject=reject, precision=precision))
+    theirs = tally_of(old, file, spec, labels, Request(precision=0)) if old else None
+    rows = (scored := score(ours, labels, theirs)).rows
     if page.file:
         from gainer_cli.fitting.baseline import baseline_for
         from gainer_cli.reports.model_page import write_page
 
         write_page(page, rows, baseline_for(saved, rows))
-    test = rows.target.report(rows.labels, rows.given, rows.classes)
     result = {
         **{"stage": "eval", "path": str(model_dir), "cached": False, "dataset": str(file)},
         **{
@@ -171,15 +199,18 @@ def evaluate(
             "model": saved.about.model,
             "seed": saved.about.config["seed"],
         },
-        **{"validation": saved.validation, "test": test, "trained_on": scored.trained_on},
+        **{"validation": saved.validation, **scored.as_json()},
         "seconds": round(perf_counter() - started, 3),
     }
-    return printing.emit(result, as_json, lambda _: printing.show_report("test", test))
+    printing.emit(result, as_json, _show_scored)
+    if scored.comparison and scored.comparison.paired.is_worse:
+        raise Exit(1)
+    return None
 
 
-def _page(report: Path | None, force: bool, inputs: list[Path], model: Path) -> "Output":
-    from gainer_cli.tables.output_files import checked_output
-    from gainer_cli.tables.stamps import Stamp
-    from gainer_cli.tables.writing import Output
-
-    return checked_output(Output(report, stamp=Stamp("--report", force)), inputs, model)
+def _show_scored(result: printing.Result) -> None:
+    printing.show_report("test", result["test"])
+    if "policy" in result:
+        show_policy(result["policy"])
+    if "comparison" in result:
+        show_comparison(result["comparison"])

@@ -70,6 +70,24 @@ def percent(scores: Figures, metric: str) -> str:
     )
 
 
+def layers_read(encoders: Iterable[tuple[str, Sequence[int]]]) -> str:
+    return " and ".join(
+        f"{name}, layer{'s' * (len(layers) > 1)} {', '.join(map(str, sorted(layers)))}"
+        for name, layers in encoders
+    )
+
+
+def policy_in_words(policy: Figures | None, other: str | None) -> str:
+    promises = [f"--{name} {value:g}" for name, value in (policy or {}).items() if value]
+    return (" ".join(promises) or "answers every text") + (
+        f"; '{other}' means no class" if other else ""
+    )
+
+
+def early_exit(share: float) -> str:
+    return f"A look-up table answers about {share:.0%} of the texts, which are not encoded."
+
+
 def show_scores(parts: dict[str, Result]) -> None:
     metrics = [name for name in OVERALL if all(name in scores for scores in parts.values())]
     rows = [

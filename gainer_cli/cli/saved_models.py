@@ -51,13 +51,18 @@ def serve(
     model_dir: ModelDir,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="The port. 0 takes a free one.")] = 8000,
+    log: Annotated[
+        Path | None, Option(help="Append each text and its answer to this JSON Lines file.")
+    ] = None,
 ) -> None:
-    """Answer over HTTP: POST /predict, GET /health and GET /model."""
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise InputError("serve needs two more packages. Run `pip install fastapi uvicorn`.")
-    from gainer_cli.predicting import serving
+    """Answer over HTTP: POST /predict, and GET /health, /model and /metrics."""
+    if not all(map(find_spec, ("fastapi", "uvicorn", "prometheus_client"))):
+        raise InputError(
+            "serve needs three more packages. Run `pip install fastapi uvicorn prometheus-client`."
+        )
+    from gainer_cli.predicting.serving import app
 
-    serving.serve(model_dir, host, port)
+    app.serve(model_dir, host, port, log)
 
 
 def _show_model(result: printing.Result) -> None:
@@ -83,16 +88,20 @@ def _facts(result: printing.Result) -> dict[str, str]:
     sizes = (f"{part} {decimal(size)}" for part, size in list(result["sizes"].items())[:3])
     form = encoder and (f"ONNX, {encoder['onnx']}" if encoder["onnx"] else "torch")
     form = f"tuned; {form}" if encoder and "tuned" in encoder else form
+    read = printing.layers_read((each["name"], each["layers"]) for each in result["encoders"])
     assessed = scores and (
         f"accuracy {printing.percent(scores, 'accuracy')}%, macro F1 "
         f"{printing.percent(scores, 'macro_f1')}% on {scores['n']:,} rows ({scores['method']})"
     )
     return {
         "Model": f"{result['model']}, task={result['task']}{', with tags' * result['tags']}",
+        "Id": result["id"],
         "Settings": " ".join(result["overrides"]) or "the defaults",
         "Columns": "; ".join(columns),
-        "Encoder": f"{encoder['name']} ({form})" if encoder else "none",
+        "Encoder": f"{read or encoder['name']} ({form})" if encoder else "none",
+        **({"Cascade": printing.early_exit(early)} if (early := result["early_share"]) else {}),
         "Scores": assessed or "not assessed",
+        "Policy": printing.policy_in_words(result["policy"], result["other"]),
         "Texts": "holds its training texts" if result["holds_texts"] else "holds no training text",
         "Words": "readable" if result["holds_words"] or result["holds_texts"] else "none readable",
         "Runs on": "torch" if result["needs_torch"] else "the runtime alone, without torch",

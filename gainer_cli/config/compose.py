@@ -99,13 +99,15 @@ def _choices(
 
 
 def _follow_settings(tree: Tree, laid_over: dict[str, Setting]) -> None:
-    """A pinned revision goes with its own encoder, and a named device holds for tuning too."""
+    """A revision and a second encoder go with their own first, and a device holds for tuning."""
     encoder = tree["encoder"]
     if "encoder.revision" not in laid_over and (
         "encoder.name" in laid_over
         or encoder.get("revision") in (None, *pinned_revisions().values())
     ):
         encoder["revision"] = pinned_revisions().get(encoder["name"])
+    if "encoder.name" in laid_over and "encoder.second" not in laid_over:
+        encoder["second"] = None
     if "device" in laid_over and "tuning.device" not in laid_over:
         tree["tuning"]["device"] = tree["device"]
 

@@ -135,6 +135,7 @@ class EncoderConfig(Section):
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     prompt: str | None = None
     pieces: Annotated[int, Field(ge=1, le=1000)] = 8
+    second: str | None = None
 
 
 @dataclass(frozen=True)

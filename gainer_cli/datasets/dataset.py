@@ -40,6 +40,8 @@ class Dataset(Record):
     descriptions  what each class means, beyond its name
     weights       how much each row counts in training
     picked        rows that a model chose for labelling, which would misjudge it as test rows
+    traffic       the rows of a random sample of live texts, which alone assess the model
+    other         the class that means "none of these"
     origins       [rows, 2] of the user's file and the row's place in it
     groups        rows with the same number never fall on both sides of a split
     edges         [edges, 2] of rows, from source to target; read as undirected unless `directed`
@@ -69,6 +71,8 @@ class Dataset(Record):
     weight_column: str | None = None
     source: Source | None = None
     kinds: list[dict[str, Any]] | None = None
+    traffic: np.ndarray | None = None
+    other: int | None = None
 
     def write(self, bundle: Bundle) -> None:
         """Leave out the source, so that the same rows give the same artifact from any file."""
@@ -94,6 +98,11 @@ class Dataset(Record):
         if self.labels.ndim == 2:
             return np.asarray((self.labels > 0).sum(axis=0))
         return np.bincount(self.labels[self.labelled], minlength=len(self.classes))
+
+    @property
+    def is_partly_assessed(self) -> bool:
+        """Whether only some of the labelled rows resemble the texts to come."""
+        return self.picked is not None or self.traffic is not None
 
     def names_at(self, row: int) -> list[str]:
         return names_in(self.labels[row], self.classes)

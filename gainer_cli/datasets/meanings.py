@@ -21,4 +21,6 @@ def meaning(name: str, description: str = "") -> str:
 
 
 def meanings(dataset: Dataset) -> list[str]:
-    return list(map(meaning, dataset.classes, dataset.descriptions or [""] * len(dataset.classes)))
+    """Return what each class means. The one for "none of these" has no meaning of its own."""
+    pairs = zip(dataset.classes, dataset.descriptions or [""] * len(dataset.classes), strict=True)
+    return ["" if c == dataset.other else meaning(*pair) for c, pair in enumerate(pairs)]

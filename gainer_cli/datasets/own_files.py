@@ -65,6 +65,8 @@ def read_own_files(data: OwnFiles) -> Dataset:
         data.exact_labels,
         data.balance,
         data.forms,
+        origins[:, 0] == data.files.index(data.traffic) if data.traffic else None,
+        data.other,
     )
     dataset = replace(dataset_of(table), origins=origins)
     if not data.picking:

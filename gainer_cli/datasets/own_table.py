@@ -14,7 +14,7 @@ from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
 from gainer_cli.datasets.dataset import Dataset, Pick
 from gainer_cli.datasets.other_columns import in_words, warn_of_a_giveaway
 from gainer_cli.datasets.source import Source
-from gainer_cli.datasets.spellings import joined_spellings, some_of
+from gainer_cli.datasets.spellings import joined_spellings, some_of, spelling
 from gainer_cli.datasets.tags import Labels, Tags, without_error_tags
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.adjacency import Edges
@@ -25,6 +25,7 @@ from gainer_cli.runtime.rows import Rows
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.specs import Forms
 
+FEWEST_LIVE_ROWS = 20  # as many as familiarity needs
 ROWS_LISTED = 20  # in a message, where they fill about one line
 
 
@@ -47,6 +48,8 @@ class OwnTable:
     weights   NaN where a cell holds no number
     picks     how `suggest` picked each row, if it did
     classes   the file that lists the classes, or their descriptions by name
+    traffic   which rows are a random sample of live texts
+    other     the label that means "none of these"
     """
 
     source: Source
@@ -63,6 +66,8 @@ class OwnTable:
     exact_labels: bool = False
     balance: bool = False
     forms: Forms = field(default_factory=Forms)
+    traffic: np.ndarray | None = None
+    other: str | None = None
 
 
 def dataset_of(table: OwnTable) -> Dataset:
@@ -86,8 +91,38 @@ def dataset_of(table: OwnTable) -> Dataset:
         groups=_groups(table),
         weights=_weights(table, dataset),
         picked=picked if picked.any() else None,
+        traffic=_traffic(table, dataset),
+        other=_other_class(table, dataset),
     )
     return _with_links(dataset, table.links) if table.links else dataset
+
+
+def _traffic(table: OwnTable, dataset: Dataset) -> np.ndarray | None:
+    if table.traffic is None:
+        return None
+    if table.links:
+        raise InputError("--traffic is a sample of texts, and does not suit a graph. Leave it out.")
+    if (count := int((table.traffic & dataset.labelled).sum())) < FEWEST_LIVE_ROWS:
+        raise InputError(
+            f"The sample of traffic has {count:,} labelled row(s), and a promise needs at least "
+            f"{FEWEST_LIVE_ROWS}. Label about 200 random live texts."
+        )
+    return table.traffic
+
+
+def _other_class(table: OwnTable, dataset: Dataset) -> int | None:
+    if table.other is None:
+        return None
+    if dataset.labels.ndim == 2:
+        raise InputError("--other is for one class a row. A row without a tag needs no such label.")
+    key = str if table.exact_labels else spelling
+    for number in np.flatnonzero(dataset.class_sizes).tolist():
+        if key(dataset.classes[number]) == key(table.other):
+            return int(number)
+    raise InputError(
+        f"No row has the label {some_of([table.other])} that --other names. The labels are "
+        f"{some_of(dataset.classes)}. Correct it, or leave --other out."
+    )
 
 
 def _warn_of_giveaways(

@@ -80,9 +80,13 @@ def groups_of(dataset: Dataset) -> np.ndarray:
 
 
 def representative(dataset: Dataset, groups: np.ndarray) -> np.ndarray:
-    """Mark the labelled rows that neither `suggest` picked nor share a group with such a row."""
+    """Mark the labelled rows that neither `suggest` picked nor share a group with such a row.
+
+    With a sample of live traffic, only its rows count.
+    """
     picked = [] if dataset.picked is None else groups[dataset.picked]
-    return np.asarray(dataset.labelled & ~np.isin(groups, picked))
+    live = True if dataset.traffic is None else dataset.traffic
+    return np.asarray(dataset.labelled & ~np.isin(groups, picked) & live)
 
 
 def _eligible(
@@ -93,7 +97,7 @@ def _eligible(
     Picked rows always train. The few random rows beside them are not stratified, since that
     would leave out the classes that only one of them has.
     """
-    if dataset.picked is None or config.test_picked:
+    if not dataset.is_partly_assessed or config.test_picked:
         return part == TRAIN, dataset.strata
     return (part == TRAIN) & representative(dataset, groups), None
 

@@ -14,7 +14,7 @@ from gainer_cli.experiments.runs import Runs
 from gainer_cli.experiments.schedule import Work
 from gainer_cli.progress import warn
 from gainer_cli.tasks.stc_word_graph import corpus_files
-from gainer_cli.tasks.word_vectors import e5_of, vector_file
+from gainer_cli.tasks.word_vectors import e5_of, encoder_named, vector_file
 from gainer_cli.text import spacy_model
 from gainer_cli.text.encoder_source import pinned
 
@@ -67,4 +67,6 @@ def _inputs(config: RunConfig, workspace: Workspace, fetch: bool) -> Iterator[In
     encoders = [e5_of(config, workspace)] if "e5" in sources else []
     if needs.encoder or needs.encodings or needs.words or "encoder" in sources:
         encoders.append(config.encoder)
+    if config.encoder.second and config.model.graph == "text":
+        encoders.append(encoder_named(config.encoder.second, config.encoder, workspace))
     yield from ((each.name, partial(pinned, each)) for each in encoders if each.name and fetch)

@@ -10,7 +10,7 @@ from gainer_cli.experiments.job import Job
 from gainer_cli.experiments.plan import NOT_RUN, QUICK_MINUTES, PlannedCell, Request
 from gainer_cli.pipeline import Result
 from gainer_cli.reports.report import MEASURES, OUTDATED, SUMMARY_MARK, Cell
-from gainer_cli.tasks.word_vectors import e5_of
+from gainer_cli.tasks.word_vectors import e5_of, encoder_named
 
 CORRELATIONS = {"degree": "spearman_degree", "two_hop": "spearman_two_hop"}
 MOST_NAMES = 4
@@ -79,6 +79,9 @@ def inputs_of(job: Job, result: Result, workspace: Workspace) -> dict[str, str]:
         inputs["Word vectors"] = " + ".join(names.get(s) or s for s in config.vectors.sources)
     if needs.encoder or needs.encodings or needs.words:
         inputs["Text encoder"] = result.get("document_features") or config.encoder.name or "none"
+    if config.encoder.second and config.model.graph == "text":
+        second = encoder_named(config.encoder.second, config.encoder, workspace)
+        inputs["Text encoder"] += f" + {second.name}"
     if result.get("tuning", {}).get("kept"):
         inputs["Text encoder"] = f"{result['tuning']['encoder']}, tuned"
     if "sources" in result:

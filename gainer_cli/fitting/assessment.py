@@ -1,11 +1,12 @@
 """Measures how good a model is on rows that it did not train on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import Any
 
 import numpy as np
 
+from gainer_cli.artifacts.store import Artifact
 from gainer_cli.config.schema import SplitConfig
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.spellings import some_of
@@ -15,13 +16,15 @@ from gainer_cli.models.base import Choices
 from gainer_cli.pipeline import folds_of, open_task
 from gainer_cli.progress import note, track, warn
 from gainer_cli.recipes.tuning import Tuned, as_most_choose, tuned
-from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.answering import Answering, OtherClass, Request
 from gainer_cli.runtime.rows import Rows
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.train import answering_of, train
 from gainer_cli.stages.validation import Validation
 from gainer_cli.tasks.task import Task
+from gainer_cli.text.kept import CHOICE
+from gainer_cli.training.calibration import fit_other_class
 from gainer_cli.training.score_types import ScoreReport
 from gainer_cli.training.targets import target_of
 
@@ -54,7 +57,10 @@ class HeldBack:
 
 @dataclass(frozen=True)
 class Assessment:
-    """The `scores` are those of the `tested` rows. `held_back` adds the rows that validated."""
+    """The `scores` are those of the `tested` rows. `held_back` adds the rows that validated.
+
+    `layers` is what most folds kept of gainer-plus's encoders.
+    """
 
     split: SplitConfig
     scores: ScoreReport
@@ -63,6 +69,7 @@ class Assessment:
     tested: HeldBack
     held_back: HeldBack
     tunings: list[Tuned]
+    layers: Artifact | None
 
 
 def distinct_rows(dataset: Dataset) -> np.ndarray:
@@ -78,7 +85,7 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
     An encoder is tuned once and never sees the holdout, which is therefore smaller.
     """
     sizes = distinct_rows(dataset)
-    if dataset.picked is not None:
+    if dataset.is_partly_assessed:
         groups = groups_of(dataset)
         sizes = np.array([len(np.unique(groups[representative(dataset, groups)]))])
         if sizes[0] < FOLDS:
@@ -105,12 +112,14 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     tasks, tunings = (open_task(f, workspace, own=own) for f in track(folds, "Assessing")), []
     if config.tuning.minutes:
         tunings = list(map(tuned, tasks))
+    layers: list[Artifact] = []
     for task in as_most_choose(tunings) or tasks:
         run = train(task)
         scored = Evaluation.read(evaluate(task, run))
         filled = _filled(task, task.rows.test)
         tested.append(HeldBack(task.rows.test, scored.scores).take(filled))
         choices.append(run.summary["choices"])
+        layers += filter(None, [task.text_tools().get(CHOICE)])
         parts.append((scored.labels[filled], scored.predicted[filled]))
         if len(task.rows.validation):
             checked = Validation.read(run)
@@ -119,31 +128,64 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
             )
             validated.append((held, checked.logits, checked.labels))
     labels, given = map(np.concatenate, zip(*parts, strict=True))
+    answering = _calibrated(task, validated)
+    if task.dataset.other is not None:
+        # That class's calibration changes answers, so it must not know the labels that judge them.
+        given = np.concatenate(
+            [
+                _calibrated(task, validated, apart_from=each.rows)(each.scores, Request()).given
+                for each in tested
+            ]
+        )
     target, classes = target_of(labels), task.dataset.classes
     scores = target.report(labels, given, classes)
-    counts = task.dataset.class_sizes
-    if (picked := task.dataset.picked) is not None and not config.split.test_picked:
+    is_live = task.dataset.traffic is not None and not config.split.test_picked
+    if (picked := task.dataset.picked) is not None and not (config.split.test_picked or is_live):
         note(
             f"The {picked.sum():,} row(s) that `suggest` picked as typical or unsure only train. "
             "The scores and the calibration come from the other rows."
         )
-    _warn_of_untested(
-        [r["label"] for r, n in zip(scores["per_class"], counts, strict=True) if n and not r["n"]]
-    )
+    pairs = zip(scores["per_class"], task.dataset.class_sizes, strict=True)
+    _warn_of_untested([r["label"] for r, n in pairs if n and not r["n"] and not is_live])
 
-    answering = answering_of(task)
-    if any(len(labels) for *_, labels in validated):
-        _, logits, labels = zip(*validated, strict=True)
-        answering = target.calibrated(answering, np.concatenate(logits), np.concatenate(labels))
+    # A choice of blend suits only the layers that it was made for.
+    digests = [each.digest for each in layers]
+    kept = max(layers, key=lambda each: digests.count(each.digest), default=None)
+    choices = [each for i, each in enumerate(choices) if not kept or digests[i] == kept.digest]
     return Assessment(
         config.split,
-        {**scores, "method": method},
+        {**scores, "method": f"{method} on the traffic" if is_live else method},
         {name: _median([each[name] for each in choices]) for name in choices[0]},
         answering,
         HeldBack.joined(tested),
         HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
         tunings,
+        kept,
     )
+
+
+def _calibrated(
+    task: Task,
+    validated: list[tuple[HeldBack, np.ndarray, np.ndarray]],
+    apart_from: np.ndarray | None = None,
+) -> Answering:
+    """Calibrate on the validation rows, each of which comes with the logits and labels to use."""
+    answering, other = answering_of(task), task.dataset.other
+    if not any(len(labels) for *_, labels in validated):
+        return answering if other is None else replace(answering, other=OtherClass(other))
+    held, logits, labels = zip(*validated, strict=True)
+    if other is None:
+        target = target_of(labels[0])
+        return target.calibrated(answering, np.concatenate(logits), np.concatenate(labels))
+    every = HeldBack.joined(list(held))
+    known = task.dataset.labels[every.rows]
+    usable = every.scores.recognised & ~np.isin(
+        every.rows, [] if apart_from is None else apart_from
+    )
+    temperature, fitted = fit_other_class(
+        every.scores.take(np.flatnonzero(usable)), known[usable], other
+    )
+    return replace(answering, temperature=temperature, other=fitted)
 
 
 def _filled(task: Task, rows: np.ndarray) -> np.ndarray:

@@ -68,6 +68,7 @@ class Doubts:
 
 def audit(dataset: Dataset, config: FitConfig, count: int | None) -> Doubts:
     """List the `count` most doubtful rows, or without a count those that are believed wrong."""
+    config = config.suited_to(dataset)
     run = replace(config.run, graph=replace(config.run.graph, max_texts=0))  # all need neighbours
     with replace(config, run=run).task_on(dataset) as task:
         assessment = assess(task.with_config(replace(run, split=_folds_for(dataset))), config)

@@ -1,19 +1,25 @@
 """Gives a trained model's predictor what it needs to say when it can be trusted."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from gainer_cli.fitting.assessment import Assessment
+from gainer_cli.datasets.dataset import Dataset
+from gainer_cli.fitting.assessment import Assessment, HeldBack
 from gainer_cli.models.base import Items
-from gainer_cli.runtime.answering import Answering, Request
+from gainer_cli.runtime.answering import Answering, OtherClass, Request
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.trust import Familiarity, TrackRecord, signals_of
+from gainer_cli.runtime.wording import Wording
+from gainer_cli.saved.baseline import UNFAMILIAR_SHARE, Baseline
 from gainer_cli.tasks.task import Task
+from gainer_cli.training.shares import matching_factors
 from gainer_cli.training.targets import target_of
 
 # With fewer rows, not even a share of 0.05 can be placed. More would only cost time.
 FEWEST_ROWS, MOST_ROWS = 20, 20_000
+FEWEST_FOR_WORDS = 500  # texts, from which most foreign ones are told apart
 
 
 def calibrated(
@@ -23,18 +29,55 @@ def calibrated(
     tuned_on_all: bool = False,
 ) -> Answering:
     """Return the final model's answering, with the held-back rows' temperature and record."""
-    final, familiarity = (
-        predictor.answering,
-        _familiarity(task, predictor, assessment, tuned_on_all),
-    )
+    final, dataset = predictor.answering, task.dataset
+    trust: dict[str, Any] = {
+        "familiarity": _familiarity(task, predictor, assessment, tuned_on_all),
+        "wording": _wording(dataset),
+        # A sample of traffic has shown how often such texts are answered wrongly.
+        "unfamiliar": UNFAMILIAR_SHARE
+        if dataset.traffic is None or dataset.other is None
+        else None,
+    }
     if assessment is None:
-        return replace(final, familiarity=familiarity)
+        other = None if dataset.other is None else OtherClass(dataset.other)
+        return replace(final, other=other, **trust)
     offsets = final.offsets or assessment.answering.offsets
     answering = replace(assessment.answering, prior=final.prior, offsets=offsets)
     rows, classes, confidence = answering(assessment.held_back.scores, Request()).claims()
-    labels = task.dataset.labels[assessment.held_back.rows]
-    right = target_of(labels).are_true(labels, rows, classes)
-    return replace(answering, record=TrackRecord.of(confidence, right), familiarity=familiarity)
+    labels = dataset.labels[assessment.held_back.rows]
+    right, routed = target_of(labels).are_true(labels, rows, classes), classes != dataset.other
+    return replace(answering, record=TrackRecord.of(confidence[routed], right[routed]), **trust)
+
+
+def baseline_of(dataset: Dataset, answering: Answering, held: HeldBack) -> Baseline | None:
+    """Describe the held-back rows, with which `drift` compares new texts."""
+    if answering.familiarity is None or dataset.ids:
+        return None
+    labels, guesses = dataset.labels[held.rows], answering(held.scores, Request())
+    counts = target_of(labels).indicator(labels, len(dataset.classes)).sum(axis=0)
+    shares = answering.prior if dataset.traffic is None else (counts / len(labels)).tolist()
+    # The familiarity was placed among the rows that belong to a class.
+    strangers = (
+        answering.familiarity(held.scores)[labels == dataset.other] if labels.ndim == 1 else []
+    )
+    rest = len(labels) - len(strangers)
+    unfamiliar = (UNFAMILIAR_SHARE * rest + np.less(strangers, UNFAMILIAR_SHARE).sum()) / len(
+        labels
+    )
+    exclusive = target_of(labels).exclusive
+    factors = matching_factors(guesses.probabilities, counts) if exclusive else np.ones(len(counts))
+    expected = guesses.probabilities * factors
+    expected /= expected.sum(axis=1, keepdims=True) if exclusive else 1
+    return Baseline(len(labels), float(unfamiliar), shares, expected.mean(axis=0), factors)
+
+
+def _wording(dataset: Dataset) -> Wording | None:
+    """Learn the words of the labelled texts, or of all where those are too few to know many."""
+    if dataset.texts is None or dataset.ids or dataset.features is not None:
+        return None
+    is_few = dataset.labelled.sum() < FEWEST_FOR_WORDS
+    rows = np.flatnonzero(is_few | dataset.labelled)
+    return Wording.of([dataset.texts[row] for row in sample_of(rows).tolist()])
 
 
 def sample_of(rows: np.ndarray) -> np.ndarray:
@@ -58,7 +101,8 @@ def _familiarity(
         scores = predictor.scorer.score(task.all_items.take(rows))
         signals = signals_of(scores)[scores.recognised]
     else:
-        places = sample_of(np.flatnonzero(held.scores.recognised))
+        genuine = held.scores.recognised & (task.dataset.strata[held.rows] != task.dataset.other)
+        places = sample_of(np.flatnonzero(genuine))
         signals = signals_of(held.scores)[places]
         if signals.shape[1] > 1 and len(places) and not tuned_on_all:
             final = predictor.scorer.score(task.all_items.take(held.rows[places]))

@@ -1,6 +1,5 @@
 """Finds what in a user's data would make a model or its scores mislead, and says so."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -19,21 +18,9 @@ from gainer_cli.runtime.rows import DEFAULT_SEPARATOR, NO_TAG
 from gainer_cli.runtime.text_scorer import shortened
 from gainer_cli.runtime.tokenizer import Tokenizer
 from gainer_cli.stages.train import require_names_to_learn_from
-from gainer_cli.tasks.stc_text_graph import exported_encoder
+from gainer_cli.tasks.stc_representation import exported_encoder
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import DEFAULT_MAX_TOKENS
-
-# The thresholds here are set by judgement, to keep a warning rare on ordinary files.
-TEXTS_SAMPLED, FEWEST_WORDS = 500, 30
-# Texts look foreign if the encoder knows under half of their words, and few are these common ones.
-LEAST_KNOWN, LEAST_COMMON = 0.5, 0.03
-COMMON_IN_ENGLISH = re.compile(
-    "the|and|you|for|that|with|was|not|this|have|how|what|are|from|can|but|why|when|has|they|your"
-)
-# An English encoder has a token for each of these, and about 30,000 or 50,000 tokens in all.
-ENGLISH_WORDS = ("the", "and", "because", "government", "without", "people")
-# English encoders have 30,000 to 50,000 pieces, and multilingual ones over 100,000.
-LARGEST_ENGLISH_VOCABULARY = 60_000
 
 
 def check_data(dataset: Dataset, config: RunConfig) -> None:
@@ -114,12 +101,10 @@ def conflicts(dataset: Dataset, groups: np.ndarray | None = None) -> list[list[i
 
 
 def check_against_encoder(task: Task, texts: list[str]) -> None:
-    if encoder := Parts(task.text_tools()).exported_encoder():
-        _warn_of_another_language(encoder, texts)
+    reads_pieces = task.config.model.graph == "text" and task.needs.encodings
+    if reads_pieces and (encoder := OnnxEncoder.read(exported_encoder(task))):
         if count := encoder.count_cut(texts):
             note(encoder.describe_cuts(count))
-    elif task.needs.words and (encoder := OnnxEncoder.read(exported_encoder(task))):
-        _warn_of_another_language(encoder, texts)
     elif task.config.task != "coherence" and "encoder" in task.text_tools():
         _note_long_texts(task, texts)
 
@@ -135,20 +120,3 @@ def _note_long_texts(task: Task, texts: list[str]) -> None:
                 f"{count:,} text(s) were cut for the encoder, which reads {encoder.max_tokens} "
                 f"tokens. Raise encoder.max_tokens, or use {reads_on}, which reads on."
             )
-
-
-def _warn_of_another_language(encoder: OnnxEncoder, texts: list[str]) -> None:
-    """Warn if an English encoder spells out most words in pieces, as it does in other languages."""
-    if encoder.vocabulary_size > LARGEST_ENGLISH_VOCABULARY:
-        return
-    sample = " ".join(text[:1000] for text in texts[:: len(texts) // TEXTS_SAMPLED + 1]).lower()
-    words = re.findall(r"(?<![@#/\w])[^\W\d_]{3,}", sample)
-    if len(words) < FEWEST_WORDS or not all(map(encoder.has_word, ENGLISH_WORDS)):
-        return
-    known = np.mean(list(map(encoder.has_word, words)))
-    common = np.mean([bool(COMMON_IN_ENGLISH.fullmatch(word)) for word in words])
-    if known < LEAST_KNOWN and common < LEAST_COMMON:
-        warn(
-            f"The texts do not look English: the encoder knows {known:.0%} of their words. "
-            "Add encoder=multilingual."
-        )

@@ -14,8 +14,10 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.errors import InputError
 from gainer_cli.fitting import cautions
+from gainer_cli.fitting.languages import for_the_language
 from gainer_cli.pipeline import check, open_task, stored
 from gainer_cli.progress import note
+from gainer_cli.runtime.answering import Policy, Request
 from gainer_cli.runtime.cores import has_quota, usable_cores
 from gainer_cli.saved.settings import warn_if_it_would_not_open
 from gainer_cli.tasks.task import Task
@@ -29,6 +31,8 @@ class FitConfig:
 
     overrides    the settings as they were typed, which the saved model records
     split_keys   the keys under `split` that the user or a preset set. `fit` chooses the others.
+    names_encoder  whether the user or a preset chose the encoder. If not, the texts' language does.
+    policy       the precision and the rejection rate to save with the model
     baseline     whether to assess TF-IDF + SVM on the same rows too, for a report
     quiet        whether to leave the steps unannounced
     """
@@ -37,6 +41,8 @@ class FitConfig:
     workspace: Workspace
     overrides: tuple[str, ...] = ()
     split_keys: tuple[str, ...] = ()
+    names_encoder: bool = False
+    policy: Policy | None = None
     baseline: bool = False
     quiet: bool = False
 
@@ -58,7 +64,17 @@ class FitConfig:
         warn_if_it_would_not_open(run.model)
         asked = asked_for(parse(overrides), workspace)
         split_keys = tuple(key for key in asked if key.partition(".")[0] == "split")
-        return cls(run, workspace, tuple(overrides), split_keys, quiet=quiet)
+        named = not asked.keys().isdisjoint(("encoder", "encoder.name"))
+        return cls(run, workspace, tuple(overrides), split_keys, named, quiet=quiet)
+
+    def promising(self, precision: float | None, reject: float | None) -> "FitConfig":
+        Request(precision=precision, reject=reject)  # refuses a value that is out of range
+        policy = Policy(precision or None, reject or None) if precision or reject else None
+        return replace(self, policy=policy)
+
+    def suited_to(self, dataset: Dataset) -> "FitConfig":
+        run = for_the_language(self.run, dataset.texts or [], self.names_encoder)
+        return replace(self, run=run)
 
     def announce(self, step: str) -> None:
         if not self.quiet:

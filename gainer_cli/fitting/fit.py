@@ -11,16 +11,17 @@ from gainer_cli.datasets.source import Source
 from gainer_cli.errors import InputError
 from gainer_cli.fitting import cautions, time_budget
 from gainer_cli.fitting.assessment import FEWEST_FOLDS, Assessment, assess, assessment_split
-from gainer_cli.fitting.calibrating import calibrated, sample_of
+from gainer_cli.fitting.calibrating import baseline_of, calibrated, sample_of
 from gainer_cli.fitting.config import FitConfig
 from gainer_cli.fitting.graph_facts import graph_facts
 from gainer_cli.fitting.overview import overview_of
 from gainer_cli.fitting.packing import packed
 from gainer_cli.fitting.result import FitResult
 from gainer_cli.progress import countdown, warn
-from gainer_cli.runtime.answering import Answering, TagAnswering
+from gainer_cli.runtime.answering import Answering, Request, TagAnswering
 from gainer_cli.runtime.rows import DEFAULT_SEPARATOR
 from gainer_cli.stages.train import loaded_model, predictor_of, train
+from gainer_cli.tasks.stc import ShortTextTask
 from gainer_cli.tasks.task import Task
 from gainer_cli.training.score_types import ScoreReport
 
@@ -30,6 +31,7 @@ BASELINE = "tfidf-svm"
 def fit(dataset: Dataset, config: FitConfig) -> FitResult:
     """Fit a classifier to the rows, and return it in memory with its assessment."""
     started, labelled = time.perf_counter(), dataset.labelled.any()
+    config = config.suited_to(dataset)
     with config.task_on(dataset) as task, countdown(60 * config.run.tuning.minutes):
         copies, split = cautions.near_copies(dataset), _split_for(dataset, config)
         cautions.check_against_encoder(task, dataset.texts or [])
@@ -40,7 +42,10 @@ def fit(dataset: Dataset, config: FitConfig) -> FitResult:
             "Training on all labelled rows" if labelled else "Finding the classes in the texts"
         )
         final = time_budget.for_saving(task, assessment)
-        task, run = final.task, train(final.task, assessment.choices if assessment else {})
+        task = final.task
+        if assessment and assessment.layers and isinstance(task, ShortTextTask):
+            task = task.keeping(assessment.layers)
+        run = train(task, assessment.choices if assessment else {})
         model, overview = loaded_model(task, run), None
         predictor = predictor_of(task, model)
         saw_held_back = time_budget.saw_held_back_rows(final, assessment)
@@ -50,10 +55,13 @@ def fit(dataset: Dataset, config: FitConfig) -> FitResult:
             overview = overview_of(predictor.answer(items), items.texts, dataset.classes)
             answering = replace(answering, prior=[each.share for each in overview.classes])
         answering = _in_the_form_given(answering, dataset.source or Source())
+        baseline = baseline_of(dataset, answering, assessment.held_back) if assessment else None
+        answering = replace(answering, policy=config.policy)
+        answering.column_names(Request())  # refuses a promise that the held-back rows cannot keep
         return FitResult(
             dataset,
             config.run,
-            packed(dataset, task, run, model, answering, config.overrides),
+            packed(dataset, task, run, model, answering, baseline, config.overrides),
             answering,
             assessment,
             overview,
@@ -78,6 +86,10 @@ def _split_for(dataset: Dataset, config: FitConfig) -> SplitConfig | None:
         if split is None:
             _warn_that_no_row_is_held_back(dataset)
     if split is None or split.name == "all":
+        if dataset.traffic is not None:
+            raise InputError(
+                "--traffic is held back in turns, which split=all forbids. Leave it out."
+            )
         if config.baseline:
             raise InputError("--report shows held-back rows, and this fit has none. Leave it out.")
         return None

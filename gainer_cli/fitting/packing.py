@@ -20,11 +20,12 @@ from gainer_cli.runtime.bundle import Bundle, HeldBundle
 from gainer_cli.runtime.classifier import ANSWERING, without_texts, write_scorer
 from gainer_cli.runtime.text_scorer import TextScorer
 from gainer_cli.saved.about import About
+from gainer_cli.saved.baseline import BASELINE, Baseline
 from gainer_cli.saved.folder import Files
 from gainer_cli.saved.remembered import Remembered
 from gainer_cli.stages.train import model_parts
 from gainer_cli.tasks.task import Task
-from gainer_cli.text.encodings import NamedEncoder
+from gainer_cli.text.kept import KeptEncoders
 
 
 def packed(
@@ -33,13 +34,14 @@ def packed(
     run: Artifact,
     model: Model,
     answering: Answering,
+    baseline: Baseline | None,
     overrides: Sequence[str],
 ) -> Files:
     folder, parts = HeldBundle({}), model_parts(task)
-    exported, source = parts.get("exported"), dataset.source or Source()
+    encoders, source = KeptEncoders.of(parts), dataset.source or Source()
     if scorer := model.standalone():
         write_scorer(scorer if task.config.keep_texts else without_texts(scorer), folder)
-        unexported = exported and isinstance(scorer, TextScorer) and not scorer.encoder
+        unexported = encoders and isinstance(scorer, TextScorer) and not scorer.encoder
         parts = {"encoder": parts["encoder"]} if unexported else {}
     else:
         run.check_all()
@@ -57,13 +59,17 @@ def packed(
         source.columns,
         list(parts),
         dataset.class_sizes.tolist(),
-        NamedEncoder.read(exported).precision if exported else None,
+        encoders[0].named.precision if encoders else None,
         dataset.ids,
         dataset.strata.tolist() if dataset.ids else None,
         source.readings,
         None if source.node_columns is None else list(map(asdict, source.node_columns)),
+        [(each.named.config["name"], each.layers) for each in encoders] or None,
+        run.summary["choices"].get("exit_share") or None,
     ).write(folder)
     answering.write(folder.child(ANSWERING))
+    if baseline:
+        baseline.write(folder.child(BASELINE))
     _remembered(dataset, task, bool(dataset.ids) or isinstance(scorer, TextScorer)).write(folder)
     return folder.files
 

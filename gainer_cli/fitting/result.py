@@ -1,6 +1,7 @@
 """What a fit gives. The terminal, JSON, the HTML report and the saved folder are drawn from it."""
 
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +12,11 @@ from gainer_cli.fitting.assessment import Assessment
 from gainer_cli.fitting.graph_facts import GraphFacts
 from gainer_cli.fitting.overview import Overview
 from gainer_cli.reports.answered_rows import AnsweredRows
-from gainer_cli.runtime.answering import Answering, Request
+from gainer_cli.runtime.answering import WITHHELD, Answering, Request
+from gainer_cli.runtime.errors import RequestError
 from gainer_cli.saved.folder import Files, sealed
 from gainer_cli.saved.model import SavedModel
+from gainer_cli.training.policy_scores import PolicyScores, policy_scores
 from gainer_cli.training.score_types import ScoreReport
 from gainer_cli.tuning.recipe import Verdict
 
@@ -58,13 +61,30 @@ class FitResult:
     def labelled(self) -> int:
         return int(self.dataset.labelled.sum())
 
-    @property
+    @cached_property
     def answered(self) -> dict[str, float | None] | None:
-        """Return the share of held-back rows answered at each precision that they support."""
-        record = self.answering.record
-        if record is None:
+        """Return the share of held-back answers that are kept at each precision, if it can hold."""
+        if self.assessment is None:
             return None
-        return {f"{each:g}": record.share_answered(each) for each in PRECISIONS}
+        scores, shares = self.assessment.held_back.scores, dict[str, float | None]()
+        for precision in PRECISIONS:
+            shares[f"{precision:g}"] = None
+            with suppress(RequestError):
+                answers = self.answering(scores, Request(precision=precision))
+                kept = (answers.claims()[1] != WITHHELD).sum()
+                shares[f"{precision:g}"] = float(
+                    kept / len((answers.guesses or answers).claims()[1])
+                )
+        return shares
+
+    @cached_property
+    def policy(self) -> PolicyScores | None:
+        """Return what the policy gives on the held-back rows, which also set its threshold."""
+        if not (self.assessment and (self.answering.policy or self.answering.other)):
+            return None
+        held = self.assessment.held_back
+        given = self.answering(held.scores, Request()).given
+        return policy_scores(self.dataset.labels[held.rows], given, self.dataset.other)
 
     def as_json(self) -> dict[str, object]:
         return self._summary() | {
@@ -73,6 +93,8 @@ class FitResult:
             "readings": [
                 {"column": n, "read_as": how} for n, how in self.model.about.readings or ()
             ],
+            "early_share": self.model.about.early_share,
+            **({"policy": self.policy} if self.policy else {}),
             "near_copies": self.near_copies,
             "overview": self.overview and asdict(self.overview),
             "seconds": round(self.seconds, 3),
@@ -82,7 +104,7 @@ class FitResult:
         """Return the answers on the assessment's test rows, for the report."""
         assert self.assessment, "a fit that reports has held rows back"
         dataset, tested = self.dataset, self.assessment.tested
-        answers = self.answering(tested.scores, Request())
+        answers = replace(self.answering, policy=None)(tested.scores, Request())
         texts, method = dataset.texts or dataset.ids or [], self.assessment.scores["method"]
         files = [Path(file).name for file in dataset.source.files] if dataset.source else []
         return AnsweredRows(

@@ -11,7 +11,7 @@ from gainer_cli.recipes.labelling_rounds import RANDOM_SHARE, Suggestions, sugge
 def suggest(dataset: Dataset, config: FitConfig, count: int, at_random: bool) -> Suggestions:
     if dataset.labelled.all():
         raise InputError("Every row has a label. Add a file of unlabelled texts to pick from.")
-    with config.task_on(dataset) as task:
+    with config.suited_to(dataset).task_on(dataset) as task:
         cautions.check_against_encoder(task, dataset.texts or [])
         if config.run.tuning.minutes:
             note("suggest tunes no encoder, so it picks as with the default preset.")

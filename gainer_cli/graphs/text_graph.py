@@ -1,6 +1,6 @@
 """gainer-plus's graph: each training or unlabelled text, linked to its nearest others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -9,10 +9,15 @@ from gainer_cli.graphs.adjacency import from_edges
 from gainer_cli.graphs.nearest import build_index, search_all
 from gainer_cli.limits import require_memory
 from gainer_cli.runtime.neighbours import centred
+from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.record import Record
+from gainer_cli.runtime.representation import Blocks
 from gainer_cli.runtime.search import Found, Index
 
 COPIES_OF_FEATURES = 5
+# The part that all texts share is cut to this length, in units of their spread. It is 0.3 to 0.5
+# for MiniLM, where it tells of the largest class, and near 2 for e5, where it says nothing.
+LONGEST_OFFSET = 0.4
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,26 @@ class TextGraph(Record):
     index: Index
     nearest: Found
     adjacency: sparse.csr_array
+    blocks: Blocks | None = None
+
+    @classmethod
+    def of_encodings(cls, encodings: np.ndarray, widths: list[int], neighbours: int) -> "TextGraph":
+        """Join the encoders' vectors, which have these `widths`, on one scale."""
+        blocks = Blocks.of(encodings, widths)
+        graph, longest = cls.of(blocks(encodings), neighbours), LONGEST_OFFSET / len(widths) ** 0.5
+        offsets = [
+            c * longest / max(np.linalg.norm(c), longest) for c in blocks.split(graph.centre)
+        ]
+        return replace(graph, offset=np.hstack(offsets, dtype=np.float32), blocks=blocks)
+
+    def directions(self, names: np.ndarray) -> np.ndarray:
+        """Return the encodings of class names as unit vectors that compare with the texts'."""
+        if self.blocks is None:
+            return names
+        shifted = self.blocks.split(self.blocks(names) - self.centre + self.offset)
+        return unit_rows(np.hstack(list(map(unit_rows, shifted)))) * names.any(
+            axis=1, keepdims=True
+        )
 
     @classmethod
     def of(cls, vectors: np.ndarray, neighbours: int) -> "TextGraph":

@@ -10,7 +10,6 @@ from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.graphs.views import AnnotatedViews, View
 from gainer_cli.radius.stored import Radii, Smoothed
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.lsa import LSA
 from gainer_cli.runtime.record import Record
 from gainer_cli.runtime.tokenizer import Tokenizer
@@ -66,9 +65,6 @@ class Parts(dict[str, Bundle]):
     def encoder(self, device: str) -> Encoder:
         return Encoder.read(self["encoder"], device)
 
-    def exported_encoder(self) -> OnnxEncoder | None:
-        return OnnxEncoder.read(self["exported"]) if "exported" in self else None
-
     def tuned_encoder(self) -> Bundle | None:
         """What a `FineTunedEncoder` loads."""
         return self["tuned_encoder"].child("model") if "tuned_encoder" in self else None
@@ -91,7 +87,7 @@ class Parts(dict[str, Bundle]):
     def encoded_words(self) -> EncodedWords | None:
         if (listed := self._optional("words", WordsToEncode)) is None:
             return None
-        vectors = Encodings.open(self["word_encodings"]).encodings
+        vectors = Encodings.open(self["word_encodings"]).encodings[:, 0].astype(np.float32)
         return EncodedWords(listed.words, listed.tokens, vectors)
 
     def other_columns(self) -> OtherColumns | None:

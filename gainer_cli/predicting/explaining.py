@@ -60,7 +60,7 @@ def _weighty_words(
     ]
     cells = [np.repeat(c, list(map(len, words))).tolist() for c in Rows.around(texts).cells]
     without, reasons, start = (
-        predictor.answer(Rows(variants, cells, trimmed=True)).probabilities,
+        predictor.without_policy.answer(Rows(variants, cells, trimmed=True)).probabilities,
         [],
         0,
     )

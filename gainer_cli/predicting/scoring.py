@@ -1,7 +1,8 @@
 """`eval --model-dir` scores a saved model on new labelled rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +12,20 @@ from gainer_cli.datasets.dataset import UNLABELLED, tag_matrix
 from gainer_cli.datasets.spellings import joined_spellings, some_of, without_error_values
 from gainer_cli.datasets.tags import Tags, tags_of, without_error_tags
 from gainer_cli.errors import InputError
+from gainer_cli.predicting.comparing import Comparison
 from gainer_cli.predicting.table_input import answered, open_input
 from gainer_cli.progress import note, warn
 from gainer_cli.reports.answered_rows import AnsweredRows
-from gainer_cli.runtime.answering import Request, TagAnswering
+from gainer_cli.runtime.answering import Answers, Request, TagAnswering
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.specs import InputSpec
+from gainer_cli.training.policy_scores import PolicyScores, policy_scores
 
 
 @dataclass(frozen=True)
 class LabelOptions:
-    """How to read the labels. Without `columns` or a `separator`, those of `fit` are used.
+    """How to read the labels. Without `columns`, a `separator` or `other`, those of `fit` hold.
 
     With `seen`, the rows that the model was trained on are scored too.
     """
@@ -31,17 +34,41 @@ class LabelOptions:
     exact: bool = False
     separator: str | None = None
     seen: bool = False
+    other: str | None = None
 
 
 @dataclass
-class _Answered:
-    """The scored rows so far. `names` are their texts or ids, and `labels` has a list for each."""
+class Tally:
+    """A model's answers for the labelled rows so far, each of which has an entry in every list.
 
+    places    the rows' places in the input
+    names     their texts or ids
+    guessed   what the model would answer if it withheld nothing, with its `claims`
+    """
+
+    saved: SavedModel
+    source: str
+    places: list[int] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     labels: list[list[str]] = field(default_factory=list)
+    learnt: list[bool] = field(default_factory=list)
     given: list[np.ndarray] = field(default_factory=list)
+    guessed: list[np.ndarray] = field(default_factory=list)
     claims: list[tuple[np.ndarray, ...]] = field(default_factory=list)
-    learnt: int = 0
+    can_withhold: bool = False
+    read: int = 0
+
+    def add(self, names: Sequence[str], labels: Sequence[Tags], answers: Answers) -> None:
+        kept = np.flatnonzero(np.array([each is not None for each in labels]) & ~answers.empty)
+        guesses, self.can_withhold = answers.guesses or answers, bool(answers.guesses)
+        self.claims.append(_claims_of(guesses.claims(), kept, len(self.places)))
+        self.places += (self.read + kept).tolist()
+        self.names += [names[i] for i in kept.tolist()]
+        self.labels += [labels[i] or [] for i in kept.tolist()]
+        self.learnt += _training_rows(self.saved)(names)[kept].tolist()
+        self.given.append(answers.given[kept])
+        self.guessed.append(guesses.given[kept])
+        self.read += len(labels)
 
 
 @dataclass(frozen=True)
@@ -49,64 +76,98 @@ class Scored:
     """`trained_on` counts the file's rows that the model learnt from, whether scored or not."""
 
     rows: AnsweredRows
+    places: np.ndarray
     trained_on: int
+    policy: PolicyScores | None
+    comparison: Comparison | None = None
+
+    def as_json(self) -> dict[str, object]:
+        rows, comparison = self.rows, self.comparison
+        return {
+            "test": rows.target.report(rows.labels, rows.given, rows.classes),
+            "trained_on": self.trained_on,
+            **({"policy": self.policy} if self.policy else {}),
+            **({"comparison": comparison.as_json()} if comparison else {}),
+        }
 
 
-def score(saved: SavedModel, file: Path, spec: InputSpec, asked: LabelOptions) -> Scored:
-    rows = _answered(saved, file, spec, asked)
-    given, learnt = np.concatenate(rows.given), rows.learnt
-    spelt, classes = _known_as(
-        [name for each in rows.labels for name in each], saved.classes, asked.exact
-    )
-    if isinstance(saved.answering, TagAnswering):
-        labels = tag_matrix([[spelt[name] for name in each] for each in rows.labels], classes)
-        given = np.pad(given, ((0, 0), (0, len(classes) - len(saved.classes))))
-    else:
-        index = {name: i for i, name in enumerate(classes)}
-        labels = np.array([index[spelt[name]] for (name,) in rows.labels])
-    method = ""
-    if learnt and asked.seen:
-        warn(method := f"The model was trained on {learnt:,} of these rows, which flatters it.")
-    elif learnt:
-        method = f"{learnt:,} row(s) that the model was trained on are left out."
-        note(f"{method} --seen scores them too.")
-    claims = tuple(map(np.concatenate, zip(*rows.claims, strict=True)))
-    title = f"{Path(saved.name).resolve().name} on {file.name}"
-    return Scored(AnsweredRows(title, method, classes, rows.names, labels, given, claims), learnt)
-
-
-def _answered(saved: SavedModel, file: Path, spec: InputSpec, asked: LabelOptions) -> _Answered:
+def tally_of(
+    saved: SavedModel, file: Path, spec: InputSpec, asked: LabelOptions, request: Request
+) -> Tally:
     fitted = saved.about.columns
     names = asked.columns or (fitted.label or "label", *fitted.more_labels)
-    source, found, unscorable = open_input(saved, file, spec, more=names), _Answered(), 0
-    was_learnt = _training_rows(saved)
+    saved.answering.column_names(request)
+    source, tally = open_input(saved, file, spec, more=names), Tally(saved, str(file))
     with source.table:
         source.table.join_repeated(names)
         positions = {name: source.table.position(name) for name in names}
-        for chunk, rows, answers in answered(source, saved.predictor, Request()):
+        for chunk, rows, answers in answered(source, saved.predictor, request):
             cells = without_error_values(Cells.of_chunk(source.table, chunk, positions), names)
-            labels = _labels_in(cells, saved, asked)
-            labelled = np.array([each is not None for each in labels])
             texts = rows.cells.ids(source.spec.id, False) if saved.on_nodes else rows
-            scorable, learnt = labelled & ~answers.empty, was_learnt(texts)
-            kept = np.flatnonzero(scorable if asked.seen else scorable & ~learnt)
-            of_rows, *claimed = (a[np.isin(answers.claims()[0], kept)] for a in answers.claims())
-            found.claims.append((len(found.names) + np.searchsorted(kept, of_rows), *claimed))
-            found.names += [texts[i] for i in kept]
-            found.labels += [labels[i] or [] for i in kept]
-            found.given.append(answers.given[kept])
-            found.learnt += int((scorable & learnt).sum())
-            unscorable += int((~scorable).sum())
-    if found.learnt and not found.labels:
+            tally.add(texts, _labels_in(cells, saved, asked), answers)
+    if not tally.places:
+        raise InputError(f"Column '{names[0]}' of {file} has no labels of texts to score against.")
+    if unscorable := tally.read - len(tally.places):
+        note(f"{unscorable:,} row(s) have no label or no text, and are not scored.")
+    return tally
+
+
+def score(new: Tally, asked: LabelOptions, old: Tally | None = None) -> Scored:
+    """Score the rows that the model has not seen. With an `old` one, those that neither has."""
+    tallies, who = ([new, old], "One of the models") if old else ([new], "The model")
+    places = reduce(np.intersect1d, (np.array(each.places) for each in tallies))
+    learnt = np.isin(places, np.concatenate([np.array(t.places)[t.learnt] for t in tallies]))
+    count, method = int(learnt.sum()), ""
+    if count and asked.seen:
+        warn(method := f"{who} was trained on {count:,} of these rows, which flatters it.")
+    elif learnt.all():
         raise InputError(
-            f"The model was trained on all {found.learnt:,} labelled row(s) of {file}, so they "
+            f"{who} was trained on all {count:,} labelled row(s) of {new.source}, so they "
             "cannot say how good it is. Give it new rows, or add --seen to score these anyway."
         )
-    if not found.labels:
-        raise InputError(f"Column '{names[0]}' of {file} has no labels of texts to score against.")
-    if unscorable:
-        note(f"{unscorable:,} row(s) have no label or no text, and are not scored.")
-    return found
+    elif count:
+        method = f"{count:,} row(s) that {who.lower()} was trained on are left out."
+        note(f"{method} --seen scores them too.")
+        places = places[~learnt]
+    ours, *theirs = (_scored(each, places, asked, method) for each in tallies)
+    return (
+        replace(ours, comparison=Comparison.of(ours.rows, theirs[0].rows, places)) if old else ours
+    )
+
+
+def _scored(tally: Tally, places: np.ndarray, asked: LabelOptions, method: str) -> Scored:
+    saved, kept = tally.saved, np.flatnonzero(np.isin(tally.places, places))
+    names, own = [tally.labels[i] for i in kept], saved.answering.other
+    other = asked.other or (saved.classes[own.index] if own else None)
+    spelt, classes = _known_as(
+        [n for each in names for n in each], other, saved.classes, asked.exact
+    )
+    given, guessed = (np.concatenate(each)[kept] for each in (tally.given, tally.guessed))
+    if isinstance(saved.answering, TagAnswering):
+        if other:
+            raise InputError("--other is for a model that gives one class a row. Leave it out.")
+        labels = tag_matrix([[spelt[name] for name in each] for each in names], classes)
+        room = ((0, 0), (0, len(classes) - len(saved.classes)))
+        given, guessed = np.pad(given, room), np.pad(guessed, room)
+    else:
+        index = {name: i for i, name in enumerate(classes)}
+        labels = np.array([index[spelt[name]] for (name,) in names])
+    claims = _claims_of(tuple(map(np.concatenate, zip(*tally.claims, strict=True))), kept)
+    title = f"{Path(saved.name).resolve().name} on {Path(tally.source).name}"
+    texts = [tally.names[i] for i in kept]
+    policy = None
+    if other or tally.can_withhold:
+        policy = policy_scores(labels, given, classes.index(spelt[other]) if other else None)
+    rows = AnsweredRows(title, method, classes, texts, labels, guessed, claims)
+    return Scored(rows, places, sum(tally.learnt), policy)
+
+
+def _claims_of(
+    claims: tuple[np.ndarray, ...], rows: np.ndarray, first: int = 0
+) -> tuple[np.ndarray, ...]:
+    """Return the claims of those rows, which are numbered anew from `first`."""
+    of_rows, *claimed = (each[np.isin(claims[0], rows)] for each in claims)
+    return first + np.searchsorted(rows, of_rows), *claimed
 
 
 def _labels_in(cells: Cells, saved: SavedModel, asked: LabelOptions) -> list[Tags]:
@@ -125,13 +186,21 @@ def _labels_in(cells: Cells, saved: SavedModel, asked: LabelOptions) -> list[Tag
 
 
 def _known_as(
-    labels: list[str], classes: list[str], exact: bool
+    labels: list[str], other: str | None, classes: list[str], exact: bool
 ) -> tuple[dict[str, str], list[str]]:
     """Return each label's class, and the model's classes followed by the labels new to it."""
-    spelt = {label: label for label in labels} if exact else joined_spellings(labels, classes)
-    new = list(dict.fromkeys(name for name in spelt.values() if name not in set(classes)))
-    if new:
-        warn(f"{len(new)} label(s) are new to the model, and count as errors: {some_of(new)}.")
+    every = [*labels, *filter(None, [other])]
+    spelt = {label: label for label in every} if exact else joined_spellings(every, classes)
+    known = set(classes)
+    new = list(dict.fromkeys(name for name in spelt.values() if name not in known))
+    if other and spelt[other] in new and all(spelt[label] != spelt[other] for label in labels):
+        raise InputError(
+            f"No row has the label {some_of([other])} that --other names. Correct it, or leave "
+            "--other out."
+        )
+    if strange := [name for name in new if not other or name != spelt[other]]:
+        count, listed = len(strange), some_of(strange)
+        warn(f"{count} label(s) are new to the model, and count as errors: {listed}.")
     return spelt, [*classes, *new]
 
 

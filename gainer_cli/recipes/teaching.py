@@ -13,7 +13,7 @@ from gainer_cli.progress import track
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.stages.train import loaded_model, predictor_of, train
 from gainer_cli.tasks.builder import Artifacts
-from gainer_cli.tasks.stc_text_graph import exported_encoder, vectors_of
+from gainer_cli.tasks.stc_representation import exported_encoder, vectors_of
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import Encoder
 from gainer_cli.text.stored import Teaching, WordsToEncode

@@ -19,6 +19,7 @@ from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError, MissingDataError
 from gainer_cli.progress import countdown, note
 from gainer_cli.stages.train import train
+from gainer_cli.tasks.stc_representation import exported_encoders
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encoder import Encoder, pinned
 from gainer_cli.text.encodings import NamedEncoder
@@ -32,6 +33,8 @@ FEWEST_ROWS, FEWEST_VALIDATING = 40, 8
 SHARE_FOR_THE_TRIAL = 0.2  # as much as one of five folds
 # The graph and the blend are built again on wider vectors, and `fit` builds them once more.
 RUNS_TO_COME = 4
+# A further recipe is begun only if the time suffices for this part of its epochs.
+PATIENCE, LEAST_PART = 2, 0.7
 
 
 @dataclass(frozen=True)
@@ -80,17 +83,48 @@ def tuned(task: Task, recipe: Recipe | None = None) -> Tuned:
     require_tunable(task.config)
     with countdown(seconds):
         deadline, default = time.monotonic() + seconds, train(task)
-        deadline -= RUNS_TO_COME * (default.manifest["seconds"] + task.graph.manifest["seconds"])
-        if recipe:
-            verdict = Verdict(True, "The folds chose it.", recipe)
-        else:
-            verdict = Verdict.of(_trial(task, deadline).summary)
+        run_seconds = default.manifest["seconds"] + task.graph.manifest["seconds"]
+        deadline -= RUNS_TO_COME * run_seconds
+        verdict, rivals = Verdict(True, "The folds chose it.", recipe), []
+        if not recipe:
+            tried = _trial(task, deadline).summary
+            verdict, rivals = Verdict.of(tried["verdict"]), list(map(Recipe.of, tried["rivals"]))
         if not (verdict.kept and verdict.recipe):
             return Tuned(task, verdict)
-        better = _with_encoder(task, _tuned_encoder(task, verdict.recipe, deadline))
         if "validation" in default.summary:
-            verdict = _compared(verdict.recipe, default.summary, train(better).summary)
+            better, verdict = _search(task, [verdict.recipe, *rivals], deadline, run_seconds)
+        else:
+            better = _with_encoder(task, _tuned_encoder(task, verdict.recipe, deadline))
         return Tuned(better, verdict, task) if verdict.kept else Tuned(task, verdict, better)
+
+
+def _search(
+    task: Task, recipes: list[Recipe], deadline: float, run_seconds: float
+) -> tuple[Task, Verdict]:
+    """Tune the recipes in turn, and one that gains again for twice as long.
+
+    It ends when `PATIENCE` in a row gain nothing, or none fits the time. The time left is read from
+    the artifacts, so that a cached search takes the same way again.
+    """
+    default, waiting, misses = train(task).summary, list(recipes), 0
+    best: tuple[Task, Verdict] | None = None
+    while waiting and misses < PATIENCE:
+        recipe = waiting.pop(0)
+        encoder = _tuned_encoder(task, recipe, deadline)
+        better = _with_encoder(task, encoder)
+        verdict = _compared(recipe, default, train(better).summary)
+        is_best = best is None or (verdict.tuned or 0) > (best[1].tuned or 0)
+        best, misses = (better, verdict) if is_best else best, misses + 1
+        if is_best and verdict.kept:
+            waiting, misses = [replace(recipe, effort=2 * recipe.effort), *waiting], 0
+        left = encoder.summary["seconds_left"] - recipe.finishing_seconds - run_seconds
+        # An encoder's time to read the texts stands for its pace.
+        pace = encoder.summary["tuning_seconds"] / recipe.effort / recipe.finishing_seconds
+        waiting = [
+            r for r in waiting if r.finishing_seconds * (1 + LEAST_PART * pace * r.effort) < left
+        ]
+    assert best, "the first recipe is always tuned"
+    return best
 
 
 def _compared(recipe: Recipe, default: Summary, better: Summary) -> Verdict:
@@ -108,32 +142,38 @@ def _trial(task: Task, deadline: float) -> Artifact:
     config, others = task.config, _other_encoders(task)
 
     def build(draft: Draft) -> Summary:
+        verdict, rivals = decide()
+        return {"verdict": asdict(verdict), "rivals": list(map(asdict, rivals))}
+
+    def decide() -> tuple[Verdict, list[Recipe]]:
         from gainer_cli.tuning.trial import Trial
 
         learning, held_back = (_labelled(task, rows) for rows in _rows_for_the_trial(task))
         unlabelled = np.intersect1d(learning.by_name_alone(), held_back.by_name_alone())
         held_back = held_back.within_reach_of(learning)
         if len(learning) + len(held_back) < FEWEST_ROWS or len(held_back) < FEWEST_VALIDATING:
-            return asdict(Verdict(False, "There are too few labelled rows to try tuning on."))
+            return Verdict(False, "There are too few labelled rows to try tuning on."), []
         if len(unlabelled):
             names = some_of([task.dataset.classes[each] for each in unlabelled])
-            return asdict(Verdict(False, f"Tuning needs labelled rows of {names}."))
+            return Verdict(False, f"Tuning needs labelled rows of {names}."), []
         note("Trying encoders and objectives on a sample")
         to_encode = characters(set(task.texts()), config.encoder.pieces)
         trial = Trial(learning, held_back, to_encode, deadline, fastest_device(config), config.seed)
         own = _config_of(task.text.encoder)
         with one_at_a_time():
-            best = trial.best(own, others)
-        if best is None:
-            return asdict(Verdict(False, "There was too little time. Give more with --time."))
+            ranked = trial.ranked(own, others)
+        if not ranked:
+            return Verdict(False, "There was too little time. Give more with --time."), []
+        best, *rest = ranked
         if len(task.rows.validation):
-            return asdict(Verdict(True, "The trial chose it.", best.recipe))
-        before, after = trial.untuned(own).loss, best.probed.loss
+            return Verdict(True, "The trial chose it.", best.recipe), [e.recipe for e in rest]
+        frozen = [_config_of(each) for each in exported_encoders(task)]
+        before, after = trial.untuned(frozen).loss, best.probed.loss
         reason = (
             f"Its loss on {len(trial.held_back):,} rows held back for a trial is {after:.3f}, and "
             f"the default's {before:.3f}."
         )
-        return asdict(Verdict(after < before, reason, best.recipe))
+        return Verdict(after < before, reason, best.recipe), []
 
     inputs = _inputs(task) | {"encoder": task.text.encoder}
     settings = _settings(config) | {"others": [asdict(each) for each in others]}
@@ -162,14 +202,18 @@ def _tuned_encoder(task: Task, recipe: Recipe, deadline: float) -> Artifact:
         examples = _labelled(task, task.rows.train)
         encoder = Encoder(recipe.encoder, fastest_device(config))
         seconds = max(deadline - recipe.finishing_seconds - time.monotonic(), 1)
-        effort, file = Effort(ample_epochs(len(examples)), seconds), draft.checkpoint / "tuning"
+        effort, file = (
+            Effort(recipe.effort * ample_epochs(len(examples)), seconds),
+            draft.checkpoint / "tuning",
+        )
         with one_at_a_time():
             progress = tune(encoder, recipe.objective, examples, effort, config.seed, file)
         replace(NamedEncoder.read(task.text.encoder), config=asdict(recipe.encoder)).write(draft)
         encoder.save(draft.path)
-        return {"curve": progress.curve, "tuning_seconds": progress.seconds}
+        left = deadline - time.monotonic()
+        return {"curve": progress.curve, "tuning_seconds": progress.seconds, "seconds_left": left}
 
-    settings = _settings(config) | {"encoder": recipe.encoder, "objective": recipe.objective}
+    settings = _settings(config) | asdict(replace(recipe, finishing_seconds=0))
     return task.artifact("train", task.named("tuned-encoder"), build, settings, _inputs(task))
 
 
@@ -193,12 +237,16 @@ def _labelled(task: Task, rows: np.ndarray) -> Labelled:
 def _other_encoders(task: Task) -> list[EncoderConfig]:
     """Return the other encoders that can be fetched. A trial is made again if they change."""
     own, found = task.config.encoder, []
-    for name in task.config.tuning.encoders:
+    for name in filter(None, dict.fromkeys([own.second, *task.config.tuning.encoders])):
         other = compose([f"encoder='{name}'"], task.workspace).encoder
         if other.name in (own.name, None):
             continue
         other = replace(
-            other, precision=own.precision, pieces=own.pieces, max_tokens=own.max_tokens
+            other,
+            second=None,
+            precision=own.precision,
+            pieces=own.pieces,
+            max_tokens=own.max_tokens,
         )
         try:
             found.append(pinned(other))

@@ -24,7 +24,7 @@ def reliability(confidence: np.ndarray, right: np.ndarray) -> str:
     axes.vlines(stated / rows, *wilson_bounds(hits, rows, Z_95), color=BLUE, alpha=0.4)
     axes.plot(stated / rows, hits / rows, "o-", color=BLUE, markersize=4, clip_on=False)
     axes.set_ylim(0, 1)
-    return _svg(axes)
+    return svg_of(axes)
 
 
 def precision_against_coverage(confidence: np.ndarray, right: np.ndarray) -> str:
@@ -40,7 +40,7 @@ def precision_against_coverage(confidence: np.ndarray, right: np.ndarray) -> str
     axes.fill_between(rows / len(hits), *bounds, color=BLUE, alpha=0.15, linewidth=0)
     axes.plot(rows / len(hits), precision, color=BLUE, clip_on=False)
     axes.set_ylim(max(np.floor(20 * precision.min() - 0.5) / 20, 0), 1)
-    return _svg(axes)
+    return svg_of(axes)
 
 
 def _axes(across: str, up: str) -> Axes:
@@ -54,7 +54,7 @@ def _axes(across: str, up: str) -> Axes:
     return axes
 
 
-def _svg(axes: Axes) -> str:
+def svg_of(axes: Axes) -> str:
     no_metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     axes.get_figure(root=True).savefig(out := StringIO(), format="svg", metadata=no_metadata)  # type: ignore[union-attr]
     return out.getvalue()[out.getvalue().index("<svg") :]

@@ -1,5 +1,6 @@
 """From scores to answers. Every caller's answers are made here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,11 +9,14 @@ import numpy as np
 from .bundle import Bundle
 from .errors import RequestError
 from .record import Record
-from .scores import Scores
-from .trust import Familiarity, TrackRecord
+from .rows import Rows
+from .scores import Scores, margins
+from .trust import Familiarity, TrackRecord, signals_of
+from .wording import Wording
 
 DECIMALS = 4
 WITHHELD = -1  # stands in place of a class that is not given
+EMPTY, UNSURE, UNFAMILIAR = "empty", "unsure", "unfamiliar"
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -33,6 +37,8 @@ class Request:
     threshold   none below this confidence
     reject      none below this familiarity, which loses about that share of genuine rows
     precision   only those of which this share can be expected to be right
+
+    Where `reject` or `precision` is None, the model's policy decides. A value of 0 switches it off.
     """
 
     top_k: int = 1
@@ -49,10 +55,37 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Policy(Record):
+    """The promises that `fit` was asked for, which hold unless a request names others."""
+
+    precision: float | None = None
+    reject: float | None = None
+
+
+@dataclass(frozen=True)
+class OtherClass(Record):
+    """The class that means "none of these". Its logit gains `offset` + signals · `weights`.
+
+    No set of examples covers all other texts, so a text that is near no class's examples is
+    likelier to be one.
+    """
+
+    index: int
+    offset: float = 0.0
+    weights: list[float] | None = None
+
+    def added_to(self, logits: np.ndarray, scores: Scores) -> np.ndarray:
+        gain = signals_of(scores) @ np.array(self.weights) if self.weights else 0
+        logits[:, self.index] += self.offset + gain
+        return logits
+
+
+@dataclass(frozen=True)
 class Answers:
     """`ranked` and `confidence` are [rows, top_k]. A class that is not given is WITHHELD.
 
-    A row that is `empty` gets no class, and no confidence in the columns.
+    A row that is `empty` gets no class, and no confidence in the columns. Where answers can be
+    withheld, `guesses` has them all, and `reasons` says for each row why it has none, if so.
     """
 
     scores: Scores
@@ -61,6 +94,8 @@ class Answers:
     ranked: np.ndarray
     confidence: np.ndarray
     familiarity: np.ndarray | None = None
+    guesses: "Answers | None" = None
+    reasons: np.ndarray | None = None
 
     @property
     def given(self) -> np.ndarray:
@@ -73,7 +108,7 @@ class Answers:
 
     def margins(self) -> np.ndarray:
         """Return how far each row is from getting another answer."""
-        return np.diff(np.partition(self.probabilities, -2)[:, -2:])[:, 0]
+        return margins(self.probabilities)
 
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
         """Return `predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
@@ -84,8 +119,13 @@ class Answers:
             suffix = f"_{rank + 1}" if rank else ""
             columns[f"predicted{suffix}"] = named[:, rank].tolist()
             columns[f"confidence{suffix}"] = confidence[:, rank].tolist()
-        if self.familiarity is not None:
-            columns["familiarity"] = self.familiarity.tolist()
+        return columns | self._trust_columns(labels, withheld)
+
+    def _trust_columns(self, labels: list[Any], withheld: Any) -> dict[str, list[Any]]:
+        columns = {} if self.familiarity is None else {"familiarity": self.familiarity.tolist()}
+        if self.guesses and self.reasons is not None:
+            columns["guess"] = self.guesses.columns(labels, withheld)["predicted"]
+            columns["withheld"] = [reason or withheld for reason in self.reasons.tolist()]
         return columns
 
 
@@ -114,9 +154,7 @@ class TagAnswers(Answers):
         starts = np.searchsorted(rows, np.arange(len(self.ranked)))
         flat = {"predicted": np.array(labels, object)[tags], "confidence": confidence}
         columns = {n: [part.tolist() for part in np.split(a, starts)[1:]] for n, a in flat.items()}
-        return columns | (
-            {} if self.familiarity is None else {"familiarity": self.familiarity.tolist()}
-        )
+        return columns | self._trust_columns(labels, withheld)
 
 
 @dataclass(frozen=True)
@@ -126,6 +164,7 @@ class Answering(Record):
     values    the classes as Python was given them
     offsets   added to the logits: a sigmoid's, or the weights of classes that were not trained with
     trims_mail  whether the model learnt from a mail's new message alone. Older ones read it all.
+    unfamiliar  the share that a precision alone rejects. Older models reject nothing then.
     """
 
     classes: list[str]
@@ -136,6 +175,10 @@ class Answering(Record):
     record: TrackRecord | None = None
     familiarity: Familiarity | None = None
     trims_mail: bool | None = field(default=None, kw_only=True)
+    policy: Policy | None = field(default=None, kw_only=True)
+    other: OtherClass | None = field(default=None, kw_only=True)
+    wording: Wording | None = field(default=None, kw_only=True)
+    unfamiliar: float | None = field(default=None, kw_only=True)
 
     @classmethod
     def read(cls, bundle: Bundle) -> "Answering":
@@ -143,44 +186,80 @@ class Answering(Record):
             return TagAnswering.read(bundle)
         return super().read(bundle)
 
-    def __call__(
-        self, scores: Scores, request: Request, empty: np.ndarray | None = None
-    ) -> Answers:
-        """Turn scores into answers. `empty` marks the rows that hold nothing to classify."""
-        empty = np.zeros(len(scores.logits), bool) if empty is None else empty
-        return self._answers(replace(scores, recognised=scores.recognised & ~empty), request, empty)
+    def __call__(self, scores: Scores, request: Request, texts: Rows | None = None) -> Answers:
+        """Turn scores into answers. The `texts` show which rows are empty, and which foreign."""
+        empty = np.zeros(len(scores.logits), bool) if texts is None else texts.empty
+        scores, request = (
+            replace(scores, recognised=scores.recognised & ~empty),
+            self.asked(request),
+        )
+        guesses = self._guesses(scores, request.top_k, empty)
+        if not (request.threshold or request.precision or request.reject is not None):
+            return guesses
+        familiarity, unfamiliar = self._unfamiliar(guesses, request, texts)
+        least = self._record().threshold_for(request.precision) if request.precision else 0
+        sure = self._sure(guesses, least, request.threshold)
+        ranked = np.where(unfamiliar[:, None], WITHHELD, sure.ranked)
+        lost = (ranked == WITHHELD).all(axis=1) & (guesses.ranked != WITHHELD).any(axis=1)
+        reasons = np.select([empty, unfamiliar, lost], [EMPTY, UNFAMILIAR, UNSURE], "")
+        return replace(
+            sure, ranked=ranked, familiarity=familiarity, guesses=guesses, reasons=reasons
+        )
 
-    def _answers(self, scores: Scores, request: Request, empty: np.ndarray) -> Answers:
-        probabilities = softmax(self.calibrated(scores.logits))
-        probabilities[~scores.recognised] = self.prior
-        if request.top_k == 1:
-            ranked = probabilities.argmax(axis=1)[:, None]
-        else:
-            ranked = np.argsort(-probabilities, kind="stable")[:, : request.top_k]
-        confidence = np.take_along_axis(probabilities, ranked, axis=1).round(DECIMALS)
-        given, familiarity = self._allowed(scores, confidence[:, :1], request)
-        given = given & (confidence >= request.threshold) & ~empty[:, None]
-        ranked = np.where(given, ranked, WITHHELD)
-        return Answers(scores, empty, probabilities, ranked, confidence, familiarity)
+    def asked(self, request: Request) -> Request:
+        """Return the request with the policy's values in place of those that it leaves open."""
+        promised = vars(self.policy or Policy()).items()
+        return replace(request, **{k: v for k, v in promised if getattr(request, k) is None})
+
+    def reads_signals(self, request: Request) -> bool:
+        rejects = self._rejected_share(self.asked(request)) is not None
+        return rejects or bool(self.other and self.other.weights)
 
     def calibrated(self, logits: np.ndarray) -> np.ndarray:
         return logits.astype(np.float64) / self.temperature + np.array(self.offsets or 0.0)
 
-    def _allowed(
-        self, scores: Scores, confidence: np.ndarray, request: Request
-    ) -> tuple[np.ndarray, np.ndarray | None]:
-        """Return where `precision` and `reject` allow an answer, and the familiarity if needed."""
-        given = np.ones(confidence.shape, bool)
-        if request.precision is not None:
-            given &= confidence >= self._record().threshold_for(request.precision)
-        if request.reject is None:
-            return given, None
-        familiarity = self._familiarity(request.reject)(scores).round(DECIMALS)
-        return given & (familiarity[:, None] >= request.reject), familiarity
+    def _guesses(self, scores: Scores, top_k: int, empty: np.ndarray) -> Answers:
+        logits = self.calibrated(scores.logits)
+        probabilities = softmax(self.other.added_to(logits, scores) if self.other else logits)
+        probabilities[~scores.recognised] = self.prior
+        if top_k == 1:
+            ranked = probabilities.argmax(axis=1)[:, None]
+        else:
+            ranked = np.argsort(-probabilities, kind="stable")[:, :top_k]
+        confidence = np.take_along_axis(probabilities, ranked, axis=1).round(DECIMALS)
+        ranked[empty] = WITHHELD
+        return Answers(scores, empty, probabilities, ranked, confidence)
+
+    def _sure(self, guesses: Answers, least: float, threshold: float) -> Answers:
+        """Keep the rows whose best class reaches `least`, and their classes from `threshold` up."""
+        kept = (guesses.confidence[:, :1] >= least) & (guesses.confidence >= threshold)
+        return replace(guesses, ranked=np.where(kept, guesses.ranked, WITHHELD))
+
+    def _rejected_share(self, request: Request) -> float | None:
+        if request.reject is None and request.precision and self.familiarity:
+            return self.unfamiliar or None
+        return request.reject
+
+    def _unfamiliar(
+        self, guesses: Answers, request: Request, texts: Sequence[str] | None
+    ) -> tuple[np.ndarray | None, np.ndarray]:
+        """Return the familiarity if `reject` asks for it, and the rows that belong to no class."""
+        share, rows = self._rejected_share(request), len(guesses.ranked)
+        foreign = np.zeros(rows, bool)
+        if self.wording and texts and (share or (share is None and request.precision)):
+            foreign = self.wording.is_foreign(texts)
+        unfamiliar, familiarity = foreign, None
+        if share is not None:
+            familiarity = self._familiarity(share)(guesses.scores).round(DECIMALS) * ~foreign
+            unfamiliar = familiarity < share
+        if self.other and request.precision:
+            unfamiliar = unfamiliar | (guesses.ranked[:, 0] == self.other.index)
+        return None if request.reject is None else familiarity, unfamiliar
 
     def column_names(self, request: Request) -> list[str]:
         """Return the names of the added columns, or refuse a request that the model cannot meet."""
-        signals = np.empty((0, len(self.familiarity.weights) if self.familiarity else 1))
+        weights = [0.0] if self.familiarity is None else self.familiarity.weights.tolist()
+        signals = np.empty((0, len((self.other.weights if self.other else None) or weights)))
         nothing = Scores(np.empty((0, len(self.classes))), np.empty(0, bool), signals=signals)
         return list(self(nothing, request).columns(self.classes))
 
@@ -226,20 +305,20 @@ class TagAnswering(Answering):
         """Return log (1 + the tags that a row expects) / (1 + the tags of an average row)."""
         return np.log1p(_sigmoid(logits).sum(axis=1, keepdims=True)) - np.log1p(sum(self.prior))
 
-    def _answers(self, scores: Scores, request: Request, empty: np.ndarray) -> Answers:
-        if request.top_k > 1:
+    def _guesses(self, scores: Scores, top_k: int, empty: np.ndarray) -> Answers:
+        if top_k > 1:
             raise RequestError(
                 "This model gives every tag that applies, so top_k does not. Drop it."
             )
         probabilities = _sigmoid(self.calibrated(scores.logits))
         probabilities[~scores.recognised] = self.prior
         ranked = np.argsort(-probabilities, kind="stable")
-        sorted_probabilities = np.take_along_axis(probabilities, ranked, axis=1)
-        confidence = sorted_probabilities.round(DECIMALS)
-        given, familiarity = self._allowed(scores, confidence, request)
-        given &= sorted_probabilities >= np.array(self.thresholds)[ranked]
-        given &= (confidence >= request.threshold) & scores.recognised[:, None]
-        ranked = np.where(given, ranked, WITHHELD)
+        falling = np.take_along_axis(probabilities, ranked, axis=1)
+        given = (falling >= np.array(self.thresholds)[ranked]) & scores.recognised[:, None]
+        ranked, confidence = np.where(given, ranked, WITHHELD), falling.round(DECIMALS)
         return TagAnswers(
-            scores, empty, probabilities, ranked, confidence, familiarity, self.thresholds
+            scores, empty, probabilities, ranked, confidence, thresholds=self.thresholds
         )
+
+    def _sure(self, guesses: Answers, least: float, threshold: float) -> Answers:
+        return super()._sure(guesses, 0, max(least, threshold))

@@ -17,6 +17,7 @@ from .table_scorer import TableScorer
 from .text_scorer import TextScorer
 
 ROWS_AT_ONCE = 8192
+UNPROMISED = Request(precision=0)
 ANSWERING, SCORER = "answering", "scorer"
 TABLE = f"{SCORER}/table"
 
@@ -65,13 +66,13 @@ class Classifier:
 
     def predict_proba(self, texts: Iterable[str], features: Features = None) -> np.ndarray:
         """Return the probability of each class for each text, shaped [texts, classes]."""
-        parts = [answers.probabilities for answers in self._answers(texts, features, Request())]
+        parts = [answers.probabilities for answers in self._answers(texts, features, UNPROMISED)]
         return np.vstack([np.empty((0, len(self.classes_))), *parts])[:, self._order]
 
     def predict(
         self, texts: Iterable[str], features: Features = None, **request: Any
     ) -> np.ndarray:
-        """Return each text's label, or None if the text is empty or an option withholds it.
+        """Return each text's label, or None if the text is empty or its answer is withheld.
 
         Tags come as they were learnt: a list for each text, or a matrix of 0 and 1.
         """

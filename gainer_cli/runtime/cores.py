@@ -3,14 +3,20 @@
 import math
 import os
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 CGROUPS, OWN_CGROUP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")]
 
+# The server sets this around a large batch, which must leave cores to the single texts.
+thread_cap: ContextVar[int] = ContextVar("thread_cap", default=0)
+
 
 def usable_cores() -> int:
     """Return OMP_NUM_THREADS if it is set, and otherwise the cores that this process can fill."""
+    if threads := thread_cap.get():
+        return threads
     if (asked := os.getenv("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
         return int(asked)
     return math.ceil(min(_visible_cores(), _cpu_quota()))

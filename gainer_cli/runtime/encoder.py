@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -16,6 +16,7 @@ from .products import unit_rows
 from .tokenizer import whole_characters
 
 GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
+OWN_OUTPUT = "vectors"
 TOKENS_PER_BATCH = 256
 TEXTS_AT_ONCE = 8192
 MAX_CHARACTERS_PER_TOKEN = 20
@@ -30,6 +31,7 @@ class OnnxEncoder:
     """Pooling and normalisation are part of the graph. `prompt` is put before each text.
 
     A text of over `max_tokens` is read in up to `pieces` pieces, whose vectors are averaged.
+    `outputs` names the graph's vectors, deepest first: the encoder's own, and inner layers' means.
     """
 
     graph: bytes
@@ -37,6 +39,7 @@ class OnnxEncoder:
     prompt: str
     max_tokens: int
     pieces: int = 1
+    outputs: Sequence[str] = (OWN_OUTPUT,)
 
     @classmethod
     def read(cls, bundle: Bundle) -> "OnnxEncoder | None":
@@ -47,12 +50,12 @@ class OnnxEncoder:
     def write(self, bundle: Bundle) -> None:
         bundle.put_bytes(GRAPH, self.graph)
         bundle.put_bytes(TOKENIZER, self.tokenizer)
-        bundle.put("reading", {n: getattr(self, n) for n in ("prompt", "max_tokens", "pieces")})
+        bundle.put("reading", {each.name: getattr(self, each.name) for each in fields(self)[2:]})
 
     def encode(
         self, texts: Sequence[str], advance: Callable[[int], None] = lambda texts: None
     ) -> np.ndarray:
-        """[texts, size]. Each distinct text is encoded once."""
+        """Return each text's outputs side by side. Each distinct text is encoded once."""
         place = {text: i for i, text in enumerate(dict.fromkeys(texts or [""]))}
         distinct = list(place)
         blocks = [
@@ -60,10 +63,6 @@ class OnnxEncoder:
             for start in range(0, len(distinct), TEXTS_AT_ONCE)
         ]
         return np.concatenate(blocks)[[place[text] for text in texts]]
-
-    @property
-    def vocabulary_size(self) -> int:
-        return self._tokenizer.get_vocab_size()
 
     def count_cut(self, texts: Sequence[str]) -> int:
         """How many of the texts are not read to their end."""
@@ -78,10 +77,6 @@ class OnnxEncoder:
             f"{self.max_tokens} tokens; `fit encoder.pieces=N` sets that. All their words count."
         )
 
-    def has_word(self, word: str) -> bool:
-        """Whether it is one token, and not spelt out in pieces."""
-        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
-
     def _encode(self, texts: list[str], advance: Callable[[int], None]) -> np.ndarray:
         pieces = [self._pieces_of(text)[: self.pieces] for text in texts]
         ids, session = [piece for each in pieces for piece in each], self._session
@@ -90,7 +85,8 @@ class OnnxEncoder:
         is_first = np.isin(np.arange(len(ids)), starts)
 
         def run(batch: list[int]) -> np.ndarray:
-            return session.run(None, {"ids": np.array([ids[i] for i in batch], np.int64)})[0]
+            inputs = {"ids": np.array([ids[i] for i in batch], np.int64)}
+            return np.hstack(session.run(list(self.outputs), inputs))
 
         # No thread outlives the call, so a forked process inherits none that it would wait for.
         with ThreadPoolExecutor(usable_cores()) as pool:
@@ -98,7 +94,8 @@ class OnnxEncoder:
                 vectors.append(encoded)
                 advance(int(is_first[batch].sum()))
         in_order = np.concatenate(vectors)[np.argsort(np.concatenate(batches))]
-        return _pooled(in_order, np.array(list(map(len, ids)), np.float32), starts)
+        tokens, outputs = np.array(list(map(len, ids)), np.float32), len(self.outputs)
+        return np.hstack([_pooled(each, tokens, starts) for each in np.hsplit(in_order, outputs)])
 
     def _pieces_of(self, text: str) -> list[list[int]]:
         longest = self.pieces * self.max_tokens * MAX_CHARACTERS_PER_TOKEN
@@ -130,7 +127,7 @@ class OnnxEncoder:
         return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return OnnxEncoder, (self.graph, self.tokenizer, self.prompt, self.max_tokens, self.pieces)
+        return OnnxEncoder, tuple(getattr(self, each.name) for each in fields(self))
 
 
 def _pooled(vectors: np.ndarray, tokens: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -1,14 +1,14 @@
 """The one way from rows to answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 from .answering import Answering, Answers, Request
 from .rows import Rows
 from .scores import Input, Scorer
 
-BEST_CLASS = Request()
+AS_FITTED = Request()
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,12 @@ class Predictor(Generic[Input]):
         is_trimmed = self.answering.trims_mail and isinstance(rows, Sequence)
         return Rows.around(rows).new_messages() if is_trimmed else rows
 
-    def answer(self, rows: Input, request: Request = BEST_CLASS, explain: bool = False) -> Answers:
-        rows = self.as_read(rows)
-        empty = Rows.around(rows).empty if isinstance(rows, Sequence) else None
-        return self.answering(self.scorer.score(rows, explain), request, empty)
+    @property
+    def without_policy(self) -> "Predictor[Input]":
+        return replace(self, answering=replace(self.answering, policy=None))
+
+    def answer(self, rows: Input, request: Request = AS_FITTED, explain: bool = False) -> Answers:
+        read, texts = self.as_read(rows), None
+        if isinstance(read, Sequence):
+            read = texts = replace(Rows.around(read), in_full=self.answering.reads_signals(request))
+        return self.answering(self.scorer.score(read, explain), request, texts)

@@ -36,6 +36,7 @@ class Rows(Sequence[str]):
     vectors   [rows, size] of the user's own embeddings, which take the place of an encoder's
     parts     the columns that the texts were joined from, if there were several
     trimmed   whether `new_messages` made these rows
+    in_full   whether their familiarity is wanted, for which even an easy text is encoded
     """
 
     texts: Sequence[str]
@@ -43,6 +44,7 @@ class Rows(Sequence[str]):
     vectors: np.ndarray | None = None
     parts: Sequence[Sequence[str]] = ()
     trimmed: bool = False
+    in_full: bool = False
 
     @classmethod
     def of(cls, texts: Iterable[Iterable[Any]], others: Iterable[Iterable[Any]] = ()) -> "Rows":
@@ -77,6 +79,14 @@ class Rows(Sequence[str]):
         texts = Rows.of([map(new_message, part) for part in self.parts or [self.texts]]).texts
         return replace(self, texts=texts, trimmed=True)
 
+    def take(self, places: np.ndarray) -> "Rows":
+        def taken(column: Sequence[str]) -> list[str]:
+            return [column[place] for place in places.tolist()]
+
+        cells, parts = (list(map(taken, each)) for each in (self.cells, self.parts))
+        vectors = None if self.vectors is None else self.vectors[places]
+        return replace(self, texts=taken(self.texts), cells=cells, vectors=vectors, parts=parts)
+
     def __len__(self) -> int:
         return len(self.texts)
 
@@ -88,7 +98,7 @@ class Rows(Sequence[str]):
             return self.texts[place]
         vectors = None if self.vectors is None else self.vectors[place]
         cells, parts = ([column[place] for column in each] for each in (self.cells, self.parts))
-        return Rows(self.texts[place], cells, vectors, parts, self.trimmed)
+        return replace(self, texts=self.texts[place], cells=cells, vectors=vectors, parts=parts)
 
 
 def as_texts(values: Iterable[Any]) -> list[str]:

@@ -54,5 +54,10 @@ def top_logit(logits: np.ndarray) -> np.ndarray:
     return logits.max(axis=1) - logits.mean(axis=1)
 
 
+def margins(values: np.ndarray) -> np.ndarray:
+    """Return how far each row's largest value lies above its second."""
+    return np.diff(np.partition(values, -2)[:, -2:])[:, 0]
+
+
 class Scorer(Protocol[Input]):
     def score(self, rows: Input, /, explain: bool = False) -> Scores: ...

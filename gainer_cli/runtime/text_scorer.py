@@ -1,4 +1,4 @@
-"""gainer-plus on texts, once it is trained: three matrices over three views of a text."""
+"""gainer-plus on texts, once it is trained: a matrix for each view of a text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .bundle import Bundle
+from .cascade import EarlyExit
 from .columns import Column, ColumnNetwork
 from .encoder import OnnxEncoder, TextEncoder
 from .errors import RequestError
@@ -16,6 +17,7 @@ from .neighbours import Neighbours, centred
 from .ngrams import Ngrams
 from .products import unit_rows, weighted_rows
 from .record import Record
+from .representation import Blocks, Encoders
 from .rows import Rows
 from .scores import Scores, top_logit
 from .search import Found
@@ -30,7 +32,8 @@ LONGEST_QUOTE = 80
 class Views:
     """Some texts' own vectors x, smoothed vectors z and n-grams g, and their nearest texts.
 
-    `nodes` are their places in the graph, or −1 for a new text.
+    `nodes` are their places in the graph, or −1 for a new text. `encodings` are the vectors e
+    of all the layers that are read.
     """
 
     own: np.ndarray
@@ -38,19 +41,23 @@ class Views:
     ngrams: sparse.csr_array
     found: Found
     nodes: np.ndarray
+    encodings: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
 class Weights(Record):
-    """logits = x own + z smoothed + g ngrams + bias. Any blend of linear experts has this form."""
+    """logits = x own + z smoothed + g ngrams + e layers + bias, as any blend of linear experts."""
 
     own: np.ndarray
     smoothed: np.ndarray
     ngrams: np.ndarray
     bias: np.ndarray
+    layers: np.ndarray | None = None
 
     def __call__(self, views: Views) -> np.ndarray:
         dense = views.own @ self.own + views.smoothed @ self.smoothed
+        if self.layers is not None:
+            dense += np.asarray(views.encodings, np.float32) @ self.layers
         return dense + weighted_rows(views.ngrams, self.ngrams) + self.bias
 
     @cached_property
@@ -74,14 +81,16 @@ class TextViewer:
     neighbours: Neighbours
     lsa: LSA | None
     labelled_words_only: bool = False
+    blocks: Blocks | None = None
 
     def __call__(self, tokens: Tokens, encodings: np.ndarray | None) -> Views:
         own = self.own(tokens, encodings)
-        return self.among(tokens, own, self.neighbours.around(own), np.full(len(own), -1))
+        views = self.among(tokens, own, self.neighbours.around(own), np.full(len(own), -1))
+        return replace(views, encodings=encodings)
 
     def own(self, tokens: Tokens, encodings: np.ndarray | None) -> np.ndarray:
         vectors = self.lsa(tokens) if self.lsa else np.asarray(encodings)
-        return centred(vectors, self.neighbours.centre)
+        return centred(self.blocks(vectors) if self.blocks else vectors, self.neighbours.centre)
 
     def recognises(self, tokens: Tokens, own: np.ndarray) -> np.ndarray:
         """An encoder knows every word."""
@@ -101,6 +110,7 @@ class TextScorer:
     weights: Weights
     encoder: TextEncoder | None
     network: ColumnNetwork | None = None
+    exit: EarlyExit | None = None
 
     @classmethod
     def read(cls, bundle: Bundle, encoder: TextEncoder | None = None) -> "TextScorer":
@@ -111,10 +121,12 @@ class TextScorer:
             Neighbours.read(bundle.child("neighbours")),
             LSA.read(bundle.child("lsa")) if bundle.has("lsa") else None,
             bundle.get("labelled_words_only"),
+            Blocks.read(bundle.child("blocks")) if bundle.has("blocks") else None,
         )
         weights = Weights.read(bundle.child("weights"))
         network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
-        return cls(view, weights, encoder or OnnxEncoder.read(bundle.child("encoder")), network)
+        early = EarlyExit.read(bundle.child("exit")) if bundle.has("exit") else None
+        return cls(view, weights, encoder or read_encoder(bundle), network, early)
 
     @property
     def other_columns(self) -> list[Column]:
@@ -130,11 +142,36 @@ class TextScorer:
             self.view.lsa.write(bundle.child("lsa"))
         if self.network:
             self.network.write(bundle.child("columns"))
-        if isinstance(self.encoder, OnnxEncoder):
+        if self.view.blocks:
+            self.view.blocks.write(bundle.child("blocks"))
+        if self.exit:
+            self.exit.write(bundle.child("exit"))
+        if isinstance(self.encoder, OnnxEncoder | Encoders):
             self.encoder.write(bundle.child("encoder"))
 
     def score(self, texts: Sequence[str], explain: bool = False) -> Scores:
         rows = Rows.around(texts)
+        if self.exit is None or explain or rows.in_full:
+            return self.with_early_answers(rows, self._score_in_full(rows, explain))
+        leaves, early = self.exit(rows.texts)
+        logits, recognised = np.empty((len(rows), early.shape[1]), np.float32), leaves.copy()
+        logits[leaves] = early
+        signals = np.full((len(rows), 2), np.inf)  # such a text counts as familiar
+        if len(others := np.flatnonzero(~leaves)):
+            scores = self._score_in_full(rows.take(others), explain)
+            logits[others], recognised[others] = scores.logits, scores.recognised
+            signals[others] = scores.signals
+        return Scores(logits, recognised, signals=signals)
+
+    def with_early_answers(self, texts: Sequence[str], scores: Scores) -> Scores:
+        """Give the texts that leave early the table's logits, even though they were encoded."""
+        if self.exit is None:
+            return scores
+        (leaves, early), logits = self.exit(texts), scores.logits.copy()
+        logits[leaves] = early
+        return replace(scores, logits=logits, recognised=scores.recognised | leaves)
+
+    def _score_in_full(self, rows: Rows, explain: bool) -> Scores:
         cells = self.network.cells_of(rows) if self.network else []
         tokens = Tokens.of(map(self.view.tokenize, rows))
         if rows.vectors is None:
@@ -180,6 +217,11 @@ class TextScorer:
             "nearest: " + " | ".join(shortened(texts[j]) for j in row if j >= 0)
             for row in found.rows[:, :NEIGHBOURS_SHOWN].tolist()
         ]
+
+
+def read_encoder(scorer: Bundle) -> Encoders | OnnxEncoder | None:
+    """Models before format version 5 hold one encoder, whose vectors they take as they are."""
+    return Encoders.read(scorer.child("encoder")) or OnnxEncoder.read(scorer.child("encoder"))
 
 
 def shortened(text: str) -> str:

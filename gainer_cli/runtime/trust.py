@@ -43,12 +43,6 @@ class TrackRecord(Record):
             )
         return float(self.confidence[rows[assured >= precision][-1] - 1])
 
-    def share_answered(self, precision: float) -> float | None:
-        try:
-            return float((self.confidence >= self.threshold_for(precision)).mean())
-        except RequestError:
-            return None
-
 
 @dataclass(frozen=True)
 class Familiarity(Record):

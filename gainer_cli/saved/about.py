@@ -19,6 +19,8 @@ class About:
     ids, node_labels   a graph's nodes, and each one's class or rarest tag
     readings           each column's name, and how it was understood
     node_columns       the fields of a `Column` for each column of the nodes' features
+    encoders           the name of each encoder that gainer-plus kept, and the layers that it reads
+    early_share        the share of held-back texts that the look-up table answered alone
     """
 
     config: dict[str, Any]
@@ -31,6 +33,8 @@ class About:
     node_labels: list[int] | None = None
     readings: list[tuple[str, str]] | None = None
     node_columns: list[dict[str, Any]] | None = None
+    encoders: list[tuple[str, list[int]]] | None = None
+    early_share: float | None = None
 
     @classmethod
     def of(cls, values: dict[str, Any]) -> "About":

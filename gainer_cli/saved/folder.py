@@ -4,6 +4,7 @@ manifest.json   the format version, the assessment, and every file's checksum
 about.json      the settings and the input columns
 *.npy, *.json   what it remembers of the table: see remembered.py
 answering/      the classes, their prior and the calibration
+baseline/       the held-back rows' shares, with which `drift` compares new texts
 scorer/         gainer-plus or gainer-fast on texts, as the runtime reads it
 model/, parts/  any other model: what it learnt, and what the earlier stages built for it
 """
@@ -36,7 +37,7 @@ REMEDY = "Copy the model again, or run `gainer fit` again."
 FILE_BROWSERS_OWN = (".DS_Store", "Thumbs.db", "desktop.ini")
 OWN_FILE = re.compile(
     rf"(manifest|about|{'|'.join(field.name for field in fields(Remembered))})\.(json|npy)"
-    r"|(answering|scorer|model|parts)/.+\.(json|npy|npz|onnx|safetensors)"
+    r"|(answering|baseline|scorer|model|parts)/.+\.(json|npy|npz|onnx|safetensors)"
 )
 
 Files = dict[str, bytes]

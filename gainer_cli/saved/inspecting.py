@@ -22,6 +22,7 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         sizes[_part_of(name)] += len(content)
     return {
         "path": saved.name,
+        "id": saved.id,
         "task": about.task,
         "model": about.model,
         "labels": saved.classes,
@@ -30,9 +31,13 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "columns": vars(about.columns),
         "readings": [{"column": name, "read_as": how} for name, how in about.readings or ()],
         "encoder": _encoder(saved),
+        "encoders": [{"name": name, "layers": layers} for name, layers in about.encoders or ()],
+        "early_share": about.early_share,
         "overrides": about.overrides,
         "validation": saved.validation,
         "answered": manifest["summary"].get("answered"),
+        "policy": vars(answering.policy) if answering.policy else None,
+        "other": saved.classes[answering.other.index] if answering.other else None,
         "holds_texts": saved.bundle.has(TEXTS),
         "holds_words": spells_words(saved.files),
         "needs_torch": saved.needs_torch or manifest["format_version"] == 1,
@@ -49,6 +54,7 @@ def without_paths(description: dict[str, Any]) -> dict[str, Any]:
     return description | {
         "path": Path(description["path"]).resolve().name,
         "encoder": encoder and encoder | {"name": _last_parts(encoder["name"])},
+        "encoders": [e | {"name": _last_parts(e["name"])} for e in description["encoders"]],
         "overrides": [
             f"{key}={_last_parts(value)}"
             for key, _, value in (each.partition("=") for each in description["overrides"])
@@ -65,7 +71,8 @@ def _encoder(saved: SavedModel) -> dict[str, Any] | None:
     if not (saved.about.precision or "encoder" in saved.about.parts):
         return None
     tuned = saved.manifest["summary"].get("tuning", {}).get("kept")
-    named = {"name": saved.about.config["encoder"]["name"], "onnx": saved.about.precision}
+    name = saved.about.encoders[0][0] if saved.about.encoders else None
+    named = {"name": name or saved.about.config["encoder"]["name"], "onnx": saved.about.precision}
     return named | ({"tuned": True} if tuned else {})
 
 

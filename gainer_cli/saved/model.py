@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gainer_cli import __version__
+from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.manifest import MANIFEST
 from gainer_cli.errors import InputError, MissingCodeError
 from gainer_cli.runtime.answering import Answering
@@ -17,13 +18,17 @@ from gainer_cli.runtime.classifier import ANSWERING, SCORER, read_scorer
 from gainer_cli.runtime.columns import Column
 from gainer_cli.runtime.encoder import OnnxEncoder
 from gainer_cli.runtime.predictor import Predictor
+from gainer_cli.runtime.representation import Encoders
 from gainer_cli.runtime.scores import Scorer
+from gainer_cli.runtime.text_scorer import read_encoder
 from gainer_cli.saved.about import About
+from gainer_cli.saved.baseline import BASELINE, Baseline
 from gainer_cli.saved.folder import Files, read_files
 from gainer_cli.saved.remembered import Remembered
 from gainer_cli.training.score_types import ScoreReport
 
 TEXTS = f"{SCORER}/neighbours/texts.json"
+ID_LENGTH = 12
 
 
 class SavedModel:
@@ -61,6 +66,17 @@ class SavedModel:
         found, listed = Remembered.open(self.bundle), self.about.node_labels
         return replace(found, labels=np.array(listed)) if listed and found.labels is None else found
 
+    @cached_property
+    def baseline(self) -> Baseline | None:
+        if self.bundle.has(BASELINE):
+            return Baseline.read(self.bundle.child(BASELINE))
+        return None if self.on_nodes else Baseline.implied_by(self.answering)
+
+    @cached_property
+    def id(self) -> str:
+        """Return a short hash of the model's files, which tells it from any other fit."""
+        return hash_value(self.manifest["files"])[:ID_LENGTH]
+
     @property
     def on_embeddings(self) -> bool:
         return bool(self.remembered.embedded)
@@ -87,7 +103,9 @@ class SavedModel:
         return texts
 
     def exported_encoder(self) -> OnnxEncoder | None:
-        return OnnxEncoder.read(self.bundle.child(f"{SCORER}/encoder"))
+        """Return the first encoder, which says how much of a long text is read."""
+        found = read_encoder(self.bundle.child(SCORER))
+        return found.members[0] if isinstance(found, Encoders) else found
 
     def other_columns(self) -> list[Column] | None:
         """Return how the model reads the columns beside a text, if it has a record of that."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from gainer_cli.errors import InputError
+
 JSON = (".jsonl", ".ndjson", ".json")
 PARQUET = (".parquet", ".pq")
 EXCEL = (".xlsx", ".xlsm")
@@ -37,6 +39,14 @@ class Forms:
     decimal: str = ""
     dates: str = ""
 
+    @classmethod
+    def of(cls, decimal: str | None, dates: str | None) -> "Forms":
+        if decimal not in (None, ".", ","):
+            raise InputError(f"--decimal takes . or , and not {decimal!r}.")
+        if dates not in (None, "day-first", "month-first"):
+            raise InputError(f"--dates takes day-first or month-first, and not {dates!r}.")
+        return cls(decimal or "", dates or "")
+
 
 @dataclass(frozen=True)
 class OwnFiles:
@@ -45,6 +55,8 @@ class OwnFiles:
     With `picking`, rows are being chosen for labelling, and no class need be known yet.
 
     With `lines`, no text column was named, and so a .txt file holds one text a line.
+
+    `traffic` is the one of `more_files` that holds a random sample of live texts.
     """
 
     file: Path
@@ -68,6 +80,8 @@ class OwnFiles:
     lines: bool = False
     forms: Forms = Forms()
     encodings: tuple[str, ...] = ()
+    traffic: Path | None = None
+    other: str | None = None
 
     @property
     def files(self) -> tuple[Path, ...]:

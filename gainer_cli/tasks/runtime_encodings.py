@@ -12,11 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
+from gainer_cli.artifacts.code import code_of
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
+from gainer_cli.artifacts.user_cache import through_user_cache
 from gainer_cli.errors import InputError
 from gainer_cli.progress import bar
 from gainer_cli.runtime.bundle import Bundle
-from gainer_cli.runtime.encoder import OnnxEncoder
+from gainer_cli.runtime.encoder import TEXTS_AT_ONCE, OnnxEncoder
+from gainer_cli.runtime.representation import by_layer
 from gainer_cli.text.encoder import WEIGHTS, Encoder
 from gainer_cli.text.encoder_export import export
 from gainer_cli.text.encodings import Encodings, NamedEncoder
@@ -24,37 +27,52 @@ from gainer_cli.text.encodings import Encodings, NamedEncoder
 Builder = Callable[[Draft], Summary]
 
 
-def export_builder(named: Bundle, in_8_bits: bool, pieces: int) -> Builder:
+def export_builder(named: Artifact, in_8_bits: bool, pieces: int) -> Builder:
+    """An encoder is exported once for each user, unless this run has tuned it."""
+
     def build(draft: Draft) -> Summary:
-        exported = export(Encoder.read(named, "cpu"), in_8_bits)
+        encoder = Encoder.read(named, "cpu")
+        exported = export(encoder, in_8_bits, inner=not named.has(WEIGHTS))
+        # This is written even if nothing is exported, so that it keys what is encoded.
+        described = replace(NamedEncoder.read(named), precision=None, layers=[1])
         if exported:
             replace(exported.encoder, pieces=pieces).write(draft)
-        # Stays even if nothing is exported, so that what is encoded is keyed by the encoder.
-        precision = exported.precision if exported else None
-        replace(NamedEncoder.read(named), precision=precision).write(draft)
+            described = replace(described, precision=exported.precision, layers=exported.layers)
+        replace(described, size=exported.size if exported else encoder.size).write(draft)
         if named.has(WEIGHTS) and not (exported and in_8_bits):  # torch may have to run it
             shutil.copytree(named.path / WEIGHTS, draft.path / WEIGHTS)
         return {}
 
-    return build
+    if named.has(WEIGHTS):
+        return build
+
+    def copy(draft: Draft) -> Summary:
+        settings = {"encoder": named.digest, "in_8_bits": in_8_bits, "pieces": pieces}
+        return through_user_cache("exported-encoder", code_of([__name__]), settings, build, draft)
+
+    return copy
 
 
 def encode(exported: Bundle, device: str, texts: Sequence[str]) -> np.ndarray:
-    """A GPU runs the original, and the export is then in float32, which gives the same vectors.
+    """Return [texts, layers, size]. A GPU runs the original, and the export is then in float32.
 
     Only the runtime reads a text in pieces, so the long ones go through it in any case.
     """
-    encoder = OnnxEncoder.read(exported)
+    encoder, layers = OnnxEncoder.read(exported), NamedEncoder.read(exported).layers or [1]
     if encoder is None:
-        return Encoder.read(exported, device).encode(texts)
-    if device != "cpu":
+        vectors = Encoder.read(exported, device).encode(texts)
+    elif device != "cpu":
         original = Encoder.read(exported, device)
         long = np.flatnonzero(np.array(original.lengths(texts)) >= encoder.max_tokens)
-        vectors = original.encode(texts)
+        vectors = original.encode(texts, layers[1:])
         vectors[long] = encoder.encode([texts[i] for i in long.tolist()])
-        return vectors
-    with bar("Encoding texts", len(set(texts))) as advance:
-        return encoder.encode(texts, advance)
+    else:
+        with bar("Encoding texts", len(set(texts))) as advance:
+            parts = (texts[at : at + TEXTS_AT_ONCE] for at in range(0, len(texts), TEXTS_AT_ONCE))
+            return np.concatenate(
+                [by_layer(encoder.encode(p, advance), len(layers)) for p in parts]
+            )
+    return by_layer(vectors, len(layers))
 
 
 def vectors_builder(

@@ -9,13 +9,8 @@ from gainer_cli.graphs.stored import NodeFeatures
 from gainer_cli.models.parts import Parts
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.stc_document_graph import inductive_parts, node_features, transductive_parts
-from gainer_cli.tasks.stc_text_graph import (
-    embedded,
-    exported_encoder,
-    given_vectors,
-    text_graph_parts,
-    text_vectors,
-)
+from gainer_cli.tasks.stc_representation import chosen_layers, encoder_parts, text_vectors
+from gainer_cli.tasks.stc_text_graph import embedded, given_vectors, text_graph_parts
 from gainer_cli.tasks.stc_views import view_parts
 from gainer_cli.tasks.stc_word_graph import vector_parts, word_graph_parts
 from gainer_cli.tasks.task import Task
@@ -40,10 +35,20 @@ class ShortTextTask(Task):
         return self._parts
 
     @cached_property
+    def layers(self) -> Artifact:
+        return chosen_layers(self)
+
+    def keeping(self, layers: Artifact) -> "ShortTextTask":
+        """Return the same task with that choice among its encoders' layers."""
+        other = ShortTextTask(self.config, self.workspace, self.store, self.own, self.recipe)
+        other.stored, other.text, other.layers = self.stored, self.text, layers
+        return other
+
+    @cached_property
     def _exported(self) -> Artifacts:
-        """The text graph's model learns from the very encoder that it will predict with."""
+        """The text graph's model learns from the very encoders that it will predict with."""
         wanted = self.config.model.graph == "text" and self.needs.encodings
-        return {"exported": exported_encoder(self)} if wanted else {}
+        return encoder_parts(self, self.layers) if wanted else {}
 
     def text_tools(self) -> Artifacts:
         return super().text_tools() | self._exported
@@ -56,7 +61,7 @@ class ShortTextTask(Task):
         if embedded(self):
             return given_vectors(self)
         if self._exported:
-            return text_vectors(self, self._exported["exported"])
+            return text_vectors(self, self._exported)
         return self.text.encoded()
 
     def radius_inputs(self) -> Artifacts:

@@ -4,12 +4,9 @@ They are keyed by the texts and not by the labels, so labelling more rows builds
 """
 
 import hashlib
-from collections.abc import Callable
 
 import numpy as np
 
-from gainer_cli.artifacts.code import code_of
-from gainer_cli.artifacts.hashing import hash_value
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.meanings import meanings
 from gainer_cli.datasets.other_columns import OtherColumns, described
@@ -27,33 +24,11 @@ from gainer_cli.tasks import runtime_encodings
 from gainer_cli.tasks.builder import Artifacts
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.encodings import Encodings
+from gainer_cli.text.kept import KeptEncoders
 from gainer_cli.text.lsa_fitting import fit_lsa
 from gainer_cli.text.stored import ClassNames
 
 IN_A_SENTENCE = "This is about {}."
-
-
-def exported_encoder(task: Task) -> Artifact:
-    in_8_bits = (task.config.encoder.precision, task.config.device) == ("auto", "cpu")
-    pieces = task.config.encoder.pieces
-    build = runtime_encodings.export_builder(task.text.encoder, in_8_bits, pieces)
-    settings, inputs = {"in_8_bits": in_8_bits, "pieces": pieces}, {"encoder": task.text.encoder}
-    return task.artifact("preprocess", "exported-encoder", build, settings, inputs)
-
-
-def text_vectors(task: Task, exported: Artifact) -> Artifact:
-    return vectors_of(task, exported, task.texts, _texts(task)["texts"])
-
-
-def vectors_of(
-    task: Task, exported: Artifact, texts: Callable[[], list[str]], checksum: object
-) -> Artifact:
-    """Those of one encoder, code and device share a name, by which they find each other."""
-    code, device = code_of([runtime_encodings.__name__]), task.config.device
-    name = f"vectors-{hash_value([code.digest, code.packages, exported.digest, device])[:12]}"
-    earlier = (f for f in task.store.folders("preprocess") if f.name.startswith(name))
-    build = runtime_encodings.vectors_builder(exported, device, texts, earlier)
-    return task.artifact("preprocess", name, build, {"texts": checksum}, {"encoder": exported})
 
 
 def embedded(task: Task) -> bool:
@@ -84,8 +59,11 @@ def text_graph_parts(task: Task) -> Artifacts:
             total = len(rows) + left_out
             note(f"The graph holds {len(rows):,} of {total:,} texts; graph.max_texts sets that.")
         items = task.all_items.take(rows)
-        vectors = LSA.read(lsa["lsa"])(items.tokens) if items.encodings is None else items.encodings
-        graph = TextGraph.of(vectors, neighbours)
+        if items.encodings is None:
+            graph = TextGraph.of(LSA.read(lsa["lsa"])(items.tokens), neighbours)
+        else:
+            widths = KeptEncoders.of(task.text_tools()).widths or [items.encodings.shape[1]]
+            graph = TextGraph.of_encodings(items.encodings, widths, neighbours)
         graph.write(draft)
         GraphRows(rows, items.texts, left_out or None).write(draft)
         return size_of(graph.adjacency)
@@ -124,8 +102,7 @@ def _lsa(task: Task, rows: np.ndarray, content: dict[str, object]) -> Artifact:
 
 def _class_names(task: Task, lsa: Artifacts) -> Artifact:
     """An encoder also reads them inside a sentence, which is nearer to how the texts read."""
-    texts, tools = meanings(task.dataset), task.text_tools()
-
+    texts, tools, other = meanings(task.dataset), task.text_tools(), task.dataset.other
     given = {"encodings": task.encodings} if embedded(task) else {}
 
     def build(draft: Draft) -> None:
@@ -136,10 +113,13 @@ def _class_names(task: Task, lsa: Artifacts) -> Artifact:
             vectors = LSA.read(lsa["lsa"])(tokens)
         else:
             both = [*texts, *map(IN_A_SENTENCE.format, texts)]
-            encoded = runtime_encodings.encode(tools["exported"], task.config.device, both)
-            vectors = np.add(*np.split(unit_rows(encoded), 2))
+            encoded = [
+                runtime_encodings.encode(each.export, task.config.device, both)[:, each.places[0]]
+                for each in KeptEncoders.of(tools)
+            ]
+            vectors = np.add(*np.split(np.hstack(encoded, dtype=np.float32), 2))
         informative = np.array(list(map(bool, texts)), bool)
-        ClassNames(texts, unit_rows(vectors) * informative[:, None]).write(draft)
+        ClassNames(texts, unit_rows(vectors) * informative[:, None], other).write(draft)
 
-    name = task.named("class-names")
-    return task.artifact("build-graph", name, build, {"texts": texts}, tools | lsa | given)
+    name, settings = task.named("class-names"), {"texts": texts, "other": other}
+    return task.artifact("build-graph", name, build, settings, tools | lsa | given)

@@ -1,6 +1,6 @@
 """The artifacts that turn the rows' texts into tokens and encodings."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
@@ -48,7 +48,7 @@ class StoredText(Builder):
     @cached_property
     def encoder(self) -> Artifact:
         """Names the encoder with its revision and precision, which so key all that it encodes."""
-        config = pinned(self.config.encoder)
+        config = pinned(replace(self.config.encoder, second=None))
         precision = resolved_precision(config.precision, self.config.device)
 
         def build(draft: Draft) -> None:

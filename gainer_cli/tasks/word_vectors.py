@@ -123,10 +123,14 @@ def _text_of(task: Task, name: str) -> StoredText:
 
 
 def e5_of(config: RunConfig, workspace: Workspace) -> EncoderConfig:
-    name, folder = config.vectors.e5, workspace.config_dir
+    return encoder_named(config.vectors.e5, config.encoder, workspace)
+
+
+def encoder_named(name: str, beside: EncoderConfig, workspace: Workspace) -> EncoderConfig:
+    """Return the settings of a file of conf/encoder/, or of any name that `encoder=` takes."""
+    folder = workspace.config_dir
     named = read_option("encoder", name, folder) if name in options("encoder", folder) else {}
-    precision = config.encoder.precision
-    return EncoderConfig(named.get("name", name), named.get("revision"), precision=precision)
+    return EncoderConfig(named.get("name", name), named.get("revision"), precision=beside.precision)
 
 
 def encoded_words(

@@ -91,9 +91,15 @@ class Encoder:
     def size(self) -> int:
         return self.encode(["size"]).shape[1]
 
-    def embed(self, texts: Sequence[str]) -> "Tensor":
-        """One batch, with gradients."""
-        return self.pooled(self._run(texts, self._uses_bfloat16))
+    def embed(self, texts: Sequence[str], inner: Sequence[int] = ()) -> "Tensor":
+        """Encode one batch, with gradients. The `inner` layers' means follow each vector."""
+        import torch
+
+        if inner:
+            self.network.transformers_model.config.output_hidden_states = True
+        output = self._run(texts, self._uses_bfloat16)
+        means = [_mean(output["all_layer_embeddings"][k].float(), output) for k in inner]
+        return torch.hstack([self.pooled(output), *means]) if inner else self.pooled(output)
 
     def pooled(self, output: Any) -> "Tensor":
         if self.config.pooling == "own":
@@ -101,10 +107,9 @@ class Encoder:
         states = output["token_embeddings"].float()
         if self.config.pooling == "first":
             return states[:, 0]
-        mask = output["attention_mask"][:, :, None]
-        return (states * mask).sum(1) / mask.sum(1).clamp(min=1)
+        return _mean(states, output)
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
+    def encode(self, texts: Sequence[str], inner: Sequence[int] = ()) -> np.ndarray:
         """[texts, size]. Each distinct text is encoded once."""
         import torch
 
@@ -114,7 +119,7 @@ class Encoder:
         cast_once = torch.autocast(self.device[:4], torch.bfloat16, enabled=False)
         with torch.no_grad(), cast_once, bar("Encoding texts", len(distinct)) as advance:
             for batch in self._unpadded_batches(distinct):
-                encoded |= zip(batch, self.embed(batch).cpu().numpy(), strict=True)
+                encoded |= zip(batch, self.embed(batch, inner).cpu().numpy(), strict=True)
                 advance(len(batch))
         return np.stack([encoded[text] for text in texts or distinct])[: len(texts)]
 
@@ -182,6 +187,11 @@ class Encoder:
                 note("This encoder cannot run in bfloat16, so it runs in float32.")
             return False
         return True
+
+
+def _mean(states: "Tensor", output: Any) -> "Tensor":
+    mask = output["attention_mask"][:, :, None]
+    return (states * mask).sum(1) / mask.sum(1).clamp(min=1)
 
 
 def _is_static(network: Any) -> bool:

@@ -10,15 +10,23 @@ from gainer_cli.runtime.record import Record
 
 @dataclass(frozen=True)
 class NamedEncoder(Record):
-    """Which encoder, without its weights. `precision` is None if it could not be exported."""
+    """Which encoder, without its weights. `precision` is None if it could not be exported.
+
+    An export has a vector of `size` numbers for each of its `layers`.
+    """
 
     config: dict[str, Any]
     precision: str | None = None
+    layers: list[int] | None = None
+    size: int | None = None
 
 
 @dataclass(frozen=True)
 class Encodings(Record):
-    """[texts, size]. `hashes` of the texts let a later data set find those that it shares."""
+    """Holds [texts, size], or from an exported encoder [texts, layers, size].
+
+    `hashes` of the texts let a later data set find those that it shares.
+    """
 
     encodings: np.ndarray
     hashes: np.ndarray | None = None

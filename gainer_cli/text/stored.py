@@ -9,10 +9,14 @@ from gainer_cli.runtime.record import Record
 
 @dataclass(frozen=True)
 class ClassNames(Record):
-    """What each class's name and description say. One that says nothing has a vector of zeros."""
+    """What each class's name and description say. One that says nothing has a vector of zeros.
+
+    `other` is the class that means "none of these".
+    """
 
     texts: list[str]
     vectors: np.ndarray
+    other: int | None = None
 
     @property
     def informative(self) -> np.ndarray:

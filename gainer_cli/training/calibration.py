@@ -5,9 +5,15 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_softmax
 
+from gainer_cli.runtime.answering import OtherClass
+from gainer_cli.runtime.scores import Scores
+from gainer_cli.runtime.trust import signals_of
+
 LOG_TEMPERATURE_RANGE = (-6.0, 6.0)
 PULL_TO_COMMON = 20
 LOWER_IF_RARE = 0.4
+# The prior's deviation in logits, and the lead over a label that only a class without rows suffers.
+OTHER_DOUBT, UNLEARNT, FEWEST_FOR_SIGNALS = 1.5, 25, 20
 MAX_RIVALRY, PULL_TO_NO_RIVALRY = 5, 10
 
 
@@ -32,6 +38,35 @@ def fit_temperature(scores: np.ndarray, labels: np.ndarray) -> float:
         options={"xatol": 1e-3},
     )
     return float(np.exp(best.x))
+
+
+def fit_other_class(scores: Scores, labels: np.ndarray, other: int) -> tuple[float, OtherClass]:
+    """Return the likeliest temperature, and what the logit of "none of these" should gain.
+
+    The gain is linear in the standardised signals, with a normal prior on each weight. A row whose
+    class the model never learnt counts as none of these, since any other answer to it is wrong.
+    """
+    logits = scores.logits.astype(np.float64)
+    labels = np.where(
+        logits.max(axis=1) - logits[np.arange(len(labels)), labels] > UNLEARNT, other, labels
+    )
+    if len(labels) < FEWEST_FOR_SIGNALS:
+        return fit_temperature(logits, labels) if len(labels) else 1.0, OtherClass(other)
+    signals = signals_of(scores).astype(np.float64)
+    centre, spread = signals.mean(axis=0), signals.std(axis=0).clip(min=1e-6)
+    x = np.column_stack([np.ones(len(labels)), (signals - centre) / spread])
+
+    def cost(point: np.ndarray) -> float:
+        scaled = logits / np.exp(point[0])
+        scaled[:, other] += x @ point[1:]
+        return len(labels) * log_loss(scaled, labels) + point[1:] @ point[1:] / OTHER_DOUBT**2 / 2
+
+    bounds = [LOG_TEMPERATURE_RANGE, *[(None, None)] * x.shape[1]]
+    log_t, offset, *slopes = minimize(cost, np.zeros(len(bounds)), bounds=bounds).x
+    weights = np.array(slopes) / spread
+    return float(np.exp(log_t)), OtherClass(
+        other, float(offset - centre @ weights), weights.tolist()
+    )
 
 
 def class_shares(labels: np.ndarray, classes: int) -> list[float]:

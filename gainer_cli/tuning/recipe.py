@@ -1,6 +1,6 @@
 """What a trial chooses among, and what it found. It imports no torch, for a cached run's sake."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from gainer_cli.config.schema import EncoderConfig
@@ -11,14 +11,23 @@ HOW = {"head": "with a classification head", "contrast": "contrastively"}
 
 @dataclass(frozen=True)
 class Recipe:
-    """`finishing_seconds` is what it will take to export the encoder and to encode every text."""
+    """`finishing_seconds` is what it will take to export the encoder and to encode every text.
+
+    `effort` multiplies the usual number of epochs.
+    """
 
     encoder: EncoderConfig
     objective: Objective
     finishing_seconds: float = field(compare=False)
+    effort: int = 1
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "Recipe":
+        return replace(cls(**values), encoder=EncoderConfig(**values["encoder"]))
 
     def __str__(self) -> str:
-        return f"{self.encoder.name} {HOW[self.objective]}"
+        longer = f", for {self.effort} times the epochs" if self.effort > 1 else ""
+        return f"{self.encoder.name} {HOW[self.objective]}{longer}"
 
 
 @dataclass(frozen=True)
@@ -34,9 +43,7 @@ class Verdict:
     @classmethod
     def of(cls, values: dict[str, Any]) -> "Verdict":
         """The reverse of `asdict`."""
-        if recipe := values["recipe"]:
-            recipe = Recipe(**recipe | {"encoder": EncoderConfig(**recipe["encoder"])})
-        return cls(**values | {"recipe": recipe})
+        return replace(cls(**values), recipe=values["recipe"] and Recipe.of(values["recipe"]))
 
     @property
     def message(self) -> str:

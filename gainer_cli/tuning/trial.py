@@ -51,14 +51,17 @@ class Trial:
         self.epochs = min(math.ceil(STEPS * BATCH / len(self.learning) - 0.5), 5)
         self.to_encode, self.deadline, self.device, self.seed = to_encode, deadline, device, seed
 
-    def untuned(self, config: EncoderConfig) -> Probed:
-        return probe(Encoder(config, self.device), self.learning, self.held_back)
+    def untuned(self, configs: Sequence[EncoderConfig]) -> Probed:
+        return probe(
+            [Encoder(each, self.device) for each in configs], self.learning, self.held_back
+        )
 
-    def best(self, own: EncoderConfig, others: Sequence[EncoderConfig]) -> Tried | None:
-        """None if there is no time for any."""
+    def ranked(self, own: EncoderConfig, others: Sequence[EncoderConfig]) -> list[Tried]:
+        """Return the recipes that there was time to try, best first."""
         tried = [*self._try(own, "head", share=1), *self._try(own, "contrast", share=1)]
-        if (better := _best_of(tried)) is None:
-            return None
+        if not tried:
+            return []
+        better = min(tried, key=_loss)
         for other in others:
             try:
                 if other.pooling == "own":
@@ -67,7 +70,7 @@ class Trial:
                     tried += self._try(replace(other, pooling="mean"), "head")
             except MissingDataError:
                 note(f"{other.name} cannot be fetched, and is not tried.")
-        return _best_of(tried)
+        return sorted(tried, key=_loss)
 
     def _try(
         self, config: EncoderConfig, objective: Objective, share: float = LONGEST_SHARE
@@ -85,7 +88,7 @@ class Trial:
             note(f"There is too little time to try {recipe}. --time gives more.")
             return []
         tune(encoder, objective, self.learning, Effort(self.epochs, 2 * tuning + 10), self.seed)
-        probed = probe(encoder, self.learning, self.held_back)
+        probed = probe([encoder], self.learning, self.held_back)
         note(f"Tried {recipe}: loss {probed.loss:.3f}")
         return [Tried(recipe, probed)]
 
@@ -101,5 +104,5 @@ class Trial:
         return (time.monotonic() - started) / max(characters(texts), 1)
 
 
-def _best_of(tried: list[Tried]) -> Tried | None:
-    return min(tried, key=lambda each: each.probed.loss, default=None)
+def _loss(tried: Tried) -> float:
+    return tried.probed.loss

@@ -1,15 +1,12 @@
-from dataclasses import replace
-
 import numpy as np
 
 from gainer_cli.config.schema import Positive
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
-from gainer_cli.models.fast.features import Features
 from gainer_cli.models.fast.lessons import Lessons
+from gainer_cli.models.fast.table import fit_table
 from gainer_cli.models.learnt import Learnt
-from gainer_cli.models.margins import fit_margins
 from gainer_cli.runtime.scores import Scores
-from gainer_cli.runtime.table_scorer import LogitTable, TableScorer
+from gainer_cli.runtime.table_scorer import TableScorer
 
 
 class Student(Model):
@@ -30,21 +27,8 @@ class Student(Model):
         self.c, self.class_names = c, class_names
 
     def fit(self, data: TrainingData) -> Fitted:
-        parts, classes = self.setup.parts, self.setup.classes
-        lessons = Lessons.of(data, parts.teaching(), self.class_names)
-        features = Features.of(lessons.texts, parts.encoded_words(), classes)
-        # Margins lie about −1 to 1. This is near what calibration makes of them, where it can.
-        scale = np.float32(1 + np.log(classes))
-
-        def table_of(count: int) -> LogitTable:
-            first = replace(features, x=features.x[:count])
-            weights, bias = fit_margins(first, lessons.shares[:count], costs[:count])
-            return features.table(scale * weights, scale * bias)
-
-        costs, every = self.c * lessons.weights, len(lessons.texts)
-        self.scorer = features.scorer(table_of(every), lessons.genuine)
-        if lessons.genuine < every:
-            self.scorer = replace(self.scorer, genuine=table_of(lessons.genuine))
+        lessons = Lessons.of(data, self.setup.parts.teaching(), self.class_names)
+        self.scorer = fit_table(lessons, self.setup.parts.encoded_words(), self.c)
         return Fitted({})
 
     def predict(self, items: Items) -> np.ndarray:

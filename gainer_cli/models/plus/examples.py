@@ -9,6 +9,7 @@ from gainer_cli.models.base import TrainingData
 from gainer_cli.models.plus.graph_of_texts import OUTSIDE, GraphOfTexts
 from gainer_cli.runtime.neighbours import centred
 from gainer_cli.runtime.ngrams import Ngrams
+from gainer_cli.runtime.scores import margins
 from gainer_cli.runtime.text_scorer import TextViewer, Views
 from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.stored import ClassNames
@@ -66,6 +67,10 @@ class Examples:
         every = tokens.followed_by(left_out.tokens) if left_out else tokens
         # Unlabelled texts may be off-topic, so being near them must not make a text familiar.
         genuine = np.union1d(graph.nodes_of(data.train.rows), standing).astype(np.int32)
+        if names.other is not None:
+            genuine = np.setdiff1d(
+                genuine, graph.nodes_of(data.train.rows[data.labels == names.other])
+            )
         ngrams = Ngrams.of(every, True, True, most=MAX_NGRAM_WEIGHTS // classes)
         viewer = graph.viewer(ngrams, genuine if 0 < len(genuine) < len(graph) else None)
 
@@ -118,11 +123,11 @@ def _stand_ins(
     cosines = graph.cosines(names.vectors)
     cosines += graph.walk @ cosines
     cosines[:, ~names.informative] = cosines.min()
-    best, margins = cosines.argmax(1), np.diff(np.partition(cosines, -2)[:, -2:])[:, 0]
+    best, leads = cosines.argmax(1), margins(cosines)
     labelled = ~np.isin(graph.rows, data.unlabelled.rows)
     free = ~labelled & (labelled[graph.found.rows].mean(axis=1) <= labelled.mean() / 2)
     chosen, most = [], int(np.median(sizes[sizes > 0]))
     for name in new:
         won = np.flatnonzero(free & (best == name))
-        chosen.append(won[np.argsort(-margins[won], kind="stable")[: min(most, len(won) // 2)]])
+        chosen.append(won[np.argsort(-leads[won], kind="stable")[: min(most, len(won) // 2)]])
     return (nodes := np.concatenate(chosen)), best[nodes]

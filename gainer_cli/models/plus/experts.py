@@ -14,14 +14,17 @@ SHARPNESS = 20
 
 @dataclass(frozen=True)
 class Expert:
-    """logits = ((1 − mix) x + mix z) dense + g ngrams + bias"""
+    """logits = ((1 − mix) x + mix z) dense + g ngrams + e layers + bias"""
 
     bias: np.ndarray | float = 0.0
     dense: np.ndarray | None = None
     mix: float = 0.0
     ngrams: np.ndarray | None = None
+    layers: np.ndarray | None = None
 
     def __call__(self, views: Views) -> np.ndarray:
+        if self.layers is not None:
+            return np.asarray(views.encodings, np.float32) @ self.layers + self.bias
         if self.dense is None:
             return views.ngrams @ self.ngrams + self.bias
         return ((1 - self.mix) * views.own + self.mix * views.smoothed) @ self.dense + self.bias
@@ -37,7 +40,8 @@ def folded(blend: Sequence[tuple[float, Expert]], like: Views, classes: int) -> 
             smoothed += share * expert.mix * expert.dense
         if expert.ngrams is not None:
             ngrams += share * expert.ngrams
-    return Weights(own, smoothed, ngrams, bias.astype(np.float32))
+    layers = [share * expert.layers for share, expert in blend if expert.layers is not None]
+    return Weights(own, smoothed, ngrams, bias.astype(np.float32), *layers)
 
 
 def discriminant(groups: Sequence[tuple[np.ndarray, Matrix]], mix: float) -> Expert:

@@ -15,6 +15,7 @@ from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.search import Found
 from gainer_cli.runtime.text_scorer import TextViewer, Views
 from gainer_cli.runtime.tfidf import divide_rows
+from gainer_cli.text.stored import ClassNames
 
 OUTSIDE = -1
 
@@ -58,13 +59,19 @@ class GraphOfTexts:
         loops = sparse.eye_array(len(self), dtype=np.float32, format="csr")
         return divide_rows(self._parts.adjacency() + loops)
 
+    def class_names(self) -> ClassNames:
+        names = self._parts.class_names()
+        return replace(names, vectors=self._graph.directions(names.vectors))
+
     def cosines(self, directions: np.ndarray) -> np.ndarray:
         """[texts, directions], before centring, and up to one factor."""
         return self.own @ directions.T + self.offset @ directions.T
 
     def viewer(self, ngrams: Ngrams, genuine: np.ndarray | None) -> TextViewer:
         neighbours = replace(self.neighbours, genuine=genuine)
-        return TextViewer(self.tokenize, ngrams, neighbours, self._parts.lsa())
+        return TextViewer(
+            self.tokenize, ngrams, neighbours, self._parts.lsa(), blocks=self._graph.blocks
+        )
 
     def nodes_of(self, rows: np.ndarray) -> np.ndarray:
         nodes = np.searchsorted(self.rows, rows).clip(max=len(self) - 1)
@@ -80,4 +87,5 @@ class GraphOfTexts:
     def views(self, viewer: TextViewer, items: Items) -> Views:
         own = viewer.own(items.tokens, items.encodings)
         nodes = self.nodes_of(items.rows)
-        return viewer.among(items.tokens, own, self.around(own, nodes), nodes)
+        views = viewer.among(items.tokens, own, self.around(own, nodes), nodes)
+        return replace(views, encodings=items.encodings)

@@ -23,16 +23,18 @@ from scipy import sparse
 from scipy.special import softmax
 
 from gainer_cli.limits import require_memory
-from gainer_cli.models.plus.experts import SHARPNESS, Expert
+from gainer_cli.models.plus.experts import Expert
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 from gainer_cli.runtime.products import unit_rows
 
 ROUNDS = 8
+# The deviation of a class's logit over the texts. For MiniLM on intents, that is 20 times a cosine.
+LOGIT_SPREAD = 1.2
 NAME_IN_EXAMPLES, ANCHOR_IN_TEXTS = 3, 2
 LEAST_PULL, MOST_PULL, MOST_PULL_WITH_EXAMPLES = 0.3, 0.7, 0.45
-AGREEMENT_RANGE, LARGEST_SHARE_RANGE = (0.35, 0.7), (0.15, 0.5)
-HOLDING_SHARES, EVENING_SHARES = 0.6, 0.5
-COPIES_OF_SHARES = 5
+AGREEMENT_RANGE, EXCESS_RANGE = (0.25, 0.7), (0.15, 0.5)
+HOLDING_SHARES, EVENING_SHARES = 0.5, 0.5
+COPIES_OF_SHARES, TEXTS_FOR_THE_SPREAD = 5, 5000
 
 
 @dataclass(frozen=True)
@@ -50,24 +52,28 @@ def find_prototypes(
     sums = examples.T @ unit_rows(graph.own + graph.offset)
     anchors = unit_rows(NAME_IN_EXAMPLES * names + sums)
     labelled = np.diff(examples.indptr) > 0
+    sharpness = LOGIT_SPREAD / _spread(graph.own, anchors)
+
+    def expert_of(directions: np.ndarray, bias: np.ndarray | float = 0.0) -> Expert:
+        weight = sharpness * directions.T.astype(np.float32)
+        return Expert((graph.offset @ weight + bias).astype(np.float32), weight, mix)
+
     if labelled.all():
-        return Prototypes(_expert(graph, anchors, 0.0, mix), examples)
+        return Prototypes(expert_of(anchors), examples)
     require_memory(
         4 * COPIES_OF_SHARES * len(labelled) * len(names),
         f"Placing {len(labelled):,} texts in {len(names):,} classes",
         "Use fewer unlabelled rows.",
     )
-    walk, cosines, known = graph.walk, graph.cosines(anchors), examples[labelled].sign().toarray()
-    once = walk @ cosines
-    start = np.bincount((cosines + once + walk @ once).argmax(1), minlength=len(names))
-    trust = _trust(cosines.argmax(1), graph.found.rows, start.max() / start.sum())
+    walk, known = graph.walk, examples[labelled].sign().toarray()
+    start, trust = _start(graph, anchors)
     pull = np.interp(
         trust, (0, 1), (LEAST_PULL, MOST_PULL_WITH_EXAMPLES if len(known) else MOST_PULL)
     )
     holding = (1 - trust) * HOLDING_SHARES / (1 + len(known) / len(names))
     held = holding * np.log(start + 1 + start.mean() / 10)
 
-    viewed, expert = (1 - mix) * graph.own + mix * graph.smoothed, _expert(graph, anchors, 0.0, mix)
+    viewed, expert = (1 - mix) * graph.own + mix * graph.smoothed, expert_of(anchors)
     for _ in range(ROUNDS):
         shares = softmax(viewed @ expert.dense + expert.bias, axis=1)
         shares[labelled] = known
@@ -77,21 +83,30 @@ def find_prototypes(
         sizes = shares.sum(axis=0)
         sums = shares.T @ graph.own + np.outer(sizes, graph.offset) + ANCHOR_IN_TEXTS * anchors
         directions = unit_rows((1 - pull) * anchors + pull * unit_rows(sums))
-        expert = _expert(graph, directions, held - trust * EVENING_SHARES * np.log1p(sizes), mix)
+        expert = expert_of(directions, held - trust * EVENING_SHARES * np.log1p(sizes))
     return Prototypes(expert, shares)
 
 
-def _expert(
-    graph: GraphOfTexts, directions: np.ndarray, bias: np.ndarray | float, mix: float
-) -> Expert:
-    weight = SHARPNESS * directions.T.astype(np.float32)
-    return Expert((graph.offset @ weight + bias).astype(np.float32), weight, mix)
+def _spread(texts: np.ndarray, anchors: np.ndarray) -> float:
+    """Return how much a class's lead in cosine varies over the texts."""
+    leads = texts[:: len(texts) // TEXTS_FOR_THE_SPREAD + 1] @ (anchors - anchors.mean(axis=0)).T
+    return max(float(leads.std(axis=0).mean()), 1e-2)
 
 
-def _trust(classes: np.ndarray, nearest: np.ndarray, largest_share: float) -> float:
+def _start(graph: GraphOfTexts, anchors: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return the number of texts that each class starts with, and the trust in those classes."""
+    cosines = graph.cosines(anchors)
+    once = graph.walk @ cosines
+    sizes = np.bincount((cosines + once + graph.walk @ once).argmax(1), minlength=len(anchors))
+    return sizes, _trust(cosines.argmax(1), graph.found.rows, sizes)
+
+
+def _trust(classes: np.ndarray, nearest: np.ndarray, sizes: np.ndarray) -> float:
     """From 0 to 1. The agreement is Cohen's kappa between a text's class and its neighbours'."""
     by_chance = np.square(np.bincount(classes) / len(classes)).sum()
     same = (classes[nearest] == classes[:, None])[nearest >= 0]
     agreement = (same.sum() / max(len(same), 1) - by_chance) / max(1 - by_chance, 1e-6)
     follows = np.interp(agreement, AGREEMENT_RANGE, (0, 1))
-    return float(follows * np.interp(largest_share, LARGEST_SHARE_RANGE, (1, 0)))
+    # Measured from an even share, or two to four balanced classes would all count as too large.
+    excess = (sizes.max() - sizes.mean()) / max(sizes.sum() - sizes.mean(), 1)
+    return float(follows * np.interp(excess, EXCESS_RANGE, (1, 0)))

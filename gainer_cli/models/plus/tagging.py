@@ -90,7 +90,9 @@ def with_named_tags(
     toward = (names - names.mean(axis=0))[new].T
     cosines = (graph.own + graph.smoothed) @ toward
     slope = LOGITS_PER_DEVIATION / cosines.std(axis=0).clip(min=1e-6)
-    changed = {name: array.copy() for name, array in vars(weights).items()}
+    changed = {
+        name: getattr(weights, name).copy() for name in ("own", "smoothed", "ngrams", "bias")
+    }
     changed["own"][:, new] = changed["smoothed"][:, new] = slope * toward
     changed["ngrams"][:, new] = 0
     changed["bias"][new] = -slope * cosines.mean(axis=0) - LOGITS_PER_DEVIATION * STANDS_OUT_AT

@@ -4,21 +4,25 @@ from functools import cache
 
 import numpy as np
 
-from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
+from gainer_cli.models.base import Choices, Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.models.margins import RowBlocks
 from gainer_cli.models.plus import tagging
 from gainer_cli.models.plus.blend import blend_weights
 from gainer_cli.models.plus.column_expert import fit_network
+from gainer_cli.models.plus.early_exit import ExitRule, fit_exit
 from gainer_cli.models.plus.examples import Examples, within
 from gainer_cli.models.plus.experts import Expert, discriminant, folded
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 from gainer_cli.models.plus.prototypes import Prototypes, find_prototypes
 from gainer_cli.runtime.bundle import Bundle
+from gainer_cli.runtime.cascade import EarlyExit
 from gainer_cli.runtime.columns import ColumnNetwork
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.runtime.text_scorer import TextScorer, Weights
+from gainer_cli.text.kept import KeptEncoders
+from gainer_cli.training.layer_choice import ridge
 from gainer_cli.training.targets import target_of
 
 DOUBT = 1.0
@@ -27,58 +31,71 @@ SVM_C = 0.3
 LABELS_AT_UNIT_C, MAX_C = 20, 10
 UNLABELLED_WEIGHT = 0.1
 COLUMNS_SHARE = 0.7
+LAYERS_SHARE = 4.0  # ridge regression gives about 0 to 1, and logits span several times that
 # With few texts a class, the ten nearest are mostly of other classes, and z counts for less.
 TEXTS_A_CLASS, MIX = (10, 70), (0, 0.4)
 
 
-def prior_shares(k: float) -> dict[str, float]:
-    """With k labels a class, the experts that learn from examples take over from the prototypes."""
+def prior_shares(k: float, unlabelled: float = 0.0) -> dict[str, float]:
+    """With k labels a class, the experts that learn from examples take over from the prototypes.
+
+    `unlabelled` is such texts' share of the graph. The discriminant learns most from them.
+    """
+    if not k:
+        return {"prototypes": 1 / 3, "discriminant": 2 / 3}
     regression = 2 * k**2 / (k**2 + 20**2) if k >= 4 else 0
-    return {
+    boost = 1 + 4 * unlabelled * 10 / (k + 10)
+    shares = {
         "smoothed": regression,
         "own": regression,
         "ngrams": 2 * k / (k + 1),
         "names": k / (k + 1),
-        "prototypes": 0.3 * 40 / (k + 40) if k else 1,
-        "discriminant": 0.5 * k / (k + 0.5) * 100 / (k + 100),
+        "prototypes": 0.3 * 40 / (k + 40),
+        "discriminant": boost * 0.5 * k / (k + 0.5) * 100 / (k + 100),
     }
+    return {name: share / boost**0.5 for name, share in shares.items()}
 
 
 class TextPlus(Model):
-    """gainer-plus on texts. Six experts' logits are blended on validation data:
+    """gainer-plus on texts. The experts' logits are blended on validation data:
 
     smoothed, own   logistic regression on the smoothed vector z, and on the text's own vector x
     ngrams          a linear SVM on word and character n-grams
     names           how near x and z are to the vector of each class's name
     prototypes      how near they are to where each class lies among the unlabelled texts
     discriminant    linear discriminant analysis of the examples and of those texts
+    layers          ridge regression on the inner layers too, if the labels have chosen any
 
     A class's name is also one of its examples, unless `class_names` is false. All the experts are
-    linear, so the blend is three matrices, which the runtime's `TextScorer` applies. A table's
-    other columns bring a seventh expert, which is a small network.
+    linear, so the blend is a few matrices, which the runtime's `TextScorer` applies. A table's
+    other columns bring one more expert, which is a small network. With `cascade` and enough labels,
+    a look-up table answers the texts that it is sure of, and they are not encoded.
     """
 
     scorer: TextScorer
     takes_weights = is_thread_safe = is_scored_as_shipped = True
 
-    def __init__(self, setup: Setup, *, class_names: bool) -> None:
+    def __init__(self, setup: Setup, *, class_names: bool, cascade: bool = True) -> None:
         super().__init__(setup)
-        names = setup.parts.class_names()
+        self.graph, self.cascade = GraphOfTexts(setup.parts), cascade
+        names = self.graph.class_names()
         self.names = replace(names, vectors=names.vectors * class_names)
-        self.graph = GraphOfTexts(setup.parts)
-        self.table = setup.parts.other_columns()
+        self.table, self.encoders = setup.parts.other_columns(), KeptEncoders.of(setup.parts)
 
     def fit(self, data: TrainingData) -> Fitted:
-        data, left_out = within(self.graph, data)
+        every, (data, left_out) = data, within(self.graph, data)
         examples, classes = Examples.of(data, self.graph, self.names, left_out), self.setup.classes
         target, network = target_of(data.labels), self._fit_network(data, examples)
         if target.exclusive:
-            prior = prior_shares(len(data.labels) / classes)
+            unlabelled = 1 - len(data.labels) / len(self.graph) if self.encoders else 0
+            prior = prior_shares(len(data.labels) / classes, max(unlabelled, 0))
         else:
             prior = {
                 name: share * data.labels.any() for name, share in tagging.PRIOR_SHARES.items()
             }
         experts = self._experts(examples, [name for name in prior if prior[name]])
+        if inner := self._inner_layers(data):
+            experts["layers"], prior["layers"] = inner, LAYERS_SHARE
         prior |= {"columns": COLUMNS_SHARE} if network else {}
         # Kept as factors of the prior, which differs once the validation rows train too.
         factors = dict(zip(prior, data.choices.get("factors", [1] * len(prior)), strict=True))
@@ -102,7 +119,28 @@ class TextPlus(Model):
             share = shares["columns"]
             network = replace(network, output=share * network.output, bias=share * network.bias)
         self.scorer = TextScorer(examples.viewer, blend, None, network)
-        return Fitted({"weights": list(shares.values()), "factors": list(factors.values())})
+        choices = {"weights": list(shares.values()), "factors": list(factors.values())}
+        return Fitted({**choices, **self._add_exit(every)})
+
+    def _add_exit(self, data: TrainingData) -> Choices:
+        """The table reads words alone, and knows one class a row, from examples of each."""
+        suits = target_of(data.labels).exclusive and not self.table and self.encoders
+        if not (self.cascade and suits and len(np.unique(data.labels)) == self.setup.classes):
+            return ExitRule().as_choices()
+        names = np.where(self.names.informative, self.names.texts, "").tolist()
+        blend = self.predict(data.validation) if len(data.validation) else None
+        early, rule = fit_exit(data, names, blend)
+        self.scorer = replace(self.scorer, exit=early)
+        return rule.as_choices()
+
+    def _inner_layers(self, data: TrainingData) -> Expert | None:
+        if (encodings := data.train.encodings) is None or not self.encoders.inner_widths:
+            return None
+        wanted = target_of(data.labels).indicator(data.labels, self.setup.classes).toarray()
+        weights = np.ones(len(wanted), np.float32) if data.weights is None else data.weights
+        sizes = [*self.encoders.widths, *self.encoders.inner_widths]
+        weight, bias = ridge(encodings, sizes, wanted, weights)
+        return Expert(bias, layers=weight)
 
     def _fit_network(self, data: TrainingData, examples: Examples) -> ColumnNetwork | None:
         if not (self.table and len(data.labels)):
@@ -180,10 +218,11 @@ class TextPlus(Model):
 
     def score(self, items: Items, explain: bool = False) -> Scores:
         views = self.graph.views(self.scorer.view, items)
-        return self.scorer.score_viewed(items.tokens, views, self._cells(items), explain)
+        scores = self.scorer.score_viewed(items.tokens, views, self._cells(items), explain)
+        return self.scorer.with_early_answers(items.texts, scores)
 
     def standalone(self) -> TextScorer:
-        view, encoder = self.scorer.view, self.setup.parts.exported_encoder()
+        view, encoder = self.scorer.view, self.encoders.for_the_runtime()
         neighbours = replace(view.neighbours, texts=self.graph.texts)
         return replace(self.scorer, view=replace(view, neighbours=neighbours), encoder=encoder)
 
@@ -194,8 +233,12 @@ class TextPlus(Model):
             bundle.put("genuine", genuine)
         if self.scorer.network:
             self.scorer.network.write(bundle.child("columns"))
+        if self.scorer.exit:
+            self.scorer.exit.write(bundle.child("exit"))
 
     def load(self, bundle: Bundle) -> None:
         viewer = self.graph.viewer(Ngrams.read(bundle.child("ngrams")), bundle.get("genuine"))
         network = ColumnNetwork.read(bundle.child("columns")) if bundle.has("columns") else None
-        self.scorer = TextScorer(viewer, Weights.read(bundle.child("weights")), None, network)
+        early = EarlyExit.read(bundle.child("exit")) if bundle.has("exit") else None
+        weights = Weights.read(bundle.child("weights"))
+        self.scorer = TextScorer(viewer, weights, None, network, early)

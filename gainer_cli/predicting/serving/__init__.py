@@ -1,0 +1,1 @@
+"""`serve` puts a saved model behind HTTP."""
