@@ -21,7 +21,10 @@ SECONDS_KEPT = 30 * 24 * 3600  # after its last use, since each upgrade leaves a
 def through_user_cache(
     name: str, code: Code, settings: Summary, build: Callable[[Draft], Summary], draft: Draft
 ) -> Summary:
-    """Fill the draft from the user's cache, or by `build` alone if that cannot be written."""
+    """Fill the draft from the user's cache, or by `build` alone if that cannot be written.
+
+    A result whose summary says `failed` is not kept, since the cause may pass.
+    """
     store = Store(Path(os.getenv("GAINER_CACHE") or user_cache_path("gainer", appauthor=False)))
     try:
         store.root.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
@@ -43,6 +46,7 @@ def through_user_cache(
     )
     for folder in store.folders(STAGE):
         with suppress(OSError):
-            if time.time() - (folder / MANIFEST).stat().st_mtime > SECONDS_KEPT:
+            is_old = time.time() - (folder / MANIFEST).stat().st_mtime > SECONDS_KEPT
+            if is_old or (folder == kept.path and kept.summary.get("failed")):
                 shutil.rmtree(folder)
     return kept.summary

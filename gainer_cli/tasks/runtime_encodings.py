@@ -41,7 +41,7 @@ def export_builder(named: Artifact, in_8_bits: bool, pieces: int) -> Builder:
         replace(described, size=exported.size if exported else encoder.size).write(draft)
         if named.has(WEIGHTS) and not (exported and in_8_bits):  # torch may have to run it
             shutil.copytree(named.path / WEIGHTS, draft.path / WEIGHTS)
-        return {}
+        return {"failed": exported is None}
 
     if named.has(WEIGHTS):
         return build
@@ -68,7 +68,9 @@ def encode(exported: Bundle, device: str, texts: Sequence[str]) -> np.ndarray:
         vectors[long] = encoder.encode([texts[i] for i in long.tolist()])
     else:
         with bar("Encoding texts", len(set(texts))) as advance:
-            parts = (texts[at : at + TEXTS_AT_ONCE] for at in range(0, len(texts), TEXTS_AT_ONCE))
+            parts = (
+                texts[at : at + TEXTS_AT_ONCE] for at in range(0, len(texts) or 1, TEXTS_AT_ONCE)
+            )
             return np.concatenate(
                 [by_layer(encoder.encode(p, advance), len(layers)) for p in parts]
             )

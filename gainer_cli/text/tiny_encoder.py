@@ -4,7 +4,7 @@ import string
 from pathlib import Path
 
 
-def write_tiny_encoder(folder: Path) -> None:
+def write_tiny_encoder(folder: Path, layers: int = 1) -> None:
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
@@ -15,5 +15,5 @@ def write_tiny_encoder(folder: Path) -> None:
     BertTokenizer(vocab=vocabulary, model_max_length=512).save_pretrained(folder)
     torch.manual_seed(0)
     size = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **size)
+    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=layers, **size)
     BertModel(config).save_pretrained(folder)

@@ -1,11 +1,13 @@
 """Through a real socket on this machine."""
 
+import csv
 import json
 import re
 import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -13,6 +15,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from gainer_cli.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS
 
@@ -20,8 +23,8 @@ TEXTS = ["I forgot my password", "charged twice 😡", "where is my parcel", ""]
 
 
 @contextmanager
-def serving(model, program=("-m", "gainer_cli")):
-    typed = [sys.executable, *program, "serve", model, "--port", "0"]
+def serving(model, program=("-m", "gainer_cli"), options=()):
+    typed = [sys.executable, *program, "serve", model, "--port", "0", *options]
     with subprocess.Popen(typed, stderr=subprocess.PIPE, text=True) as process:
         try:
             process.port = int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
@@ -41,7 +44,7 @@ def ask(server, path, body=None, **options):
         content = json.dumps(body) if isinstance(body, dict) else body
         connection.request("GET" if body is None else "POST", path, content, **options)
         response = connection.getresponse()
-        return response.status, json.load(response)
+        return response.status, response.read() if path == "/metrics" else json.load(response)
 
 
 def test_it_listens_on_this_machine_only(server):
@@ -60,11 +63,12 @@ def test_it_gives_the_answers_of_predict_to_many_at_once(server, plus_model, pre
         }
         for row in rows
     ]
+    model = {"model": ask(server, "/model")[1]["id"]}
     body = {"texts": TEXTS, "top_k": 2, "threshold": 0.4}
     with ThreadPoolExecutor(8) as pool:
         for reply in pool.map(lambda _: ask(server, "/predict", body), range(16)):
-            assert reply == (200, {"predictions": expected})
-    assert ask(server, "/predict", {"texts": []}) == (200, {"predictions": []})
+            assert reply == (200, {"predictions": [row | model for row in expected], **model})
+    assert ask(server, "/predict", {"texts": []}) == (200, {"predictions": [], **model})
 
 
 def test_model_is_what_inspect_prints_without_its_paths(server, plus_model, tiny_encoder, command):
@@ -73,6 +77,7 @@ def test_model_is_what_inspect_prints_without_its_paths(server, plus_model, tiny
     assert shown == json.loads(own) | {
         "path": plus_model.name,
         "encoder": {"name": tiny_encoder.name, "onnx": "int8"},
+        "encoders": [{"name": tiny_encoder.name, "layers": [1]}],
         "overrides": [f"encoder='{tiny_encoder.name}'"],
     }
 
@@ -104,15 +109,16 @@ def peak_megabytes(server):
 # Each slice takes a tenth of a second and says so, and the server waits a second at its end.
 SLOW = """
 import time, sys
-from gainer_cli.predicting import serving
+from gainer_cli.predicting.serving import app, lanes
+from gainer_cli.runtime.classifier import Classifier
 from gainer_cli.cli.main import main
-answer = serving.Classifier.as_dictionaries
+answer = Classifier.as_dictionaries
 def slowly(*arguments):
     print("slice", file=sys.stderr, flush=True)
     time.sleep(0.1)
     return answer(*arguments)
-serving.Classifier.as_dictionaries = slowly
-serving.SECONDS_TO_FINISH, serving.CHARACTERS_AT_ONCE = 1, 1
+Classifier.as_dictionaries = slowly
+app.SECONDS_TO_FINISH, lanes.CHARACTERS_AT_ONCE = 1, 100
 main()
 """
 
@@ -130,7 +136,7 @@ def test_a_long_batch_is_dropped_at_shutdown_or_when_its_client_goes(plus_model,
         client.close()
         said = server.stderr.read()
         assert server.wait(30) == 0 and "Traceback" not in said
-        assert said.count("slice") < (100 if client_stays else 5)
+        assert said.count("slice") < (30 if client_stays else 5)
 
 
 @pytest.mark.parametrize(
@@ -194,3 +200,61 @@ def test_tags_and_other_columns_are_served(fit):
         status, answer = ask(server, "/predict", {"texts": ["a", "b"], "features": {"n": [39, 0]}})
         assert [set(row["predicted"]) for row in answer["predictions"]] == [{"a", "big"}, {"b"}]
         assert status == 200 and ask(server, "/predict", {"texts": ["a"]})[0] in (400, 422)
+
+
+def test_single_texts_overtake_a_batch_and_are_scored_together(plus_model):
+    with serving(plus_model, ["-c", SLOW]) as server, ThreadPoolExecutor(21) as pool:
+        batch = pool.submit(ask, server, "/predict", {"texts": ["a text"] * 1000})
+        assert server.stderr.readline() == "slice\n"
+        singles = list(pool.map(lambda n: ask(server, "/predict", {"texts": [f"{n}"]}), range(20)))
+        assert [status for status, _ in singles] == [200] * 20 and not batch.done()
+        server.kill()
+        assert server.stderr.read().count("slice") < 15
+
+
+def test_the_loop_of_the_manual(fit, command, tickets, write_csv):
+    """Serve, watch, label, fit, compare and replace, while a client keeps asking."""
+
+    def wait_until(holds):
+        deadline = time.monotonic() + 60
+        while not holds():
+            assert time.monotonic() < deadline
+            replies.append(ask(server, "/predict", {"texts": ["my parcel"]}))
+
+    def metrics():
+        families = text_string_to_metric_families(ask(server, "/metrics")[1].decode())
+        return {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
+
+    live, replies, label = tickets[1::2], [], dict(tickets)
+    fit(tickets[::2], "model=gainer-plus --reject 0.05")
+    with serving("model", options=["--log", "log.jsonl"]) as server:
+        _, first = ask(server, "/predict", {"texts": [text for text, _ in live] + ["zzz qqq"]})
+        counts, given = metrics(), [each["predicted"] for each in first["predictions"]]
+        assert counts["gainer_predictions_total", "billing"] == given.count("billing")
+        assert counts["gainer_withheld_total", "unfamiliar"] == given.count(None) > 0
+        assert (
+            counts["gainer_requests_total", "200"] == counts["gainer_request_seconds_count",] == 1
+        )
+        assert Path("log.jsonl").stat().st_mode & 0o077 == 0
+        assert json.loads(command("drift", "model", "log.jsonl", "--json").out)["n"] == 46
+
+        picking = ("--text", "text", "--random", "-n", 30, "encoder=none")
+        assert command("suggest", "log.jsonl", *picking, "-o", "picked.csv").status == 0
+        with Path("picked.csv").open(newline="") as file:
+            picked = [(row["text"], label.get(row["text"], "")) for row in csv.DictReader(file)]
+        sample = write_csv("sample.csv", "text,label", picked)
+        typed = ("--text", "text", "--label", "label", "--traffic", sample, "encoder=none")
+        assert command("fit", "data.csv", "log.jsonl", *typed, "-o", "new").status == 0
+        checked = write_csv("checked.csv", "text,label", live)
+        gate = command("eval", "--model-dir", "new", "--against", "model", "--file", checked)
+        assert gate.status == 0 and "The new model is" in gate.out
+
+        Path("model/about.json").write_text("{}")
+        wait_until(lambda: ("gainer_reloads_total", "refused") in metrics())
+        assert {reply["model"] for _, reply in replies} == {first["model"]}
+        assert command("upgrade", "new", "-o", "model").status == 0
+        wait_until(lambda: replies[-1][1]["model"] != first["model"])
+        assert (
+            replies[-1][1]["model"] == json.loads(command("inspect", "model", "--json").out)["id"]
+        )
+        assert {status for status, _ in replies} == {200}
