@@ -92,7 +92,8 @@ def test_no_text_is_saved_unless_asked_for(fit, predict, command, tickets, model
 def test_an_encoder_that_cannot_be_exported_stays_on_torch(
     fit, predict, command, tickets, tiny_encoder, plus_model, monkeypatch
 ):
-    monkeypatch.setattr(encoder_export, "_traced", lambda encoder: 1 / 0)
+    monkeypatch.setattr(encoder_export, "_traced", lambda *arguments: 1 / 0)
+    monkeypatch.setenv("GAINER_CACHE", "an empty cache")
     assert "needs torch" in fit(tickets, f"model=gainer-plus encoder='{tiny_encoder}'")["err"]
     lines = "\n".join(TEXTS[:3])
     assert predict("model", stdin=lines).labels == predict(plus_model, stdin=lines).labels

@@ -41,9 +41,9 @@ def learnt_from(monkeypatch):
     """The texts that an encoder has been given with gradients."""
     texts, embed = set(), Encoder.embed
 
-    def watched(self, batch):
+    def watched(self, batch, *inner):
         texts.update(batch if torch.is_grad_enabled() else ())
-        return embed(self, batch)
+        return embed(self, batch, *inner)
 
     monkeypatch.setattr(Encoder, "embed", watched)
     return texts

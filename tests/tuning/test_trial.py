@@ -14,6 +14,6 @@ def test_a_tight_budget_goes_to_the_runs_own_encoder(tiny_encoder, monkeypatch, 
     rows = Labelled(["late", "bill"] * 20, np.arange(40) % 2, ["", ""])
     trial = Trial(rows, rows, 0, time.monotonic() + 10_000, "cpu", 0)
     own = EncoderConfig(str(tiny_encoder), precision="float32")
-    assert trial.best(own, [replace(own, max_tokens=16)]).recipe.encoder == own
+    assert trial.ranked(own, [replace(own, max_tokens=16)])[0].recipe.encoder == own
     said = capsys.readouterr().err
     assert (said.count("Tried "), said.count("too little time")) == (2, 1)

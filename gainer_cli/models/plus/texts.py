@@ -29,7 +29,7 @@ DOUBT = 1.0
 SVM_C = 0.3
 # Logistic regression's C is 1 at 20 labels a class and grows with them, up to a limit.
 LABELS_AT_UNIT_C, MAX_C = 20, 10
-UNLABELLED_WEIGHT = 0.1
+UNLABELLED_WEIGHT, SIZE_PRIOR = 0.1, 0.5
 COLUMNS_SHARE = 0.7
 LAYERS_SHARE = 4.0  # ridge regression gives about 0 to 1, and logits span several times that
 # With few texts a class, the ten nearest are mostly of other classes, and z counts for less.
@@ -201,7 +201,10 @@ class TextPlus(Model):
         def analysis() -> Expert:
             others = np.diff(examples.by_node(len(graph)).indptr) == 0
             guessed = (graph.own[others], UNLABELLED_WEIGHT * prototypes().shares[others])
-            return discriminant([(views.own, examples.by_class()), guessed], mix / 2)
+            found = discriminant([(views.own, examples.by_class()), guessed], mix / 2)
+            # Without this prior, a class that never occurs would draw texts from its neighbours.
+            sizes = np.log1p(prototypes().shares[others].sum(axis=0), dtype=np.float32)
+            return replace(found, bias=found.bias + SIZE_PRIOR * sizes)
 
         makers: dict[str, Callable[[], Expert]] = {
             "smoothed": lambda: regression(views.smoothed, 1),
