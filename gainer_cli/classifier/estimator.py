@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gainer_cli.classifier.life_cycle import Estimator, by_position, require_count
 from gainer_cli.config.overrides import parse
+from gainer_cli.config.workspace import Endpoint
 from gainer_cli.datasets.arrays import Shape, rows_of
 from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import Dataset
@@ -26,7 +27,10 @@ from gainer_cli.datasets.own_table import OwnTable
 from gainer_cli.datasets.source import FittedColumns
 from gainer_cli.errors import InputError
 from gainer_cli.fitting.config import DEFAULT_MODEL
+from gainer_cli.fitting.discovering import discover
+from gainer_cli.fitting.labelling import label, teacher_of
 from gainer_cli.fitting.suggesting import suggest
+from gainer_cli.llm.client import Chat
 from gainer_cli.predicting.drift import Watch
 from gainer_cli.predicting.scoring import LabelOptions, Tally, score
 from gainer_cli.predicting.watching import WITH_FAMILIARITY, DriftReport
@@ -34,7 +38,7 @@ from gainer_cli.runtime.answering import Policy, Request
 from gainer_cli.runtime.classifier import ROWS_AT_ONCE, Answer
 from gainer_cli.runtime.rows import Rows, as_text
 from gainer_cli.saved.model import SavedModel
-from gainer_cli.tables.table import PICKED
+from gainer_cli.tables.table import LABELLED_BY, PICKED
 
 
 class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -104,6 +108,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         groups: Iterable[Any] | None = None,
         picked: Iterable[str | None] | None = None,
         traffic: Iterable[bool] | None = None,
+        labelled_by: Iterable[str | None] | None = None,
     ) -> Self:
         """Train on X, which is one or several columns of texts, or a matrix of embeddings.
 
@@ -114,6 +119,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         own suggestions, so this is needed only for those of another.
         `traffic` is true for the rows that are a random sample of live texts. They alone then give
         the scores, the calibration and the thresholds.
+        `labelled_by` names the language model behind each label, and is None for a person's.
         """
         targets, table = self._labelled(X, y, sample_weight, groups)
         if picked is None and (own := getattr(self, "_picks", None)):
@@ -122,7 +128,10 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         live = None if traffic is None else np.array(list(traffic))
         if live is not None and (live.dtype != bool or live.shape != (len(targets.labels.rows),)):
             raise InputError("traffic takes True or False for each row of X.")
-        table = replace(table, picks=picks, traffic=live, other=as_text(self.other) or None)
+        models = column_for_each_row(labelled_by, "labelled_by", len(targets.labels.rows))
+        table = replace(
+            table, labelled_by=models, picks=picks, traffic=live, other=as_text(self.other) or None
+        )
         self._fit(targets.dataset(table), self.precision, self.reject)
         self._shape: Shape | None = Shape.of(X)
         return self
@@ -145,6 +154,43 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self._picks: dict[int, str] = getattr(self, "_picks", {}) | new
         columns = {"suggested": [value_of(each, dataset) for each in guesses], PICKED: marks}
         return _with_texts(by_position(picked.rows, columns), dataset)
+
+    def discover(
+        self,
+        X: Iterable[Any],
+        k: int | None = None,
+        *,
+        unfamiliar: bool = False,
+        llm: str | None = None,
+        llm_model: str | None = None,
+    ) -> pd.DataFrame:
+        """Return the classes that `gainer discover` finds, and each row's in `attrs["rows"]`.
+
+        It needs no `fit`, unless it is to look only at the texts that are `unfamiliar` to one.
+        """
+        if unfamiliar:
+            check_is_fitted(self)
+        targets, table = self._table(X, None)
+        with self._config(dataset := targets.dataset(table), Endpoint.of(llm, llm_model)) as config:
+            found = discover(dataset, config, require_count(k), self._saved if unfamiliar else None)
+        frame = pd.DataFrame(found.table())
+        frame.attrs["rows"] = found.of_rows
+        return frame
+
+    def label(
+        self, X: Iterable[Any], y: Iterable[Any] | None = None, *, n: int, llm: str, llm_model: str
+    ) -> pd.DataFrame:
+        """Return the n rows that `gainer label` asks about, by position, with their `label`.
+
+        Give `fit` their `labelled_by` and `picked` too. Set `outputs` to keep the replies.
+        """
+        targets, table = self._table(X, y)
+        with self._config(dataset := targets.dataset(table), Endpoint.of(llm, llm_model)) as config:
+            teacher = teacher_of(Chat(config.workspace), dataset)
+            asked = label(dataset, config, require_count(n) or 0, teacher)
+        labels = [value_of(filter(None, [name]), dataset) for name in asked.labels]
+        columns = {"label": labels, LABELLED_BY: llm_model, PICKED: list(map(str, asked.picks))}
+        return _with_texts(by_position(np.array(asked.rows), columns), dataset)
 
     def audit(
         self,

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from gainer_cli.artifacts.atomic import temporary_folder
 from gainer_cli.config.overrides import parse, quoted
 from gainer_cli.config.precedence import OwnData
-from gainer_cli.config.workspace import Workspace
+from gainer_cli.config.workspace import Endpoint, Workspace
 from gainer_cli.datasets.arrays import row_weights
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.own_arrays import Targets, value_of
@@ -49,12 +49,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         write_files(self._saved.files, Path(folder))
 
     @contextmanager
-    def _config(self, dataset: Dataset) -> Iterator[FitConfig]:
+    def _config(self, dataset: Dataset, llm: Endpoint | None = None) -> Iterator[FitConfig]:
         """Yield the config. Without `outputs`, the artifacts last only as long as the block."""
         settings = self._settings(dataset)
         with nullcontext(Path(self.outputs)) if self.outputs else temporary_folder() as outputs:
             own: OwnData = "graph" if dataset.ids else "texts"
-            yield FitConfig.of(settings, Workspace(outputs), own, quiet=True)
+            yield FitConfig.of(settings, Workspace(outputs, llm=llm), own, quiet=True)
 
     def _settings(self, dataset: Dataset) -> list[str]:
         if isinstance(self.overrides, str):

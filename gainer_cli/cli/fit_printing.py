@@ -9,6 +9,7 @@ from gainer_cli.cli.live import show_policy
 from gainer_cli.cli.printing import (
     Figures,
     Result,
+    agreement_in_words,
     early_exit,
     layers_read,
     line,
@@ -53,10 +54,15 @@ def show_fit(result: FitResult, path: str, source: list[str], old: Result | None
         if policy := result.answering.policy:
             line(f"The model applies {policy_in_words(vars(policy), None)} unless told otherwise.")
         line()
+    if agreement := result.agreement:
+        line(f"{agreement_in_words(agreement)}. The language model's own mistakes are not known.")
+        if not result.graph:
+            _show_how_to_check(path, source)
     if result.graph:
         _show_graph(result.graph)
     if result.overview:
         _show_overview(result.overview)
+        line("With no labels, no accuracy can be measured, and confidence is not calibrated.")
         _show_how_to_check(path, source)
     about = result.model.about
     if about.encoders:
@@ -130,7 +136,6 @@ def _show_overview(overview: Overview) -> None:
 
 
 def _show_how_to_check(model: str, source: list[str]) -> None:
-    line("With no labels, no accuracy can be measured, and confidence is not calibrated.")
     line("To check the model, label 50 random rows:")
     line(f"  {shlex.join(['gainer', 'suggest', *source])} --random -n 50 -o check.csv")
     line(f"  {shlex.join(['gainer', 'eval', '--model-dir', model])} --file check.csv --label label")

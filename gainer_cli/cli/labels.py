@@ -50,7 +50,7 @@ def suggest(
 
     if columns.edges:
         raise InputError("Rows are suggested by their texts alone. Leave --edges out.")
-    own, output, config, dataset = _opened("suggest", arguments, writing, columns, folders)
+    own, output, config, dataset = opened("suggest", arguments, writing, columns, folders)
     with open_own(own.file, own.text, own) as table:
         if not own.label and table.has("label"):
             note("Every row counts as unlabelled. To use the column 'label', add --label label.")
@@ -93,7 +93,7 @@ def audit(
         raise InputError("Name the column that holds the labels with --label.")
     if as_json and writing.output in (None, Path("-")):
         raise InputError("--json takes the place of the rows on stdout. Give them a file with -o.")
-    own, output, config, dataset = _opened("audit", arguments, writing, columns, folders)
+    own, output, config, dataset = opened("audit", arguments, writing, columns, folders)
     found, texts, origins = (
         auditing.audit(dataset, config, count),
         dataset.texts or [],
@@ -119,7 +119,7 @@ def audit(
     printing.emit(result, as_json, _show_audit)
 
 
-def _opened(
+def opened(
     command: str, arguments: list[str], writing: Writing, columns: Columns, folders: Folders
 ) -> "tuple[OwnFiles, Output, FitConfig, Dataset]":
     """Check the output file and the settings, which is quick, and only then read the files."""
@@ -128,7 +128,7 @@ def _opened(
     from gainer_cli.tables.output_files import checked_output
 
     files, overrides = files_and_overrides(arguments)
-    own = replace(columns.of_files(files), picking=command == "suggest")
+    own = replace(columns.of_files(files), picking=command != "audit")
     output = checked_output(writing.of_command(command), own.inputs)
     return own, output, FitConfig.of(overrides, folders.workspace(), own.kind), read_own_files(own)
 

@@ -23,6 +23,7 @@ from gainer_cli.cli import (
     saved_models,
     show_config,
     stages,
+    starting,
 )
 from gainer_cli.cli.options import Command
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
@@ -43,6 +44,8 @@ CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, 
 
 command(rich_help_panel="Your own data")(own_data.fit)
 command(rich_help_panel="Your own data")(own_data.predict)
+command(rich_help_panel="Your own data")(starting.discover)
+command(rich_help_panel="Your own data")(starting.label)
 command(rich_help_panel="Your own data")(labels.suggest)
 command(rich_help_panel="Your own data")(labels.audit)
 for each in (

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from gainer_cli.config.workspace import Workspace
+from gainer_cli.config.workspace import Endpoint, Workspace
 from gainer_cli.errors import InputError
 from gainer_cli.tables.specs import Forms, InputSpec, OwnFiles, TableFormat
 
@@ -60,6 +60,7 @@ def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
 _folder = functools.partial(_option, "Folders")
 _column = functools.partial(_option, "Your own data")
 _format = functools.partial(_option, "File format")
+_llm = functools.partial(_option, "Language model")
 _promise = functools.partial(_option, "Promises", min=0, max=1, metavar="SHARE")
 
 Outputs = Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")]
@@ -87,10 +88,19 @@ class Folders:
     vectors: Annotated[Path | None, _folder("Word vectors in GloVe or word2vec text format.")] = (
         None
     )
+    llm: Annotated[
+        str | None, _llm("The address of a server of the OpenAI chat protocol.", metavar="URL")
+    ] = None
+    llm_model: Annotated[str | None, _llm("The model to ask there.", metavar="NAME")] = None
 
     def workspace(self) -> Workspace:
+        llm = Endpoint.of(self.llm, self.llm_model)
         return Workspace(
-            self.outputs, self.data_dir, config_dir=self.config_dir, vectors_file=self.vectors
+            self.outputs,
+            self.data_dir,
+            config_dir=self.config_dir,
+            vectors_file=self.vectors,
+            llm=llm,
         )
 
 

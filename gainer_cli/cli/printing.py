@@ -84,6 +84,14 @@ def policy_in_words(policy: Figures | None, other: str | None) -> str:
     )
 
 
+def agreement_in_words(found: Figures) -> str:
+    low, high = (f"{100 * end:.1f}" for end in found["interval"])
+    return (
+        f"Its agreement with the language model is {percent(found, 'share')}% on {found['n']:,} "
+        f"held-back rows (95% interval {low} to {high})"
+    )
+
+
 def early_exit(share: float) -> str:
     return f"A look-up table answers about {share:.0%} of the texts, which are not encoded."
 

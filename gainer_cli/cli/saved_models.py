@@ -88,6 +88,7 @@ def _facts(result: printing.Result) -> dict[str, str]:
     sizes = (f"{part} {decimal(size)}" for part, size in list(result["sizes"].items())[:3])
     form = encoder and (f"ONNX, {encoder['onnx']}" if encoder["onnx"] else "torch")
     form = f"tuned; {form}" if encoder and "tuned" in encoder else form
+    agreed = result["agreement"]
     read = printing.layers_read((each["name"], each["layers"]) for each in result["encoders"])
     assessed = scores and (
         f"accuracy {printing.percent(scores, 'accuracy')}%, macro F1 "
@@ -100,7 +101,7 @@ def _facts(result: printing.Result) -> dict[str, str]:
         "Columns": "; ".join(columns),
         "Encoder": f"{read or encoder['name']} ({form})" if encoder else "none",
         **({"Cascade": printing.early_exit(early)} if (early := result["early_share"]) else {}),
-        "Scores": assessed or "not assessed",
+        "Scores": assessed or (printing.agreement_in_words(agreed) if agreed else "not assessed"),
         "Policy": printing.policy_in_words(result["policy"], result["other"]),
         "Texts": "holds its training texts" if result["holds_texts"] else "holds no training text",
         "Words": "readable" if result["holds_words"] or result["holds_texts"] else "none readable",

@@ -41,6 +41,7 @@ class Dataset(Record):
     weights       how much each row counts in training
     picked        rows that a model chose for labelling, which would misjudge it as test rows
     traffic       the rows of a random sample of live texts, which alone assess the model
+    taught        the rows that a language model labelled
     other         the class that means "none of these"
     origins       [rows, 2] of the user's file and the row's place in it
     groups        rows with the same number never fall on both sides of a split
@@ -73,6 +74,7 @@ class Dataset(Record):
     kinds: list[dict[str, Any]] | None = None
     traffic: np.ndarray | None = None
     other: int | None = None
+    taught: np.ndarray | None = None
 
     def write(self, bundle: Bundle) -> None:
         """Leave out the source, so that the same rows give the same artifact from any file."""
@@ -103,6 +105,18 @@ class Dataset(Record):
     def is_partly_assessed(self) -> bool:
         """Whether only some of the labelled rows resemble the texts to come."""
         return self.picked is not None or self.traffic is not None
+
+    @property
+    def is_judged_by_a_model(self) -> bool:
+        """Whether a language model's labels are among those that assess a fit."""
+        if self.taught is None:
+            return False
+        counted = self.taught & (True if self.traffic is None else self.traffic)
+        return bool((counted if self.picked is None else counted & ~self.picked).any())
+
+    @property
+    def described_classes(self) -> dict[str, str]:
+        return dict(zip(self.classes, self.descriptions or [""] * len(self.classes), strict=True))
 
     def names_at(self, row: int) -> list[str]:
         return names_in(self.labels[row], self.classes)

@@ -1,7 +1,7 @@
 """Reads the user's files as one data set, so that a round of labelling needs no merging."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,7 @@ from gainer_cli.tables.edges import read_edges
 from gainer_cli.tables.packed import open_bytes
 from gainer_cli.tables.reading import holds_lines, open_lines, open_table
 from gainer_cli.tables.specs import OwnFiles
-from gainer_cli.tables.table import PICKED, Table, is_pattern, matching, places_of
+from gainer_cli.tables.table import LABELLED_BY, PICKED, ROW, Table, is_pattern, matching, places_of
 
 
 def read_own_files(data: OwnFiles) -> Dataset:
@@ -67,6 +67,7 @@ def read_own_files(data: OwnFiles) -> Dataset:
         data.forms,
         origins[:, 0] == data.files.index(data.traffic) if data.traffic else None,
         data.other,
+        cells.columns[LABELLED_BY],
     )
     dataset = replace(dataset_of(table), origins=origins)
     if not data.picking:
@@ -82,7 +83,7 @@ def _feature_names(data: OwnFiles) -> tuple[str, ...]:
         return data.features
     roles = [*data.text, *data.labels, *filter(None, [data.id, data.group, data.weight])]
     with open_own(data.file, roles, data) as table:
-        taken = places_of(table.columns, [*roles, PICKED])
+        taken = places_of(table.columns, [*roles, PICKED, LABELLED_BY])
         free = [name for place, name in enumerate(table.columns) if name and place not in taken]
     return matching(data.features, free, str(data.file))
 
@@ -105,9 +106,11 @@ def _merged(
         wanted = [name for name in (*names, *label_names) if name not in absent]
         with open_own(file, wanted, data, only_wanted=True) as table:
             table.join_repeated(label_names)
-            marked = len(places_of(table.columns, [PICKED])) == 1
-            part = Cells.of(table, [*wanted, *[PICKED] * marked])
-        absent = [*absent, *[PICKED] * (PICKED not in part.columns)]
+            marks = [PICKED] * (len(places_of(table.columns, [PICKED])) == 1)
+            # Without the column `row` of `gainer label`, that name may well stand for a person.
+            marks += [LABELLED_BY] * (len(places_of(table.columns, [ROW, LABELLED_BY])) == 2)
+            part = Cells.of(table, [*wanted, *marks])
+        absent = [*absent, *(name for name in (PICKED, LABELLED_BY) if name not in part.columns)]
         part.columns.update({name: [""] * len(part.lines) for name in absent})
         part = without_error_values(part, [*label_names, *filter(None, [data.group])])
         if unlabelled:
@@ -121,13 +124,20 @@ def _merged(
     if len(parts) == 1:
         return parts[0], origins
     cells = Cells.joined(parts)
-    keys = (
+    keys: Iterable[str] = (
         cells.ids(data.id, False)
         if data.edges and data.id
         else map(plain, cells.rows(data.text).new_messages())
     )
     labelled = [bool(label.strip()) for label in cells.rows(label_names)] if label_names else []
-    kept = _without_replaced(list(keys), labelled or [False] * len(files), files.tolist())
+    keys, labelled = list(keys), labelled or [False] * len(files)
+    by_model = [bool(name.strip()) for name in cells.columns[LABELLED_BY]]
+    by_people = {k for k, has, m in zip(keys, labelled, by_model, strict=True) if has and not m}
+    for row in (row for row, key in enumerate(keys) if by_model[row] and key in by_people):
+        labelled[row] = False  # a person's label always wins
+        for name in label_names:
+            cells.columns[name][row] = ""
+    kept = _without_replaced(keys, labelled, files.tolist())
     return cells.take(kept), origins[kept]
 
 

@@ -50,6 +50,7 @@ class OwnTable:
     classes   the file that lists the classes, or their descriptions by name
     traffic   which rows are a random sample of live texts
     other     the label that means "none of these"
+    labelled_by  the name of the language model that labelled each row, if one did
     """
 
     source: Source
@@ -68,6 +69,7 @@ class OwnTable:
     forms: Forms = field(default_factory=Forms)
     traffic: np.ndarray | None = None
     other: str | None = None
+    labelled_by: list[str] | None = None
 
 
 def dataset_of(table: OwnTable) -> Dataset:
@@ -81,8 +83,12 @@ def dataset_of(table: OwnTable) -> Dataset:
     readings = _readings(table, columns, given, dataset)
     marks = [mark.strip().lower() for mark in table.picks or [""]]
     picked = np.isin(marks, [Pick.typical, Pick.unsure]) & dataset.labelled
+    taught = np.array([bool(name.strip()) for name in table.labelled_by or [""]]) & dataset.labelled
+    if (dataset.labelled & ~taught & ~picked).sum() >= FEWEST_LIVE_ROWS:
+        picked |= taught  # people's labels suffice to assess the model
     dataset = replace(
         dataset,
+        taught=taught if taught.any() else None,
         source=replace(table.source, lists_classes=table.classes is not None, readings=readings),
         texts=None if table.texts is None else list(table.texts),
         kinds=list(map(asdict, columns)) or None,

@@ -141,9 +141,15 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     scores = target.report(labels, given, classes)
     is_live = task.dataset.traffic is not None and not config.split.test_picked
     if (picked := task.dataset.picked) is not None and not (config.split.test_picked or is_live):
+        how = "`suggest` picked as typical or unsure"
+        if task.dataset.taught is not None:
+            how = "were picked as typical or unsure"
+            how += (
+                "" if task.dataset.is_judged_by_a_model else ", or that a language model labelled,"
+            )
         note(
-            f"The {picked.sum():,} row(s) that `suggest` picked as typical or unsure only train. "
-            "The scores and the calibration come from the other rows."
+            f"The {picked.sum():,} row(s) that {how} only train. The scores and the "
+            "calibration come from the other rows."
         )
     pairs = zip(scores["per_class"], task.dataset.class_sizes, strict=True)
     _warn_of_untested([r["label"] for r, n in pairs if n and not r["n"] and not is_live])

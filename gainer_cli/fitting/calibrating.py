@@ -46,7 +46,8 @@ def calibrated(
     rows, classes, confidence = answering(assessment.held_back.scores, Request()).claims()
     labels = dataset.labels[assessment.held_back.rows]
     right, routed = target_of(labels).are_true(labels, rows, classes), classes != dataset.other
-    return replace(answering, record=TrackRecord.of(confidence[routed], right[routed]), **trust)
+    record = TrackRecord.of(confidence[routed], right[routed])
+    return replace(answering, record=None if dataset.is_judged_by_a_model else record, **trust)
 
 
 def baseline_of(dataset: Dataset, answering: Answering, held: HeldBack) -> Baseline | None:

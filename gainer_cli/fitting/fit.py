@@ -65,7 +65,7 @@ def fit(dataset: Dataset, config: FitConfig) -> FitResult:
             answering,
             assessment,
             overview,
-            graph_facts(task, assessment),
+            graph_facts(task, None if dataset.is_judged_by_a_model else assessment),
             final.verdict,
             copies,
             _baseline(task, assessment, config) if config.baseline and assessment else None,
@@ -79,6 +79,11 @@ def _split_for(dataset: Dataset, config: FitConfig) -> SplitConfig | None:
     if dataset.cells and not dataset.labelled.any():
         raise InputError(
             "What --features mean is learnt from labels, and there are none. Leave them out."
+        )
+    if config.baseline and dataset.is_judged_by_a_model:
+        raise InputError(
+            "--report shows accuracy, which a language model's labels cannot measure. Add at least "
+            "20 rows that a person has labelled, or leave it out."
         )
     if dataset.labelled.any():
         is_named = "split" in config.split_keys

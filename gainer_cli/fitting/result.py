@@ -55,7 +55,16 @@ class FitResult:
 
     @property
     def scores(self) -> ScoreReport | None:
-        return self.assessment.scores if self.assessment else None
+        """Return the held-back scores, unless they compare with a language model's labels."""
+        is_scored = self.assessment and not self.dataset.is_judged_by_a_model
+        return self.assessment.scores if self.assessment and is_scored else None
+
+    @property
+    def agreement(self) -> dict[str, object] | None:
+        if self.assessment is None or self.scores:
+            return None
+        found = self.assessment.scores
+        return {"share": found["accuracy"], "interval": found["accuracy_interval"], "n": found["n"]}
 
     @property
     def labelled(self) -> int:
@@ -64,7 +73,7 @@ class FitResult:
     @cached_property
     def answered(self) -> dict[str, float | None] | None:
         """Return the share of held-back answers that are kept at each precision, if it can hold."""
-        if self.assessment is None:
+        if self.assessment is None or self.agreement:
             return None
         scores, shares = self.assessment.held_back.scores, dict[str, float | None]()
         for precision in PRECISIONS:
@@ -80,7 +89,9 @@ class FitResult:
     @cached_property
     def policy(self) -> PolicyScores | None:
         """Return what the policy gives on the held-back rows, which also set its threshold."""
-        if not (self.assessment and (self.answering.policy or self.answering.other)):
+        if not (
+            self.assessment and self.scores and (self.answering.policy or self.answering.other)
+        ):
             return None
         held = self.assessment.held_back
         given = self.answering(held.scores, Request()).given
@@ -124,6 +135,7 @@ class FitResult:
             "rows": len(self.dataset.labels),
             "unlabelled": len(self.dataset.labels) - self.labelled,
             "validation": self.scores,
+            **({"agreement": self.agreement} if self.agreement else {}),
             "answered": self.answered,
             **({"tuning": self.tuning.summary()} if self.tuning else {}),
             "graph": self.graph and asdict(self.graph),

@@ -1,24 +1,29 @@
 """Chooses the rows to label next, for `gainer suggest` and for simulated rounds of labelling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.dataset import Pick
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError
+from gainer_cli.graphs.stored import Links
 from gainer_cli.models.parts import Parts
 from gainer_cli.recipes.picking import least_sure, typical
 from gainer_cli.runtime.products import unit_rows
+from gainer_cli.runtime.rows import Rows
+from gainer_cli.runtime.tfidf import divide_rows
 from gainer_cli.stages.train import loaded_model, model_parts, predictor_of, train
 from gainer_cli.tasks.task import Task
 
 # `fit` can judge a model only on the random rows. With a quarter, 80 labels give the 20 that
 # `--reject` needs, and three quarters of the work still go to the rows that teach most.
 RANDOM_SHARE = 0.25
+NODE_DIMENSIONS = 128
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,16 @@ class Suggestions:
     rows: np.ndarray
     guesses: list[Any]
     picks: list[Pick]
+    probabilities: np.ndarray | None = None
 
 
-def suggestions(task: Task, count: int, guessing: bool, random_share: float) -> Suggestions:
-    """Pick rows that copy neither each other nor a labelled row. `guessing` trains a model."""
+def suggestions(
+    task: Task, count: int, guessing: bool, random_share: float, asked: Sequence[int] = ()
+) -> Suggestions:
+    """Pick rows that copy neither each other nor a labelled or `asked` row.
+
+    `guessing` trains a model.
+    """
     from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 
     if task.config.model.graph != "text":
@@ -41,7 +52,7 @@ def suggestions(task: Task, count: int, guessing: bool, random_share: float) -> 
     groups = of_rows[graph.rows]
     labelled = np.isin(graph.rows, task.rows.train)
     has_words = np.array([bool(text.strip()) for text in graph.texts])
-    free = np.flatnonzero(has_words & ~np.isin(groups, of_rows[task.rows.train]))
+    free = np.flatnonzero(has_words & ~np.isin(groups, of_rows[[*task.rows.train, *asked]]))
     candidates = np.sort(free[np.unique(groups[free], return_index=True)[1]])
 
     # The random rows are drawn first, so that they include their share of the hard ones.
@@ -49,10 +60,12 @@ def suggestions(task: Task, count: int, guessing: bool, random_share: float) -> 
     drawn = rng.permutation(candidates)[: round(random_share * count)]
     candidates, count, pick = np.setdiff1d(candidates, drawn), count - len(drawn), Pick.typical
     guesses: list[Any] = [""] * len(graph)
+    probabilities = None
     if guessing:
         model = loaded_model(task, train(task))
         answers = predictor_of(task, model).answer(task.all_items.take(graph.rows))
         guesses = answers.columns(task.dataset.classes)["predicted"]
+        probabilities = answers.probabilities
         if labelled.sum() >= answers.probabilities.shape[1]:
             candidates = least_sure(answers.margins(), graph.walk, candidates, count)
             pick = Pick.unsure
@@ -65,7 +78,35 @@ def suggestions(task: Task, count: int, guessing: bool, random_share: float) -> 
         np.append(chosen, drawn)[order],
         [pick] * len(chosen) + [Pick.random] * len(drawn),
     )
-    return Suggestions(graph.rows[nodes], [guesses[n] for n in nodes], [picks[i] for i in order])
+    return Suggestions(
+        graph.rows[nodes],
+        [guesses[n] for n in nodes],
+        [picks[i] for i in order],
+        None if probabilities is None else probabilities[nodes],
+    )
+
+
+def typical_nodes(task: Task, count: int, random_share: float) -> Suggestions:
+    """Pick unlabelled nodes with a text, from the clusters of their smoothed features."""
+    from sklearn.utils.extmath import randomized_svd
+
+    x, seed = task.radius_features(), task.config.seed
+    left, sizes, _ = randomized_svd(x, min(NODE_DIMENSIONS, *x.shape), random_state=seed)
+    adjacency, vectors = (
+        Links.read(task.graph).adjacency,
+        unit_rows((left * sizes).astype(np.float32)),
+    )
+    walk, vectors = (
+        divide_rows(sparse.csr_array(adjacency + sparse.eye_array(x.shape[0]))),
+        vectors - vectors.mean(axis=0),
+    )
+    free = np.flatnonzero(~task.dataset.labelled & ~Rows(task.texts()).empty)
+    drawn = np.random.default_rng(seed).permutation(free)[: round(random_share * count)]
+    chosen = typical(
+        unit_rows(walk @ (walk @ vectors)), np.setdiff1d(free, drawn), count - len(drawn), seed
+    )
+    picks = [Pick.typical] * len(chosen) + [Pick.random] * len(drawn)
+    return Suggestions(np.append(chosen, drawn), [""] * len(picks), picks)
 
 
 def labelled_in_rounds(with_split: Callable[[Artifact | None], Task]) -> Artifact:

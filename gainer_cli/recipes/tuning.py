@@ -89,12 +89,12 @@ def tuned(task: Task, recipe: Recipe | None = None) -> Tuned:
         if not recipe:
             tried = _trial(task, deadline).summary
             verdict, rivals = Verdict.of(tried["verdict"]), list(map(Recipe.of, tried["rivals"]))
-        if not (verdict.kept and verdict.recipe):
+        if not (verdict.kept and (chosen := verdict.recipe)):
             return Tuned(task, verdict)
         if "validation" in default.summary:
-            better, verdict = _search(task, [verdict.recipe, *rivals], deadline, run_seconds)
+            better, verdict = _search(task, [chosen, *rivals], deadline, run_seconds)
         else:
-            better = _with_encoder(task, _tuned_encoder(task, verdict.recipe, deadline))
+            better = _with_encoder(task, _tuned_encoder(task, chosen, deadline))
         return Tuned(better, verdict, task) if verdict.kept else Tuned(task, verdict, better)
 
 

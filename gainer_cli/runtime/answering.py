@@ -267,8 +267,8 @@ class Answering(Record):
         if self.record is None:
             raise RequestError(
                 "A precision is promised from held-back predictions, and this model has none: it "
-                "had too few labels, split=all, or an earlier release fitted it. Fit it again on "
-                "enough labelled rows, or use a threshold."
+                "had too few labels from people, split=all, or an earlier release fitted it. Fit "
+                "it again on enough labelled rows, or use a threshold."
             )
         return self.record
 

@@ -35,6 +35,7 @@ def describe(saved: SavedModel) -> dict[str, Any]:
         "early_share": about.early_share,
         "overrides": about.overrides,
         "validation": saved.validation,
+        "agreement": manifest["summary"].get("agreement"),
         "answered": manifest["summary"].get("answered"),
         "policy": vars(answering.policy) if answering.policy else None,
         "other": saved.classes[answering.other.index] if answering.other else None,

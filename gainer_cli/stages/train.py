@@ -15,6 +15,7 @@ from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.config.schema import RunConfig
 from gainer_cli.config.withheld import only
 from gainer_cli.errors import InputError
+from gainer_cli.graphs.stored import GraphRows, Links
 from gainer_cli.models import registry
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.parts import Parts
@@ -34,9 +35,10 @@ INPUT_BUILDERS = [
     f"gainer_cli.{name}"
     for name in (
         *("datasets.loading", "datasets.stop_words", "stages.radius", "stages.smoothing"),
-        *("tasks.encodings", "tasks.tag_sources", "tasks.stored_text"),
+        *("tasks.encodings", "tasks.tag_sources", "tasks.stored_text", "tasks.tag_answers"),
     )
 ]
+LEAST_TRUST = 0.5  # under this, a model that takes no weights leaves a language model's label out
 CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 
@@ -137,7 +139,9 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
     def build(draft: Draft) -> Summary:
         model, rows = registry.create(setup), task.rows
         predictor = predictor_of(task, model)
-        data = _data(task, rows.train, rows.validation, choices or {}, draft.checkpoint / "fit")
+        data = _data(
+            task, model, rows.train, rows.validation, choices or {}, draft.checkpoint / "fit"
+        )
         started = time.perf_counter()
         fitted = _fit(model, data)
         summary = {"choices": fitted.choices, "fit_seconds": time.perf_counter() - started}
@@ -149,7 +153,10 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
             summary |= validate(predictor, data, draft)
         if len(data.validation) and config.refit:
             model, both = registry.create(setup), np.append(rows.train, rows.validation)
-            _fit(model, _data(task, both, both[:0], fitted.choices, draft.checkpoint / "refit"))
+            _fit(
+                model,
+                _data(task, model, both, both[:0], fitted.choices, draft.checkpoint / "refit"),
+            )
         model.save(draft.child("model"))
         return summary
 
@@ -196,9 +203,20 @@ def require_names_to_learn_from(config: RunConfig) -> None:
 
 
 def _data(
-    task: Task, train: np.ndarray, validation: np.ndarray, choices: Mapping[str, Any], folder: Path
+    task: Task,
+    model: Model,
+    train: np.ndarray,
+    validation: np.ndarray,
+    choices: Mapping[str, Any],
+    folder: Path,
 ) -> TrainingData:
     labels, items, weights = task.dataset.labels, task.all_items, task.dataset.weights
+    if task.dataset.taught is not None and (trust := _trust_in_labels(task, train)) is not None:
+        if model.takes_weights:
+            weights = np.ones(len(labels), np.float32) if weights is None else weights.copy()
+            weights[train] *= trust
+        else:
+            train = train[trust >= LEAST_TRUST]
     return TrainingData(
         items.take(train),
         labels[train],
@@ -210,3 +228,21 @@ def _data(
         None if weights is None else weights[train],
         None if weights is None else weights[validation],
     )
+
+
+def _trust_in_labels(task: Task, train: np.ndarray) -> np.ndarray | None:
+    """Return how much each training row counts, where the rows are nodes of the model's graph."""
+    from gainer_cli.training.contradictions import agreement_weights
+
+    dataset, kind = task.dataset, task.config.model.graph
+    if kind not in ("text", "node") or dataset.labels.ndim == 2:
+        return None
+    rows = GraphRows.open(task.graph).rows if kind == "text" else np.arange(len(dataset.labels))
+    inside, nodes, places = np.intersect1d(rows, train, True, True)
+    trust = np.ones(len(train), np.float32)
+    if len(inside):
+        agreement = agreement_weights(
+            Links.read(task.graph).adjacency, nodes, dataset.labels[inside]
+        )
+        trust[places] = np.where(np.asarray(dataset.taught)[inside], agreement, 1)
+    return trust

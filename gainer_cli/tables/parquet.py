@@ -9,7 +9,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.runtime.rows import as_text
 from gainer_cli.tables.bounds import BYTES_PER_ROW, expands_too_far, unpacked_limit
 from gainer_cli.tables.nested import holder_of
-from gainer_cli.tables.table import ABSENT, PICKED, Contents, TypedRow, places_of
+from gainer_cli.tables.table import ABSENT, LABELLED_BY, PICKED, ROW, Contents, TypedRow, places_of
 
 BATCH_ROWS = 4096
 BUFFER_BYTES = 2**20
@@ -72,7 +72,7 @@ def _leaves(paths: list[list[str]], columns: list[str], wanted: Sequence[str] | 
     if wanted is None:
         return list(range(len(paths)))
     dotted = [".".join(path) for path in paths]
-    whole = {columns[place] for place in places_of(columns, [*wanted, PICKED])}
+    whole = {columns[place] for place in places_of(columns, [*wanted, PICKED, ROW, LABELLED_BY])}
     for name in wanted:
         if (holder := holder_of(name, columns)) and name not in dotted:
             whole.add(columns[holder[0]])

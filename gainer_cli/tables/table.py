@@ -20,7 +20,7 @@ ABSENT: Any = object()  # the value of a key that a JSON object lacks
 CELLS_AT_ONCE = 2**20
 
 # The column in which `suggest` says how it picked each row. It is read wherever it occurs.
-PICKED = "picked"
+PICKED, ROW, LABELLED_BY = "picked", "row", "labelled_by"
 
 # What an error message lists of a header, so that it fits on a screen.
 COLUMNS_LISTED = 30

@@ -1,6 +1,7 @@
 """Classification of the nodes of a text-attributed graph (GAINER §5.2, Appendix B)."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -11,12 +12,18 @@ from gainer_cli.graphs.adjacency import Edges, size_of
 from gainer_cli.graphs.stored import Links, NodeFeatures
 from gainer_cli.models.parts import FEATURES
 from gainer_cli.tasks.builder import Artifacts
+from gainer_cli.tasks.tag_answers import with_answers
 from gainer_cli.tasks.tag_links import EdgeReading
 from gainer_cli.tasks.tag_sources import chosen_sources, source_artifact, tools_of
 from gainer_cli.tasks.task import Task
 
 
 class AttributedGraphTask(Task):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        if self.workspace.llm:
+            self.stored.dataset = with_answers(self.stored)
+
     @cached_property
     def sources(self) -> list[str]:
         return chosen_sources(self)

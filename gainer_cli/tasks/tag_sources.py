@@ -28,7 +28,8 @@ def chosen_sources(task: Task) -> list[str]:
         dataset = task.config.dataset
         raise MissingDataError(
             f"Data set '{dataset.name}' has no {fields[absent[0]]}, which the feature source "
-            f"'{absent[0]}' needs. {dataset.how_to_get or 'Choose other features.'}"
+            f"'{absent[0]}' needs. {dataset.how_to_get or 'Choose other features.'} "
+            "For a graph with texts, --llm URL --llm-model NAME makes predictions and explanations."
         )
     plain = _plain_sources(task)
     if config.if_present and "text" in asked:

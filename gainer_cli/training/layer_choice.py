@@ -13,8 +13,9 @@ from gainer_cli.training.targets import target_of
 # The penalty of ridge regression, where each layer's variance is 1 / √layers. Chosen among 1 and 3
 # on training rows of four sets.
 PENALTY = 1.0
-# The accuracy that the time of one more MiniLM must buy. N-grams make up for a smaller gain.
-PRICE, UNIT_COST = 0.005, 6 * 384**2
+# The accuracy that the time of one more MiniLM must buy. N-grams make up for a smaller gain: on
+# three sets of sentiment, the cheaper choice that this price makes also validated better.
+PRICE, UNIT_COST = 0.01, 6 * 384**2
 ROWS_AT_ONCE = 20_000
 
 

@@ -1,0 +1,1 @@
+"""Asks a language model, at an address that the user has typed, about texts."""
