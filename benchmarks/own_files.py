@@ -5,7 +5,7 @@ They keep their artifacts under outputs/, since encoding takes most of their tim
 
 import csv
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -33,19 +33,6 @@ class Rows:
         return Rows([self.texts[i] for i in places], self.labels[places])
 
 
-@dataclass
-class Remembering:
-    """An encoder that looks up what the pipeline has already encoded."""
-
-    encoder: object
-    known: dict
-
-    def encode(self, texts):
-        new = [text for text in texts if text not in self.known]
-        self.known |= zip(new, self.encoder.encode(new), strict=True)
-        return np.stack([self.known[text] for text in texts])
-
-
 @cache
 def task_of(name):
     return open_task(compose([f"dataset={name}", "model=gainer-plus"]), Workspace())
@@ -62,7 +49,7 @@ def parts_of(name):
 @cache
 def vectors_of(name):
     task = task_of(name)
-    return dict(zip(task.texts(), task.all_items.encodings, strict=True))
+    return dict(zip(task.texts(), task.all_items.encodings.astype(np.float32), strict=True))
 
 
 def table_of(rows, name="rows.csv"):
@@ -79,13 +66,8 @@ def config_of(*overrides):
     return FitConfig.of(overrides, Workspace(), quiet=True)
 
 
-def fitted(name, rows, *overrides, **options):
-    """The predictor that `gainer fit` saves, which does not encode the set's texts again."""
-    known = vectors_of(name)
-    predictor = fit(dataset_of(rows, **options), config_of(*overrides)).model.predictor
-    if (encoder := predictor.scorer.encoder) is None:
-        return predictor
-    return replace(predictor, scorer=replace(predictor.scorer, encoder=Remembering(encoder, known)))
+def fitted(rows, *overrides, **options):
+    return fit(dataset_of(rows, **options), config_of(*overrides)).model.predictor
 
 
 def predicted(predictor, texts):

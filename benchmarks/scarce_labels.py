@@ -48,7 +48,7 @@ def class_file(name):
 
 
 def without_labels(name, rows):
-    return fitted(name, rows, label=None, classes=class_file(name))
+    return fitted(rows, label=None, classes=class_file(name))
 
 
 def half_absent(rows):

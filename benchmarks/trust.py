@@ -38,7 +38,7 @@ def scope():
     file = locate(task_of("clinc150").config.dataset.files["file"], Workspace())
     outside = [text for text, _ in json.loads(file.read_bytes())["oos_test"]]
     for encoder, floors in (("minilm", (0.975, 88)), ("none", (0, 0))):
-        predictor = fitted("clinc150", train, f"encoder={encoder}")
+        predictor = fitted(train, f"encoder={encoder}")
         answers = predictor.answer(test.texts + outside, Request(reject=REJECT))
         genuine, rejected = (
             np.arange(len(answers.ranked)) < len(test.texts),
@@ -57,7 +57,7 @@ def promises():
     for name in TEXT_SETS.split():
         (train, test), lost, runs = parts_of(name), [], []
         for seed in range(SEEDS):
-            predictor = fitted(name, train, f"seed={seed}")
+            predictor = fitted(train, f"seed={seed}")
             answers = predictor.answer(test.texts, Request(reject=REJECT))
             lost.append(100 * (answers.ranked == WITHHELD).mean())
             right = (
@@ -133,7 +133,7 @@ def balance():
         plain, balanced = (
             100 * f1_score(test.labels, predicted(predictor, test.texts), average="macro")
             for each in (False, True)
-            for predictor in [fitted(name, thinned(train, 100), balance=each)]
+            for predictor in [fitted(thinned(train, 100), balance=each)]
         )
         at_least(
             f"{name} thinned 100 to 1: macro F1 with --balance", balanced, round(plain, 2), "%"

@@ -57,6 +57,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     features : the columns of a DataFrame X that hold numbers or categories, and not texts
     exact_labels : keep apart labels that differ only in case, spacing or Unicode form
     other : the label that means "none of these"
+    levels : the separator at which each label splits into a path in a tree
     precision, reject : the policy that the model saves and applies, as in `gainer fit`
 
     Attributes
@@ -82,6 +83,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         class_weight: ClassWeight = None,
         features: Sequence[str] = (),
         exact_labels: bool = False,
+        levels: str | None = None,
         other: Any = None,
         precision: float | None = None,
         reject: float | None = None,
@@ -96,6 +98,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.class_weight = class_weight
         self.features = features
         self.exact_labels = exact_labels
+        self.levels = levels
         self.other = other
         self.precision = precision
         self.reject = reject
@@ -289,7 +292,14 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         promises = vars(saved.answering.policy or Policy())
         other = labels[saved.answering.other.index] if saved.answering.other else None
         features = saved.about.columns.features
-        loaded = cls._loaded(saved, classes=classes, features=features, other=other, **promises)
+        loaded = cls._loaded(
+            saved,
+            classes=classes,
+            features=features,
+            other=other,
+            levels=getattr(saved.answering, "levels", None),
+            **promises,
+        )
         loaded._shape = None
         return loaded
 
@@ -314,7 +324,8 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             [str(n) for n in X if n not in self.features] if "text" in self.features else ["text"]
         )
         columns = FittedColumns(text=tuple(text), features=tuple(self.features))
-        return targets, targets.table(rows, columns, self.exact_labels)
+        table = targets.table(rows, columns, self.exact_labels)
+        return targets, replace(table, levels=self.levels if targets.values else None)
 
     def _labelled(self, X: Any, y: Any, weights: Any, groups: Any) -> tuple[Targets, OwnTable]:
         if y is None and self.classes is None:

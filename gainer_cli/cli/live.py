@@ -14,6 +14,7 @@ from gainer_cli.tables.specs import Forms
 ROWS_SHOWN = 5
 POLICY_SCORES = {
     "answered": "texts answered",
+    "backed_off": "texts answered above a leaf",
     "precision": "answers that are right",
     "in_scope_recall": "in-scope texts answered rightly",
     "other_caught": "other texts caught",

@@ -149,6 +149,9 @@ class Columns(InputColumns):
     tags: Annotated[str | None, _column("Split each label cell into tags at this separator.")] = (
         None
     )
+    levels: Annotated[
+        str | None, _column("Read each label as a path in a tree, split at this.", metavar="SEP")
+    ] = None
     group: Annotated[str | None, _column("Rows that share a value here are never split up.")] = None
     classes: Annotated[
         Path | None, _column("A file of the classes, one a line, as name or name: description.")
@@ -182,7 +185,7 @@ class Columns(InputColumns):
 
     def of_files(self, files: list[Path]) -> OwnFiles:
         own: tuple[str, ...] = ("tags", "group", "classes", "exact_labels", "balance", "weight")
-        own += ("edge_weight", "directed")
+        own += ("edge_weight", "directed", "levels")
         values = vars(self.input_spec(len(files))) | {name: getattr(self, name) for name in own}
         values["forms"] = Forms.of(self.decimal, self.dates)
         values["encodings"] = tuple(self.encoding or ())

@@ -121,6 +121,12 @@ def show_report(title: str, report: Figures) -> None:
         line()
         pairs = [(pair["label"], pair["predicted"], pair["n"]) for pair in report["confused"]]
         table(["most confused", "taken for", "rows"], pairs, left=2)
+    if levels := report.get("levels"):
+        line()
+        table(
+            ["level", "accuracy %", "rows"],
+            [(e["level"], percent(e, "accuracy"), f"{e['n']:,}") for e in levels],
+        )
     line()
     metrics = ("micro_f1" if "micro_f1" in report else "accuracy", "macro_f1")
     spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in metrics)

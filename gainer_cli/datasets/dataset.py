@@ -43,6 +43,8 @@ class Dataset(Record):
     traffic       the rows of a random sample of live texts, which alone assess the model
     taught        the rows that a language model labelled
     other         the class that means "none of these"
+    levels        the separator of the paths that the classes are, if they are a tree's leaves
+    partial       each row's path if that stops above the leaves. Such a row counts as unlabelled.
     origins       [rows, 2] of the user's file and the row's place in it
     groups        rows with the same number never fall on both sides of a split
     edges         [edges, 2] of rows, from source to target; read as undirected unless `directed`
@@ -75,6 +77,8 @@ class Dataset(Record):
     traffic: np.ndarray | None = None
     other: int | None = None
     taught: np.ndarray | None = None
+    levels: str | None = None
+    partial: list[str] | None = None
 
     def write(self, bundle: Bundle) -> None:
         """Leave out the source, so that the same rows give the same artifact from any file."""

@@ -68,6 +68,7 @@ def read_own_files(data: OwnFiles) -> Dataset:
         origins[:, 0] == data.files.index(data.traffic) if data.traffic else None,
         data.other,
         cells.columns[LABELLED_BY],
+        data.levels,
     )
     dataset = replace(dataset_of(table), origins=origins)
     if not data.picking:

@@ -13,6 +13,7 @@ from gainer_cli.datasets.column_kinds import settled, storable
 from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
 from gainer_cli.datasets.dataset import Dataset, Pick
 from gainer_cli.datasets.other_columns import in_words, warn_of_a_giveaway
+from gainer_cli.datasets.paths import with_paths
 from gainer_cli.datasets.source import Source
 from gainer_cli.datasets.spellings import joined_spellings, some_of, spelling
 from gainer_cli.datasets.tags import Labels, Tags, without_error_tags
@@ -50,6 +51,7 @@ class OwnTable:
     classes   the file that lists the classes, or their descriptions by name
     traffic   which rows are a random sample of live texts
     other     the label that means "none of these"
+    levels    the separator of a label's levels
     labelled_by  the name of the language model that labelled each row, if one did
     """
 
@@ -70,6 +72,7 @@ class OwnTable:
     traffic: np.ndarray | None = None
     other: str | None = None
     labelled_by: list[str] | None = None
+    levels: str | None = None
 
 
 def dataset_of(table: OwnTable) -> Dataset:
@@ -170,13 +173,19 @@ def _labelled(table: OwnTable) -> Dataset:
     descriptions = dict.fromkeys(labels.columns, "")
     if table.classes is not None:
         descriptions |= read_classes(table.classes, {*names, *descriptions}, table.encoding)
-        for label, listed in near_misses(names, descriptions).items():
+        # A path is often nearly spelt like its sibling's.
+        for label, listed in near_misses(() if table.levels else names, descriptions).items():
             where = table.classes if isinstance(table.classes, Path) else "`classes`"
             raise InputError(
                 f"{_rows_with(label, tags, table.others)}: the label {some_of([label])} is not in "
                 f"{where}, but is nearly {some_of([listed])}. Correct it, or list it there if it "
                 "is a class."
             )
+    if table.levels is not None:
+        if labels.are_tags:
+            raise InputError("--levels is for one path a row. Leave it out, or leave --tags out.")
+        own = [each[0] if each else "" for each in tags]
+        return with_paths(own, descriptions, table.levels, table.exact_labels)
     if labels.are_tags and (names or descriptions):
         return Dataset.with_tags(tags, descriptions)
     return Dataset.with_names([each[0] if each else "" for each in tags], descriptions)

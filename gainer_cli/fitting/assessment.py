@@ -17,6 +17,7 @@ from gainer_cli.pipeline import folds_of, open_task
 from gainer_cli.progress import note, track, warn
 from gainer_cli.recipes.tuning import Tuned, as_most_choose, tuned
 from gainer_cli.runtime.answering import Answering, OtherClass, Request
+from gainer_cli.runtime.hierarchy import Hierarchy
 from gainer_cli.runtime.rows import Rows
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
@@ -25,6 +26,7 @@ from gainer_cli.stages.validation import Validation
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.kept import CHOICE
 from gainer_cli.training.calibration import fit_other_class
+from gainer_cli.training.metrics import level_scores
 from gainer_cli.training.score_types import ScoreReport
 from gainer_cli.training.targets import target_of
 
@@ -35,6 +37,7 @@ HOLDOUT_SHARE, FOLDS, FEWEST_FOLDS, INNER_VALIDATION = 0.15, 5, 3, 0.1
 MIN_ROWS_FOR_HOLDOUT, MAX_ROWS_FOR_FOLDS = 1000, 100_000
 # A class's score means little on fewer rows than the first. The second gives ±0.6 points overall.
 FEWEST_TESTED, MAX_ROWS_TESTED = 10, 30_000
+MAX_SCORES_HELD = 20_000_000  # rows × classes, which calibration holds several times over
 # A tuned encoder never learns from the held-back rows, so they are fewer.
 TUNING_SHARE, TUNING_ROWS = 0.1, 2000
 
@@ -97,8 +100,10 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
     if tuning:
         share = min(TUNING_SHARE, TUNING_ROWS / int(testable.sum()))
         return SplitConfig("random", validation=share, test=share)
-    if HOLDOUT_SHARE * testable.min() >= FEWEST_TESTED or testable.sum() > MAX_ROWS_FOR_FOLDS:
-        share = min(HOLDOUT_SHARE, MAX_ROWS_TESTED / int(testable.sum()))
+    most = MAX_SCORES_HELD // len(dataset.classes)
+    is_large = testable.sum() > min(MAX_ROWS_FOR_FOLDS, most)
+    if HOLDOUT_SHARE * testable.min() >= FEWEST_TESTED or is_large:
+        share = min(HOLDOUT_SHARE, min(MAX_ROWS_TESTED, most // 2) / int(testable.sum()))
         return SplitConfig("random", validation=share, test=share)
     return SplitConfig("kfold", folds=FEWEST_FOLDS, inner_validation=INNER_VALIDATION)
 
@@ -139,6 +144,9 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
         )
     target, classes = target_of(labels), task.dataset.classes
     scores = target.report(labels, given, classes)
+    if levels := task.dataset.levels:
+        named = ([classes[c] for c in each.tolist()] for each in (labels, given))
+        scores["levels"] = level_scores(Hierarchy(classes, levels), *named)
     is_live = task.dataset.traffic is not None and not config.split.test_picked
     if (picked := task.dataset.picked) is not None and not (config.split.test_picked or is_live):
         how = "`suggest` picked as typical or unsure"

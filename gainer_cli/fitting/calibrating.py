@@ -8,7 +8,8 @@ import numpy as np
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.fitting.assessment import Assessment, HeldBack
 from gainer_cli.models.base import Items
-from gainer_cli.runtime.answering import Answering, OtherClass, Request
+from gainer_cli.runtime.answering import DECIMALS, Answering, LevelAnswering, OtherClass, Request
+from gainer_cli.runtime.hierarchy import BackOff
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.trust import Familiarity, TrackRecord, signals_of
 from gainer_cli.runtime.wording import Wording
@@ -19,6 +20,7 @@ from gainer_cli.training.targets import target_of
 
 # With fewer rows, not even a share of 0.05 can be placed. More would only cost time.
 FEWEST_ROWS, MOST_ROWS = 20, 20_000
+SHARE_IN_A_TREE = 0.01
 FEWEST_FOR_WORDS = 500  # texts, from which most foreign ones are told apart
 
 
@@ -33,19 +35,22 @@ def calibrated(
     trust: dict[str, Any] = {
         "familiarity": _familiarity(task, predictor, assessment, tuned_on_all),
         "wording": _wording(dataset),
-        # A sample of traffic has shown how often such texts are answered wrongly.
-        "unfamiliar": UNFAMILIAR_SHARE
-        if dataset.traffic is None or dataset.other is None
-        else None,
+        "unfamiliar": _share_rejected_unasked(dataset, assessment),
     }
     if assessment is None:
         other = None if dataset.other is None else OtherClass(dataset.other)
         return replace(final, other=other, **trust)
     offsets = final.offsets or assessment.answering.offsets
     answering = replace(assessment.answering, prior=final.prior, offsets=offsets)
-    rows, classes, confidence = answering(assessment.held_back.scores, Request()).claims()
+    guesses = answering(assessment.held_back.scores, Request())
+    rows, classes, confidence = guesses.claims()
     labels = dataset.labels[assessment.held_back.rows]
     right, routed = target_of(labels).are_true(labels, rows, classes), classes != dataset.other
+    if isinstance(answering, LevelAnswering) and not dataset.is_judged_by_a_model:
+        nodes, sums = answering.tree.likeliest_inner(guesses.probabilities)
+        chain = np.column_stack([sums.round(DECIMALS), confidence])
+        hits = np.column_stack([answering.tree.are_above(nodes, labels[:, None]), right])
+        answering = replace(answering, back_off=BackOff(chain[routed], hits[routed]))
     record = TrackRecord.of(confidence[routed], right[routed])
     return replace(answering, record=None if dataset.is_judged_by_a_model else record, **trust)
 
@@ -70,6 +75,15 @@ def baseline_of(dataset: Dataset, answering: Answering, held: HeldBack) -> Basel
     expected = guesses.probabilities * factors
     expected /= expected.sum(axis=1, keepdims=True) if exclusive else 1
     return Baseline(len(labels), float(unfamiliar), shares, expected.mean(axis=0), factors)
+
+
+def _share_rejected_unasked(dataset: Dataset, assessment: Assessment | None) -> float | None:
+    """Return the share of genuine texts that a precision alone withholds as unfamiliar."""
+    if dataset.traffic is not None and dataset.other is not None:
+        return None  # the sample has shown how often such texts are answered wrongly
+    rows = len(assessment.held_back.rows) if assessment else 0
+    # A text that lies between two leaves looks unfamiliar too, and should get their parent.
+    return SHARE_IN_A_TREE if dataset.levels and rows * SHARE_IN_A_TREE >= 2 else UNFAMILIAR_SHARE
 
 
 def _wording(dataset: Dataset) -> Wording | None:

@@ -26,7 +26,7 @@ from gainer_cli.text.encoder import DEFAULT_MAX_TOKENS
 def check_data(dataset: Dataset, config: RunConfig) -> None:
     # Tags that never come two to a row may have been split at the wrong separator.
     unsplit = dataset.labels.ndim == 1 or dataset.labels.sum(axis=1).max() < 2
-    if unsplit and (separator := separator_in(dataset.classes)):
+    if unsplit and not dataset.levels and (separator := separator_in(dataset.classes)):
         example = next(name for name in dataset.classes if separator in name)
         warn(
             f"Labels such as '{example}' look like several tags in one cell, and each is now a "

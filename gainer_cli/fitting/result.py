@@ -95,7 +95,9 @@ class FitResult:
             return None
         held = self.assessment.held_back
         given = self.answering(held.scores, Request()).given
-        return policy_scores(self.dataset.labels[held.rows], given, self.dataset.other)
+        return policy_scores(
+            self.answering, self.dataset.labels[held.rows], given, self.dataset.other
+        )
 
     def as_json(self) -> dict[str, object]:
         return self._summary() | {
@@ -127,6 +129,7 @@ class FitResult:
             dataset.labels[tested.rows],
             answers.given,
             answers.claims(),
+            self.assessment.scores.get("levels"),
         )
 
     def _summary(self) -> dict[str, object]:

@@ -65,6 +65,17 @@ class Items:
 
 
 @dataclass(frozen=True)
+class Levels:
+    """For each level above the deepest, the node of each class and of each unlabelled item.
+
+    An item that is not labelled down to that level has −1.
+    """
+
+    of_classes: np.ndarray
+    of_unlabelled: np.ndarray
+
+
+@dataclass(frozen=True)
 class TrainingData:
     """With no validation items, a model keeps to `choices`: what an earlier run's `fit` chose."""
 
@@ -77,6 +88,7 @@ class TrainingData:
     checkpoint: Path | None = None
     weights: np.ndarray | None = None
     validation_weights: np.ndarray | None = None
+    levels: Levels | None = None
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from gainer_cli.training.targets import target_of
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Loss = Literal["hinge", "logistic"]
 
+# Above this many classes or tags, weights are sparse and no class is trained against all rows.
+MANY_CLASSES = 200
 UNSEEN_CLASS_SCORE = -30.0
 # The bias of a tag that no row has, or every row. It should not swamp a blend or a calibration.
 SUREST = {"hinge": 2, "logistic": 12}
@@ -50,7 +52,7 @@ class LinearClassifier(Record):
         require_memory(
             BYTES_PER_WEIGHT * x.shape[1] * classes,
             f"A linear model of {x.shape[1]:,} features and {classes:,} classes",
-            "Use model=gainer-plus, which keeps fewer features for many classes.",
+            "Use model=gainer-plus, which keeps its weights sparse for many classes.",
         )
         if weights is not None and not weights.all():
             x, labels, weights = x[weights > 0], labels[weights > 0], weights[weights > 0]

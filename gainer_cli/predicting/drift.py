@@ -99,7 +99,7 @@ class Watch:
         return [key for part in self._columns for key in part[3].tolist()]
 
     def drift(self, among: np.ndarray | None = None) -> Drift:
-        """Judge the texts so far, or those that `among` marks."""
+        """Judge the texts so far, or those that `among` marks or lists."""
         self._columns = [list(map(np.concatenate, zip(*self._columns, strict=True)))]
         _, strange, _, _, guesses, probabilities = (
             each if among is None else each[among] for each in self._columns[0]

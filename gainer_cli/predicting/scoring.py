@@ -9,18 +9,20 @@ import numpy as np
 
 from gainer_cli.datasets.copies import fingerprints
 from gainer_cli.datasets.dataset import UNLABELLED, tag_matrix
-from gainer_cli.datasets.spellings import joined_spellings, some_of, without_error_values
+from gainer_cli.datasets.spellings import joined_spellings, some_of, spelling, without_error_values
 from gainer_cli.datasets.tags import Tags, tags_of, without_error_tags
 from gainer_cli.errors import InputError
 from gainer_cli.predicting.comparing import Comparison
 from gainer_cli.predicting.table_input import answered, open_input
 from gainer_cli.progress import note, warn
 from gainer_cli.reports.answered_rows import AnsweredRows
-from gainer_cli.runtime.answering import Answers, Request, TagAnswering
+from gainer_cli.runtime.answering import Answers, LevelAnswering, Request, TagAnswering
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.specs import InputSpec
+from gainer_cli.training.metrics import level_scores
 from gainer_cli.training.policy_scores import PolicyScores, policy_scores
+from gainer_cli.training.score_types import OfLevel
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,9 @@ class Scored:
 
     def as_json(self) -> dict[str, object]:
         rows, comparison = self.rows, self.comparison
+        levels = {"levels": rows.levels} if rows.levels else {}
         return {
-            "test": rows.target.report(rows.labels, rows.given, rows.classes),
+            "test": {**rows.target.report(rows.labels, rows.given, rows.classes), **levels},
             "trained_on": self.trained_on,
             **({"policy": self.policy} if self.policy else {}),
             **({"comparison": comparison.as_json()} if comparison else {}),
@@ -129,10 +132,28 @@ def score(new: Tally, asked: LabelOptions, old: Tally | None = None) -> Scored:
         method = f"{count:,} row(s) that {who.lower()} was trained on are left out."
         note(f"{method} --seen scores them too.")
         places = places[~learnt]
+    levels, places = _levels_of(new, places)
     ours, *theirs = (_scored(each, places, asked, method) for each in tallies)
+    ours = replace(ours, rows=replace(ours.rows, levels=levels))
     return (
         replace(ours, comparison=Comparison.of(ours.rows, theirs[0].rows, places)) if old else ours
     )
+
+
+def _levels_of(tally: Tally, places: np.ndarray) -> tuple[list[OfLevel] | None, np.ndarray]:
+    """Score each level of a hierarchy, and return the places of the rows that name a leaf."""
+    if not isinstance(answering := tally.saved.answering, LevelAnswering):
+        return None, places
+    tree, kept = answering.tree, np.flatnonzero(np.isin(tally.places, places))
+    known, inner = {spelling(n): n for n in (*tree.leaves, *tree.inner)}, set(tree.inner)
+    labels = [known.get(spelling(tally.labels[i][0]), tally.labels[i][0]) for i in kept]
+    guesses = [answering.classes[c] for c in np.concatenate(tally.guessed)[kept]]
+    partial = np.array([label in inner for label in labels])
+    if partial.all():
+        raise InputError(f"Every label of {tally.source} stops above a leaf. Add whole paths.")
+    if partial.any():
+        note(f"{partial.sum():,} row(s) are labelled part of the way, and count for levels only.")
+    return level_scores(tree, labels, guesses), places[~partial]
 
 
 def _scored(tally: Tally, places: np.ndarray, asked: LabelOptions, method: str) -> Scored:
@@ -157,7 +178,9 @@ def _scored(tally: Tally, places: np.ndarray, asked: LabelOptions, method: str) 
     texts = [tally.names[i] for i in kept]
     policy = None
     if other or tally.can_withhold:
-        policy = policy_scores(labels, given, classes.index(spelt[other]) if other else None)
+        policy = policy_scores(
+            saved.answering, labels, given, classes.index(spelt[other]) if other else None
+        )
     rows = AnsweredRows(title, method, classes, texts, labels, guessed, claims)
     return Scored(rows, places, sum(tally.learnt), policy)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gainer_cli.training.score_types import ScoreReport
+from gainer_cli.training.score_types import OfLevel, ScoreReport
 from gainer_cli.training.targets import Target, target_of
 
 
@@ -22,6 +22,7 @@ class AnsweredRows:
     labels: np.ndarray
     given: np.ndarray
     claims: tuple[np.ndarray, ...]
+    levels: list[OfLevel] | None = None
 
     @property
     def target(self) -> Target:

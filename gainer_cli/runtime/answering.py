@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .bundle import Bundle
 from .errors import RequestError
+from .hierarchy import BackOff, Hierarchy, deepest
 from .record import Record
 from .rows import Rows
 from .scores import Scores, margins
@@ -85,7 +87,8 @@ class Answers:
     """`ranked` and `confidence` are [rows, top_k]. A class that is not given is WITHHELD.
 
     A row that is `empty` gets no class, and no confidence in the columns. Where answers can be
-    withheld, `guesses` has them all, and `reasons` says for each row why it has none, if so.
+    withheld, `guesses` has them all, and `reasons` says for each row why it has none, if so. In a
+    hierarchy, the numbers beyond the classes stand for the `inner` nodes.
     """
 
     scores: Scores
@@ -96,6 +99,7 @@ class Answers:
     familiarity: np.ndarray | None = None
     guesses: "Answers | None" = None
     reasons: np.ndarray | None = None
+    inner: Sequence[str] = ()
 
     @property
     def given(self) -> np.ndarray:
@@ -112,7 +116,7 @@ class Answers:
 
     def columns(self, labels: list[Any], withheld: Any = None) -> dict[str, list[Any]]:
         """Return `predicted` and `confidence`, then `predicted_2` and `confidence_2`, and so on."""
-        named = np.array([*labels, withheld], dtype=object)[self.ranked]
+        named = np.array([*labels, *self.inner, withheld], dtype=object)[self.ranked]
         confidence, columns = self.confidence.astype(object), {}
         confidence[self.empty] = None
         for rank in range(self.ranked.shape[1]):
@@ -184,6 +188,8 @@ class Answering(Record):
     def read(cls, bundle: Bundle) -> "Answering":
         if cls is Answering and bundle.has("thresholds.json"):
             return TagAnswering.read(bundle)
+        if cls is Answering and bundle.has("levels.json"):
+            return LevelAnswering.read(bundle)
         return super().read(bundle)
 
     def __call__(self, scores: Scores, request: Request, texts: Rows | None = None) -> Answers:
@@ -197,8 +203,7 @@ class Answering(Record):
         if not (request.threshold or request.precision or request.reject is not None):
             return guesses
         familiarity, unfamiliar = self._unfamiliar(guesses, request, texts)
-        least = self._record().threshold_for(request.precision) if request.precision else 0
-        sure = self._sure(guesses, least, request.threshold)
+        sure = self._sure(guesses, request)
         ranked = np.where(unfamiliar[:, None], WITHHELD, sure.ranked)
         lost = (ranked == WITHHELD).all(axis=1) & (guesses.ranked != WITHHELD).any(axis=1)
         reasons = np.select([empty, unfamiliar, lost], [EMPTY, UNFAMILIAR, UNSURE], "")
@@ -230,10 +235,11 @@ class Answering(Record):
         ranked[empty] = WITHHELD
         return Answers(scores, empty, probabilities, ranked, confidence)
 
-    def _sure(self, guesses: Answers, least: float, threshold: float) -> Answers:
-        """Keep the rows whose best class reaches `least`, and their classes from `threshold` up."""
-        kept = (guesses.confidence[:, :1] >= least) & (guesses.confidence >= threshold)
-        return replace(guesses, ranked=np.where(kept, guesses.ranked, WITHHELD))
+    def _sure(self, guesses: Answers, request: Request) -> Answers:
+        return _kept(guesses, self._least(request), request.threshold)
+
+    def _least(self, request: Request) -> float:
+        return self._record().threshold_for(request.precision) if request.precision else 0
 
     def _rejected_share(self, request: Request) -> float | None:
         if request.reject is None and request.precision and self.familiarity:
@@ -320,5 +326,42 @@ class TagAnswering(Answering):
             scores, empty, probabilities, ranked, confidence, thresholds=self.thresholds
         )
 
-    def _sure(self, guesses: Answers, least: float, threshold: float) -> Answers:
-        return super()._sure(guesses, 0, max(least, threshold))
+    def _sure(self, guesses: Answers, request: Request) -> Answers:
+        return _kept(guesses, 0, max(self._least(request), request.threshold))
+
+
+@dataclass(frozen=True)
+class LevelAnswering(Answering):
+    """The classes are paths joined by `levels`. Under a precision, an answer may stop higher."""
+
+    levels: str = ">"
+    back_off: BackOff | None = None
+
+    @cached_property
+    def tree(self) -> Hierarchy:
+        return Hierarchy(self.classes, self.levels)
+
+    def _sure(self, guesses: Answers, request: Request) -> Answers:
+        if not (request.precision and self.back_off):
+            return super()._sure(guesses, request)
+        try:
+            of_leaves = self._least(request)
+        except RequestError:  # the inner nodes may still keep the promise
+            if self.back_off.threshold_for(request.precision, of_leaves := np.inf) == np.inf:
+                raise
+        least = max(self.back_off.threshold_for(request.precision, of_leaves), request.threshold)
+        sure = _kept(guesses, of_leaves, request.threshold)
+        nodes, sums = self.tree.likeliest_inner(guesses.probabilities)
+        level, confidence = deepest(sums := sums.round(DECIMALS), least), sure.confidence.copy()
+        rows = np.flatnonzero((sure.given == WITHHELD) & (level >= 0) & guesses.scores.recognised)
+        sure.ranked[rows, 0], confidence[rows, 0] = (
+            nodes[rows, level[rows]],
+            sums[rows, level[rows]],
+        )
+        return replace(sure, confidence=confidence, inner=self.tree.inner)
+
+
+def _kept(guesses: Answers, least: float, threshold: float) -> Answers:
+    """Keep the rows whose best class reaches `least`, and their classes from `threshold` up."""
+    kept = (guesses.confidence[:, :1] >= least) & (guesses.confidence >= threshold)
+    return replace(guesses, ranked=np.where(kept, guesses.ranked, WITHHELD))

@@ -81,7 +81,7 @@ class Classifier:
                 answers.given for answers in self._answers(texts, features, Request(**request))
             ]
             return np.vstack([np.empty((0, len(self.classes_)), int), *parts])[:, self._order]
-        if request or self._tagging:
+        if request or self._tagging or self.predictor.answering.policy:
             labels = [row["predicted"] for row in self.answer(texts, features, **request)]
             return np.fromiter(labels, object, len(labels))
         parts = [answers.given for answers in self._answers(texts, features, Request())]

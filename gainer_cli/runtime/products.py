@@ -9,7 +9,9 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
 
 
 def weighted_rows(weights: sparse.csr_array, table: np.ndarray) -> np.ndarray:
-    """weights @ table, where the table may hold half floats. Only the rows in use are widened."""
+    """weights @ table, for a sparse table or one of half floats, whose rows in use are widened."""
+    if sparse.issparse(table):
+        return (weights @ table).toarray()
     if weights.nnz >= len(table):
         return weights @ table.astype(np.float32, copy=False)
     entries = (weights.data, np.arange(weights.nnz, dtype=weights.indptr.dtype), weights.indptr)

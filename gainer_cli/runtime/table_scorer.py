@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .lexicon import Lexicon
-from .products import squared
+from .products import squared, weighted_rows
 from .record import Record
 from .scores import Scores, top_logit
 
@@ -17,7 +17,10 @@ LARGEST_STEP = 127
 
 @dataclass(frozen=True)
 class LogitTable(Record):
-    """Row i is scales_i steps_i, where `steps` are [rows, classes] of 8-bit numbers."""
+    """Row i is scales_i steps_i, where `steps` are [rows, classes] of 8-bit numbers.
+
+    With many classes, `steps` is sparse.
+    """
 
     steps: np.ndarray
     scales: np.ndarray
@@ -25,18 +28,32 @@ class LogitTable(Record):
 
     @classmethod
     def of(cls, rows: np.ndarray, bias: np.ndarray) -> "LogitTable":
+        if isinstance(rows, sparse.csr_array):
+            scales, steps = (
+                (abs(rows).max(axis=1).toarray() / LARGEST_STEP).astype(np.float32),
+                rows.copy(),
+            )
+            steps.data = np.rint(
+                rows.data / np.repeat(scales.clip(min=1e-30), np.diff(rows.indptr))
+            )
+            return cls(steps.astype(np.int8), scales, bias)
         scales = (abs(rows).max(axis=1) / LARGEST_STEP).astype(np.float32)
         return cls(np.rint(rows / scales.clip(min=1e-30)[:, None]).astype(np.int8), scales, bias)
 
     def logits(self, counts: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
-        logits = counts @ self._rows
+        logits = (
+            weighted_rows(counts, self._rows)
+            if sparse.issparse(self.steps)
+            else counts @ self._rows
+        )
         logits /= lengths[:, None]
         logits += self.bias
         return logits
 
     @cached_property
     def _rows(self) -> np.ndarray:
-        return self.steps * self.scales[:, None]
+        rows = self.steps * self.scales[:, None]
+        return sparse.csr_array(rows) if sparse.issparse(rows) else rows
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,6 @@ def _write_class_reports(
 ) -> None:
     rows = target.per_class(labels, given, classes)
     write_csv(folder / "per_class.csv", list(rows[0]), [[*row.values()] for row in rows])
-    counts = target.confusion(labels, given, len(classes)).toarray()
-    lines = [[name, *row] for name, row in zip(classes, counts.tolist(), strict=True)]
+    counts = target.confusion(labels, given, len(classes))
+    lines = ([name, *counts[[c]].toarray()[0].tolist()] for c, name in enumerate(classes))
     write_csv(folder / "confusion.csv", ["true \\ predicted", *classes], lines)

@@ -17,9 +17,10 @@ from gainer_cli.config.withheld import only
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.stored import GraphRows, Links
 from gainer_cli.models import registry
-from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
+from gainer_cli.models.base import Fitted, Items, Levels, Model, Setup, TrainingData
 from gainer_cli.models.parts import Parts
-from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.answering import Answering, LevelAnswering
+from gainer_cli.runtime.hierarchy import Hierarchy
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.scores import Scorer
 from gainer_cli.stages.radius import radii
@@ -98,6 +99,8 @@ def answering_of(task: Task) -> Answering:
     labels, weights = task.dataset.labels[task.rows.train], task.dataset.weights
     target, classes = target_of(labels), task.dataset.classes
     answering = target.answering(classes, labels)
+    if levels := task.dataset.levels:
+        answering = LevelAnswering(classes, answering.prior, 1.0, levels=levels)
     if weights is None or not target.exclusive or not weights[task.rows.train].any():
         return answering
     totals = np.bincount(labels, weights[task.rows.train], len(classes))
@@ -227,6 +230,17 @@ def _data(
         folder / "training.safetensors",
         None if weights is None else weights[train],
         None if weights is None else weights[validation],
+        _levels(task),
+    )
+
+
+def _levels(task: Task) -> Levels | None:
+    dataset = task.dataset
+    if dataset.levels is None or (tree := Hierarchy(dataset.classes, dataset.levels)).depth < 2:
+        return None
+    partial = [dataset.partial[row] if dataset.partial else "" for row in task.rows.unlabelled]
+    return Levels(
+        *map(np.array, zip(*(tree.level(d, partial) for d in range(1, tree.depth)), strict=True))
     )
 
 

@@ -82,6 +82,7 @@ class OwnFiles:
     encodings: tuple[str, ...] = ()
     traffic: Path | None = None
     other: str | None = None
+    levels: str | None = None
 
     @property
     def files(self) -> tuple[Path, ...]:

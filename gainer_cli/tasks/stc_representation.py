@@ -117,7 +117,10 @@ def _rows_to_choose_on(task: Task) -> np.ndarray:
     rows = rows if data.weights is None else rows[data.weights[rows] > 0]
     labels, classes = data.labels[rows], len(data.classes)
     present = np.count_nonzero(labels.sum(axis=0) if labels.ndim == 2 else np.bincount(labels))
-    if len(rows) < max(FEWEST_TO_CHOOSE, FEWEST_A_CLASS * classes) or present < classes:
+    if (
+        min(len(rows), MOST_TO_CHOOSE) < max(FEWEST_TO_CHOOSE, FEWEST_A_CLASS * classes)
+        or present < classes
+    ):
         return rows[:0]
     # The order is the same under every split, so that folds and seeds share most of their rows.
     order = np.random.default_rng(0).permutation(len(data.labels))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from gainer_cli.text.encodings import NamedEncoder
 from gainer_cli.text.kept import Kept
@@ -49,7 +49,7 @@ def choose(
 
 
 def ridge(
-    encodings: np.ndarray, sizes: list[int], wanted: np.ndarray, weights: np.ndarray
+    encodings: np.ndarray, sizes: list[int], wanted: sparse.csr_array, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return W and b of the ridge regression wanted ≈ e W + b, for layers of these `sizes`."""
     columns, shares = encodings.shape[1], weights / weights.sum()
@@ -60,7 +60,7 @@ def ridge(
         root = np.sqrt(weights[part], dtype=np.float32)[:, None]
         x = root * (encodings[part] - centre)
         gram += x.T @ x
-        moments += x.T @ (root * wanted[part])
+        moments += (wanted[part].T @ (root * x)).T
     layer = np.repeat(np.arange(len(sizes)), sizes)
     variance = np.bincount(layer, np.diag(gram))[layer].clip(min=1e-9) / weights.sum()
     gram[np.diag_indices(columns)] += PENALTY * len(sizes) ** 0.5 * variance

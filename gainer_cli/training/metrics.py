@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.runtime.hierarchy import Hierarchy
 from gainer_cli.runtime.trust import wilson_bounds
-from gainer_cli.training.score_types import Confusion, OfClass, Overall
+from gainer_cli.training.score_types import Confusion, OfClass, OfLevel, Overall
 
 Z_95 = 1.96
 RESAMPLES = 500
@@ -53,6 +54,21 @@ def most_confused(
         }
         for i in wrong[np.argsort(-counts.data[wrong], kind="stable")[:pairs]]
     ]
+
+
+def level_scores(tree: Hierarchy, labels: Sequence[str], given: Sequence[str]) -> list[OfLevel]:
+    found: list[OfLevel] = []
+    for depth in range(1, tree.depth + 1):
+        pairs = [
+            pair for pair in zip(labels, given, strict=True) if tree.depth_of(pair[0]) >= depth
+        ]
+        if n := len(pairs):
+            right = sum(
+                tree.cut(label, depth) == tree.cut(answer, depth) for label, answer in pairs
+            )
+            ends = interval(right, n)
+            found.append({"level": depth, "accuracy": right / n, "accuracy_interval": ends, "n": n})
+    return found
 
 
 def interval(right: int, rows: int) -> list[float]:

@@ -33,7 +33,17 @@ class Confusion(TypedDict):
     n: int
 
 
+class OfLevel(TypedDict):
+    """Of the rows that are labelled down to that level of a hierarchy. The top one is 1."""
+
+    level: int
+    accuracy: float
+    accuracy_interval: list[float]
+    n: int
+
+
 class ScoreReport(Overall, Intervals):
     per_class: list[OfClass]
     confused: list[Confusion]
     method: NotRequired[str]
+    levels: NotRequired[list[OfLevel]]

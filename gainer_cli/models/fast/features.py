@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from gainer_cli.models.linear import MANY_CLASSES
 from gainer_cli.runtime.hashed_words import HashedWords
 from gainer_cli.runtime.lexicon import Lexicon
 from gainer_cli.runtime.ngrams import pieces_of
@@ -40,7 +41,7 @@ class Features:
 
     @classmethod
     def of(cls, texts: list[str], encoded: EncodedWords | None, classes: int) -> "Features":
-        most = min(MAX_ROWS, MAX_WEIGHTS // classes)
+        most = MAX_ROWS if classes > MANY_CLASSES else min(MAX_ROWS, MAX_WEIGHTS // classes)
         tokens = encoded.words[: min(encoded.tokens, most)] if encoded else []
         spelt = list(dict.fromkeys([*commonest_words(texts, most), *tokens]))
         hashes = HashedWords.as_spelt(spelt).hashes

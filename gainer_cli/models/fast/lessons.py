@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from gainer_cli.models.base import TrainingData
 from gainer_cli.text.stored import Teaching
@@ -20,21 +21,23 @@ class Lessons:
     """
 
     texts: list[str]
-    shares: np.ndarray
+    shares: sparse.csr_array
     weights: np.ndarray
     genuine: int
 
     @classmethod
     def of(cls, data: TrainingData, teaching: Teaching, with_names: bool) -> "Lessons":
         classes = len(teaching.names)
-        labelled = target_of(data.labels).indicator(data.labels, classes).toarray()
+        labelled = target_of(data.labels).indicator(data.labels, classes)
         named = [c for c, name in enumerate(teaching.names) if name and with_names]
-        weights = np.ones(len(labelled)) if data.weights is None else data.weights
+        weights = np.ones(len(data.labels)) if data.weights is None else data.weights
         taught = (
             np.empty((0, classes)) if teaching.probabilities is None else teaching.probabilities
         )
         texts = [*data.train.texts, *(teaching.names[c] for c in named), *data.unlabelled.texts]
-        shares = np.vstack([labelled, np.eye(classes)[named], taught], dtype=np.float32)
+        of_names = sparse.eye_array(classes, format="csr")[named]
+        parts = [labelled, of_names, sparse.csr_array(taught)]
+        shares = sparse.csr_array(sparse.vstack(parts), dtype=np.float32)
         weights = np.concatenate([weights, np.ones(len(named)), [TAUGHT_WEIGHT] * len(taught)])
         if target_of(data.labels).exclusive:
             sizes = weights @ shares
@@ -42,5 +45,7 @@ class Lessons:
             # A class of one row counts as five, or the bias alone would outvote its own text.
             weights = weights * (shares @ np.maximum(least / sizes.clip(min=1), 1))
         kept = np.flatnonzero(weights)
-        genuine = int((kept < len(labelled) + len(named)).sum()) if len(labelled) else len(kept)
+        genuine = (
+            int((kept < len(data.labels) + len(named)).sum()) if len(data.labels) else len(kept)
+        )
         return cls([texts[row] for row in kept.tolist()], shares[kept], weights[kept], genuine)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gainer_cli.models.base import TrainingData
+from gainer_cli.models.linear import MANY_CLASSES
 from gainer_cli.models.plus.graph_of_texts import OUTSIDE, GraphOfTexts
 from gainer_cli.runtime.neighbours import centred
 from gainer_cli.runtime.ngrams import Ngrams
@@ -15,7 +16,7 @@ from gainer_cli.runtime.tokens import Tokens
 from gainer_cli.text.stored import ClassNames
 from gainer_cli.training.targets import target_of
 
-MAX_NGRAM_WEIGHTS = 6_000_000  # of each of the three kinds
+MAX_NGRAM_WEIGHTS = 6_000_000  # of each of the three kinds, while they are dense
 SMALLEST_CLASS = 5
 
 
@@ -71,7 +72,8 @@ class Examples:
             genuine = np.setdiff1d(
                 genuine, graph.nodes_of(data.train.rows[data.labels == names.other])
             )
-        ngrams = Ngrams.of(every, True, True, most=MAX_NGRAM_WEIGHTS // classes)
+        most = None if classes > MANY_CLASSES else MAX_NGRAM_WEIGHTS // classes
+        ngrams = Ngrams.of(every, True, True, most)
         viewer = graph.viewer(ngrams, genuine if 0 < len(genuine) < len(graph) else None)
 
         text_length = np.sqrt(1 + graph.offset @ graph.offset)

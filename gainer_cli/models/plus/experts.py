@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from gainer_cli.models.linear import UNSEEN_CLASS_SCORE, Matrix
+from gainer_cli.models.linear import MANY_CLASSES, UNSEEN_CLASS_SCORE, Matrix
+from gainer_cli.runtime.products import weighted_rows
 from gainer_cli.runtime.text_scorer import Views, Weights
 
 SHRINKAGE = 0.7
@@ -26,13 +28,16 @@ class Expert:
         if self.layers is not None:
             return np.asarray(views.encodings, np.float32) @ self.layers + self.bias
         if self.dense is None:
-            return views.ngrams @ self.ngrams + self.bias
+            assert self.ngrams is not None, "an expert reads some view"
+            return weighted_rows(views.ngrams, self.ngrams) + self.bias
         return ((1 - self.mix) * views.own + self.mix * views.smoothed) @ self.dense + self.bias
 
 
 def folded(blend: Sequence[tuple[float, Expert]], like: Views, classes: int) -> Weights:
     own, smoothed = np.zeros((2, like.own.shape[1], classes), np.float32)
-    ngrams, bias = np.zeros((like.ngrams.shape[1], classes), np.float16), np.zeros(classes)
+    shape, bias = (like.ngrams.shape[1], classes), np.zeros(classes)
+    is_many = classes > MANY_CLASSES
+    ngrams = sparse.csr_array(shape, dtype=np.float32) if is_many else np.zeros(shape, np.float16)
     for share, expert in blend:
         bias += share * expert.bias
         if expert.dense is not None:

@@ -94,6 +94,7 @@ def with_named_tags(
         name: getattr(weights, name).copy() for name in ("own", "smoothed", "ngrams", "bias")
     }
     changed["own"][:, new] = changed["smoothed"][:, new] = slope * toward
-    changed["ngrams"][:, new] = 0
+    if not sparse.issparse(weights.ngrams):
+        changed["ngrams"][:, new] = 0
     changed["bias"][new] = -slope * cosines.mean(axis=0) - LOGITS_PER_DEVIATION * STANDS_OUT_AT
     return replace(weights, **changed)

@@ -3,11 +3,13 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from scipy import sparse
 
 from gainer_cli.models.base import Choices, Fitted, Items, Model, Setup, TrainingData
-from gainer_cli.models.linear import LinearClassifier
+from gainer_cli.models.linear import MANY_CLASSES, LinearClassifier
 from gainer_cli.models.margins import RowBlocks
 from gainer_cli.models.plus import tagging
+from gainer_cli.models.plus.ancestors import ANCESTOR_SHARES, ancestor_experts
 from gainer_cli.models.plus.blend import blend_weights
 from gainer_cli.models.plus.column_expert import fit_network
 from gainer_cli.models.plus.early_exit import ExitRule, fit_exit
@@ -15,6 +17,7 @@ from gainer_cli.models.plus.examples import Examples, within
 from gainer_cli.models.plus.experts import Expert, discriminant, folded
 from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
 from gainer_cli.models.plus.prototypes import Prototypes, find_prototypes
+from gainer_cli.models.rivals import fit_against_rivals
 from gainer_cli.runtime.bundle import Bundle
 from gainer_cli.runtime.cascade import EarlyExit
 from gainer_cli.runtime.columns import ColumnNetwork
@@ -29,6 +32,7 @@ DOUBT = 1.0
 SVM_C = 0.3
 # Logistic regression's C is 1 at 20 labels a class and grows with them, up to a limit.
 LABELS_AT_UNIT_C, MAX_C = 20, 10
+RIDGE_TO_LOGITS = 10  # for many tags, where ridge regression stands in for logistic regression
 UNLABELLED_WEIGHT, SIZE_PRIOR = 0.1, 0.5
 COLUMNS_SHARE = 0.7
 LAYERS_SHARE = 4.0  # ridge regression gives about 0 to 1, and logits span several times that
@@ -65,6 +69,7 @@ class TextPlus(Model):
     prototypes      how near they are to where each class lies among the unlabelled texts
     discriminant    linear discriminant analysis of the examples and of those texts
     layers          ridge regression on the inner layers too, if the labels have chosen any
+    ancestors       in a hierarchy, the discriminant and the SVM of each level above the classes
 
     A class's name is also one of its examples, unless `class_names` is false. All the experts are
     linear, so the blend is a few matrices, which the runtime's `TextScorer` applies. A table's
@@ -93,9 +98,16 @@ class TextPlus(Model):
             prior = {
                 name: share * data.labels.any() for name, share in tagging.PRIOR_SHARES.items()
             }
+        if target.exclusive and classes > MANY_CLASSES and len(data.labels):
+            # A pass of logistic regression costs rows × classes, and the discriminant needs none.
+            prior["discriminant"] += (prior.pop("own") + prior.pop("smoothed")) / 4
         experts = self._experts(examples, [name for name in prior if prior[name]])
         if inner := self._inner_layers(data):
             experts["layers"], prior["layers"] = inner, LAYERS_SHARE
+        if data.levels and len(data.labels):
+            borrowed = ancestor_experts(examples, self.graph, data, data.levels)
+            experts |= borrowed
+            prior |= {name: ANCESTOR_SHARES[name] for name in borrowed}
         prior |= {"columns": COLUMNS_SHARE} if network else {}
         # Kept as factors of the prior, which differs once the validation rows train too.
         factors = dict(zip(prior, data.choices.get("factors", [1] * len(prior)), strict=True))
@@ -136,8 +148,8 @@ class TextPlus(Model):
     def _inner_layers(self, data: TrainingData) -> Expert | None:
         if (encodings := data.train.encodings) is None or not self.encoders.inner_widths:
             return None
-        wanted = target_of(data.labels).indicator(data.labels, self.setup.classes).toarray()
-        weights = np.ones(len(wanted), np.float32) if data.weights is None else data.weights
+        wanted = target_of(data.labels).indicator(data.labels, self.setup.classes)
+        weights = np.ones(len(encodings), np.float32) if data.weights is None else data.weights
         sizes = [*self.encoders.widths, *self.encoders.inner_widths]
         weight, bias = ridge(encodings, sizes, wanted, weights)
         return Expert(bias, layers=weight)
@@ -168,12 +180,24 @@ class TextPlus(Model):
             return find_prototypes(graph, self.names.vectors, examples.by_node(len(graph)), mix)
 
         def regression(x: np.ndarray, mix: float) -> Expert:
+            if classes > MANY_CLASSES:
+                tags = target_of(labels).indicator(labels, classes)
+                weight, bias = ridge(x, [x.shape[1]], tags, weights)
+                return Expert(RIDGE_TO_LOGITS * bias, RIDGE_TO_LOGITS * weight, mix)
             fitted = (
                 LinearClassifier.fit(x, labels, classes, "logistic", c, weights)
                 if exclusive
                 else tagging.regression(x, labels, weights)
             )
             return Expert(fitted.bias, fitted.weight, mix)
+
+        def sparse_svm() -> Expert:
+            x, y, counts = views.ngrams, labels, weights
+            if more := examples.left_out:
+                x = sparse.vstack([x, examples.viewer.ngrams.transform(more.tokens)], format="csr")
+                y, counts = np.concatenate([y, more.labels]), np.append(counts, more.weights)
+            fitted = fit_against_rivals(x, target_of(y).indicator(y, classes), SVM_C * counts)
+            return Expert(fitted.bias, ngrams=fitted.weight)
 
         def svm() -> Expert:
             if more := examples.left_out:
@@ -209,7 +233,7 @@ class TextPlus(Model):
         makers: dict[str, Callable[[], Expert]] = {
             "smoothed": lambda: regression(views.smoothed, 1),
             "own": lambda: regression(views.own, 0),
-            "ngrams": svm,
+            "ngrams": sparse_svm if classes > MANY_CLASSES else svm,
             "names": nearest_name,
             "prototypes": lambda: prototypes().expert,
             "discriminant": analysis,

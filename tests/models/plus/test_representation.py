@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from transformers import AutoModel, AutoTokenizer
@@ -51,7 +52,7 @@ def test_ridge_and_its_left_out_fits_are_scikit_learns():
     rng = np.random.default_rng(0)
     x, y, weights = rng.normal(size=(40, 6)), rng.normal(size=(40, 3)), rng.random(40)
     variance = np.trace(np.cov(x.T, aweights=weights, bias=True))
-    weight, bias = layer_choice.ridge(x.astype(np.float32), [6], y, weights)
+    weight, bias = layer_choice.ridge(x.astype(np.float32), [6], sparse.csr_array(y), weights)
     expected = Ridge(alpha=layer_choice.PENALTY * variance).fit(x, y, weights).predict(x)
     np.testing.assert_allclose(x @ weight + bias, expected, atol=1e-4)
 
