@@ -5,7 +5,8 @@ They keep their artifacts under outputs/, since encoding takes most of their tim
 
 import csv
 import tempfile
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from gainer_cli.tables.specs import OwnFiles
 
 SCRATCH = tempfile.TemporaryDirectory()
 HOME = Path(SCRATCH.name)
+ENCODED = defaultdict(dict)
 
 
 @dataclass
@@ -31,6 +33,17 @@ class Rows:
 
     def take(self, places):
         return Rows([self.texts[i] for i in places], self.labels[places])
+
+
+@dataclass
+class Remembering:
+    encoder: object
+    known: dict
+
+    def encode(self, texts):
+        new = [text for text in texts if text not in self.known]
+        self.known |= zip(new, self.encoder.encode(new), strict=True)
+        return np.stack([self.known[text] for text in texts])
 
 
 @cache
@@ -67,7 +80,12 @@ def config_of(*overrides):
 
 
 def fitted(rows, *overrides, **options):
-    return fit(dataset_of(rows, **options), config_of(*overrides)).model.predictor
+    """Return the predictor that `gainer fit` saves. It encodes no text twice in one process."""
+    model = fit(dataset_of(rows, **options), config_of(*overrides)).model
+    if (encoder := model.predictor.scorer.encoder) is None:
+        return model.predictor
+    remembering = Remembering(encoder, ENCODED[repr(model.about.encoders)])
+    return replace(model.predictor, scorer=replace(model.predictor.scorer, encoder=remembering))
 
 
 def predicted(predictor, texts):

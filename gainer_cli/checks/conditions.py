@@ -11,7 +11,6 @@ from gainer_cli.checks.subject import Subject, Trial
 from gainer_cli.models.base import Model
 from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.train import loaded_model, setup_of, train
-from gainer_cli.stages.validation import Validation
 from gainer_cli.tasks.task import Task
 
 # Guessing gives a third.

@@ -98,3 +98,10 @@ def _core(text: str) -> str:
     closing = _SIGNATURE.search(lowered, min(len(lowered) // 3, 20))
     words = _WORD.findall(lowered[: closing.start()] if closing else lowered)
     return _without_last_number(words) or plain(text)
+
+
+def apart_where_live(groups: np.ndarray, traffic: np.ndarray | None) -> np.ndarray:
+    """Count no row of a random sample as a copy. Later traffic repeats them just as often."""
+    if traffic is None:
+        return groups
+    return numbered(np.where(traffic, -1 - np.arange(len(groups)), groups).tolist())

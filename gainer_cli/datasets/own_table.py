@@ -10,7 +10,7 @@ from scipy import sparse
 
 from gainer_cli.datasets.class_names import near_misses, read_classes
 from gainer_cli.datasets.column_kinds import settled, storable
-from gainer_cli.datasets.copies import joined_groups, near_copy_groups, numbered
+from gainer_cli.datasets.copies import apart_where_live, joined_groups, near_copy_groups, numbered
 from gainer_cli.datasets.dataset import Dataset, Pick
 from gainer_cli.datasets.other_columns import in_words, warn_of_a_giveaway
 from gainer_cli.datasets.paths import with_paths
@@ -210,6 +210,7 @@ def _groups(table: OwnTable) -> np.ndarray | None:
     matrix = table.matrix
     keys = near_copy_groups(list(table.texts)).tolist() if matrix is None else map(bytes, matrix)
     copies = numbered(zip(keys, *table.others.columns.values(), strict=True))
+    copies = apart_where_live(copies, table.traffic)
     return copies if declared is None else joined_groups(copies, declared)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gainer_cli.config.schema import SplitConfig
-from gainer_cli.datasets.copies import joined_groups, numbered, plain
+from gainer_cli.datasets.copies import apart_where_live, joined_groups, numbered, plain
 from gainer_cli.datasets.dataset import TEST, TRAIN, UNLABELLED, UNUSED, VALIDATION, Dataset
 from gainer_cli.errors import InputError
 from gainer_cli.runtime.record import Record
@@ -53,6 +53,7 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
     needed = [split.test]
     if config.name not in WITHOUT_VALIDATION:
         unvalidated = config.name == "few-shot" and not config.validation_shots
+        unvalidated |= config.name == "kfold" and dataset.traffic is not None
         needed += [] if unvalidated else [split.train, split.validation]
     if config.name != "all" and not all(map(len, needed)):
         distinct = len(np.unique(groups))
@@ -76,6 +77,7 @@ def groups_of(dataset: Dataset) -> np.ndarray:
         return np.arange(rows) if dataset.groups is None else dataset.groups
     other_columns = (dataset.cells or {}).values()
     same_text = numbered(zip(map(plain, dataset.texts), *other_columns, strict=True))
+    same_text = apart_where_live(same_text, dataset.traffic)
     return same_text if dataset.groups is None else joined_groups(same_text, dataset.groups)
 
 
@@ -212,7 +214,11 @@ def _draw_fold(
         part[fold == config.fold] = VALIDATION
     else:
         part[fold == config.fold] = TEST
-        if config.inner_validation:
+        if dataset.traffic is not None and not config.test_picked:
+            # The sample is too small to spare any, so only the other rows validate.
+            inner = _places((part == TRAIN) & ~dataset.traffic, dataset.strata, groups, rng)
+            part[inner < config.inner_validation] = VALIDATION
+        elif config.inner_validation:
             inner = _places(*_eligible(part, dataset, groups, config), groups, rng)
             part[inner < config.inner_validation] = VALIDATION
         else:

@@ -22,7 +22,7 @@ from gainer_cli.runtime.rows import Rows
 from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import Evaluation, evaluate
 from gainer_cli.stages.train import answering_of, train
-from gainer_cli.stages.validation import Validation
+from gainer_cli.stages.validation import VALIDATION, calibrating_rows
 from gainer_cli.tasks.task import Task
 from gainer_cli.text.kept import CHOICE
 from gainer_cli.training.calibration import fit_other_class
@@ -93,6 +93,9 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
         sizes = np.array([len(np.unique(groups[representative(dataset, groups)]))])
         if sizes[0] < FOLDS:
             return None
+    if dataset.traffic is not None:
+        is_large = (dataset.labelled & ~dataset.traffic).sum() >= MIN_ROWS_FOR_HOLDOUT
+        return SplitConfig("kfold", folds=FOLDS, inner_validation=INNER_VALIDATION * is_large)
     testable = sizes[sizes > 1]
     if testable.sum() < MIN_ROWS_FOR_HOLDOUT:
         folds = min(FOLDS, int(sizes.max()))
@@ -118,6 +121,8 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     if config.tuning.minutes:
         tunings = list(map(tuned, tasks))
     layers: list[Artifact] = []
+    calibrating: list[HeldBack] = []
+    is_live = task.dataset.traffic is not None and not config.split.test_picked
     for task in as_most_choose(tunings) or tasks:
         run = train(task)
         scored = Evaluation.read(evaluate(task, run))
@@ -126,19 +131,19 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
         choices.append(run.summary["choices"])
         layers += filter(None, [task.text_tools().get(CHOICE)])
         parts.append((scored.labels[filled], scored.predicted[filled]))
-        if len(task.rows.validation):
-            checked = Validation.read(run)
-            held = HeldBack(task.rows.validation, checked.scores).take(
-                _filled(task, task.rows.validation)
-            )
-            validated.append((held, checked.logits, checked.labels))
+        if len(rows := task.rows.validation):
+            scores_of_run = Scores.read(run.child(VALIDATION))
+            validated.append(HeldBack(rows, scores_of_run).take(_filled(task, rows)))
+        calibrating += [
+            _usable(task, each) for each in (tested[-1:] if is_live else validated[-1:])
+        ]
     labels, given = map(np.concatenate, zip(*parts, strict=True))
-    answering = _calibrated(task, validated)
-    if task.dataset.other is not None:
-        # That class's calibration changes answers, so it must not know the labels that judge them.
+    answering = _calibrated(task, calibrating)
+    if is_live or task.dataset.other is not None:
+        # This calibration changes answers, so it must not know the labels that judge them.
         given = np.concatenate(
             [
-                _calibrated(task, validated, apart_from=each.rows)(each.scores, Request()).given
+                _calibrated(task, calibrating, apart_from=each.rows)(each.scores, Request()).given
                 for each in tested
             ]
         )
@@ -147,7 +152,6 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     if levels := task.dataset.levels:
         named = ([classes[c] for c in each.tolist()] for each in (labels, given))
         scores["levels"] = level_scores(Hierarchy(classes, levels), *named)
-    is_live = task.dataset.traffic is not None and not config.split.test_picked
     if (picked := task.dataset.picked) is not None and not (config.split.test_picked or is_live):
         how = "`suggest` picked as typical or unsure"
         if task.dataset.taught is not None:
@@ -172,34 +176,38 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
         {name: _median([each[name] for each in choices]) for name in choices[0]},
         answering,
         HeldBack.joined(tested),
-        HeldBack.joined(tested if folds[1:] else [*tested, *(each[0] for each in validated)]),
+        HeldBack.joined(tested if folds[1:] or is_live else [*tested, *validated]),
         tunings,
         kept,
     )
 
 
+def _usable(task: Task, held: HeldBack) -> HeldBack:
+    labels, weights = task.dataset.labels, task.dataset.weights
+    counts = None if weights is None else weights[held.rows]
+    return held.take(calibrating_rows(labels[held.rows], labels[task.rows.train], counts))
+
+
 def _calibrated(
-    task: Task,
-    validated: list[tuple[HeldBack, np.ndarray, np.ndarray]],
-    apart_from: np.ndarray | None = None,
+    task: Task, parts: list[HeldBack], apart_from: np.ndarray | None = None
 ) -> Answering:
-    """Calibrate on the validation rows, each of which comes with the logits and labels to use."""
-    answering, other = answering_of(task), task.dataset.other
-    if not any(len(labels) for *_, labels in validated):
-        return answering if other is None else replace(answering, other=OtherClass(other))
-    held, logits, labels = zip(*validated, strict=True)
-    if other is None:
-        target = target_of(labels[0])
-        return target.calibrated(answering, np.concatenate(logits), np.concatenate(labels))
-    every = HeldBack.joined(list(held))
-    known = task.dataset.labels[every.rows]
-    usable = every.scores.recognised & ~np.isin(
-        every.rows, [] if apart_from is None else apart_from
-    )
-    temperature, fitted = fit_other_class(
-        every.scores.take(np.flatnonzero(usable)), known[usable], other
-    )
-    return replace(answering, temperature=temperature, other=fitted)
+    answering, dataset = answering_of(task), task.dataset
+    if dataset.other is not None:
+        answering = replace(answering, other=OtherClass(dataset.other))
+    if not parts:
+        return answering
+    held = HeldBack.joined(parts)
+    labels = dataset.labels[held.rows]
+    places = np.flatnonzero(~np.isin(held.rows, [] if apart_from is None else apart_from))
+    if dataset.other is not None:
+        places = places[held.scores.recognised[places]]
+        temperature, other = fit_other_class(
+            held.scores.take(places), labels[places], dataset.other
+        )
+        return replace(answering, temperature=temperature, other=other)
+    if not len(places):
+        return answering
+    return target_of(labels).calibrated(answering, held.scores.logits[places], labels[places])
 
 
 def _filled(task: Task, rows: np.ndarray) -> np.ndarray:

@@ -21,6 +21,9 @@ from gainer_cli.training.targets import target_of
 # With fewer rows, not even a share of 0.05 can be placed. More would only cost time.
 FEWEST_ROWS, MOST_ROWS = 20, 20_000
 SHARE_IN_A_TREE = 0.01
+# The usual two standard errors also allow for texts unlike the held-back ones, which a sample of
+# traffic rules out. The saved model, which learns the whole sample, is better than the folds' too.
+ERRORS_ON_TRAFFIC = 1.0
 FEWEST_FOR_WORDS = 500  # texts, from which most foreign ones are told apart
 
 
@@ -51,7 +54,8 @@ def calibrated(
         chain = np.column_stack([sums.round(DECIMALS), confidence])
         hits = np.column_stack([answering.tree.are_above(nodes, labels[:, None]), right])
         answering = replace(answering, back_off=BackOff(chain[routed], hits[routed]))
-    record = TrackRecord.of(confidence[routed], right[routed])
+    errors = None if dataset.traffic is None else ERRORS_ON_TRAFFIC
+    record = TrackRecord.of(confidence[routed], right[routed], errors)
     return replace(answering, record=None if dataset.is_judged_by_a_model else record, **trust)
 
 

@@ -21,20 +21,25 @@ def wilson_bounds(
 
 @dataclass(frozen=True)
 class TrackRecord(Record):
-    """The held-back predictions, surest first."""
+    """The held-back predictions, surest first. `errors` replaces `STANDARD_ERRORS`."""
 
     confidence: np.ndarray
     right: np.ndarray
+    errors: float | None = None
 
     @classmethod
-    def of(cls, confidence: np.ndarray, right: np.ndarray) -> "TrackRecord":
+    def of(
+        cls, confidence: np.ndarray, right: np.ndarray, errors: float | None = None
+    ) -> "TrackRecord":
         order = np.argsort(-confidence, kind="stable")
-        return cls(confidence[order], right[order])
+        return cls(confidence[order], right[order], errors)
 
     def threshold_for(self, precision: float) -> float:
         """Return the lowest confidence down to which the precision holds, allowing for chance."""
         rows = np.flatnonzero(np.diff(self.confidence, append=-1)) + 1
-        assured = wilson_bounds(self.right.cumsum()[rows - 1], rows, STANDARD_ERRORS)[0]
+        assured = wilson_bounds(
+            self.right.cumsum()[rows - 1], rows, self.errors or STANDARD_ERRORS
+        )[0]
         if (best := assured.max(initial=0)) < precision or not len(rows):
             raise RequestError(
                 f"The model's {len(self.right):,} held-back predictions cannot support a precision "

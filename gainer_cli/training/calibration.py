@@ -12,8 +12,7 @@ from gainer_cli.runtime.trust import signals_of
 LOG_TEMPERATURE_RANGE = (-6.0, 6.0)
 PULL_TO_COMMON = 20
 LOWER_IF_RARE = 0.4
-# The prior's deviation in logits, and the lead over a label that only a class without rows suffers.
-OTHER_DOUBT, UNLEARNT, FEWEST_FOR_SIGNALS = 1.5, 25, 20
+OTHER_DOUBT, FEWEST_FOR_SIGNALS = 1.5, 20  # the prior's deviation in logits, and a number of rows
 MAX_RIVALRY, PULL_TO_NO_RIVALRY = 5, 10
 
 
@@ -43,13 +42,9 @@ def fit_temperature(scores: np.ndarray, labels: np.ndarray) -> float:
 def fit_other_class(scores: Scores, labels: np.ndarray, other: int) -> tuple[float, OtherClass]:
     """Return the likeliest temperature, and what the logit of "none of these" should gain.
 
-    The gain is linear in the standardised signals, with a normal prior on each weight. A row whose
-    class the model never learnt counts as none of these, since any other answer to it is wrong.
+    The gain is linear in the standardised signals, with a normal prior on each weight.
     """
     logits = scores.logits.astype(np.float64)
-    labels = np.where(
-        logits.max(axis=1) - logits[np.arange(len(labels)), labels] > UNLEARNT, other, labels
-    )
     if len(labels) < FEWEST_FOR_SIGNALS:
         return fit_temperature(logits, labels) if len(labels) else 1.0, OtherClass(other)
     signals = signals_of(scores).astype(np.float64)

@@ -33,6 +33,9 @@ SVM_C = 0.3
 # Logistic regression's C is 1 at 20 labels a class and grows with them, up to a limit.
 LABELS_AT_UNIT_C, MAX_C = 20, 10
 RIDGE_TO_LOGITS = 10  # for many tags, where ridge regression stands in for logistic regression
+# "None of these" has no name and no centre, and its texts lie among the others. These factors are
+# about what out-of-fold scores chose on samples of a chatbot's traffic.
+WITH_AN_OTHER = {"smoothed": 0.1, "names": 0.2, "prototypes": 0.25, "own": 1.3}
 UNLABELLED_WEIGHT, SIZE_PRIOR = 0.1, 0.5
 COLUMNS_SHARE = 0.7
 LAYERS_SHARE = 4.0  # ridge regression gives about 0 to 1, and logits span several times that
@@ -98,6 +101,8 @@ class TextPlus(Model):
             prior = {
                 name: share * data.labels.any() for name, share in tagging.PRIOR_SHARES.items()
             }
+        if self.names.other is not None:
+            prior = {name: share * WITH_AN_OTHER.get(name, 1) for name, share in prior.items()}
         if target.exclusive and classes > MANY_CLASSES and len(data.labels):
             # A pass of logistic regression costs rows × classes, and the discriminant needs none.
             prior["discriminant"] += (prior.pop("own") + prior.pop("smoothed")) / 4
