@@ -18,6 +18,7 @@ max_radius: 20
 inference: attach   # coherence: attach (one-way) or exact (renormalise for each document)
 refit: false        # once the settings are chosen, train again with the validation rows added
 keep_texts: false   # fit: true saves the training texts, for --explain to quote
+measure: accuracy   # or macro_f1, roc_auc: ranks a sweep, and is what train.monitor follows
 seed: 0             # draws the split, the initial weights and the dropout
 device: cpu         # or cuda, cuda:1
 engine: auto        # or dgl, torch
@@ -70,7 +71,7 @@ train:
   batch_size: 0     # 0 is all training rows at once
   patience: 0       # stop after this many epochs without progress; 0 never stops early
   validate_every: 1
-  monitor: accuracy # keep the epoch with the best validation accuracy, or loss
+  monitor: accuracy # keep the epoch with the best validation accuracy, macro_f1, roc_auc or loss
   optimizer: adam   # or adamw
   schedule: constant  # or linear, which takes the learning rate down to 0
   warmup: 0.0       # the share of the steps over which the learning rate rises from 0

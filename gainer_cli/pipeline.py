@@ -97,10 +97,10 @@ def open_task(
 def folds_of(config: RunConfig) -> list[RunConfig]:
     """Return one config for each fold, or just `config` unless it asks for all folds."""
     split = config.split
-    if split.name != "kfold" or split.fold is not None:
+    if split.parts == 1:
         return [config]
-    each = replace(config, tuning=config.tuning.times(1 / split.folds))
-    return [replace(each, split=replace(split, fold=fold)) for fold in range(split.folds)]
+    each = replace(config, tuning=config.tuning.times(1 / split.parts))
+    return [replace(each, split=replace(split, fold=fold)) for fold in range(split.parts)]
 
 
 def _over_folds(
@@ -160,6 +160,7 @@ def _compute_radius(task: Task) -> Outcome:
 def _train(task: Task) -> Outcome:
     run, config = train(task), task.config
     names = {"task": config.task, "dataset": config.dataset.name, "model": config.model.name}
+    names |= {"measure": config.measure}
     how = {key: run.manifest[key] for key in ("engine", "peak_memory_bytes")}
     return run, names | {"seed": config.seed} | task.facts() | run.summary | how
 

@@ -4,6 +4,7 @@ about: 10,000 cells of a grid, a fifth of them mines (Platonov et al. 2023)
 reader: heterophilous:read_heterophilous
 settings:
   split: standard
+  measure: roc_auc
 files:
   file:
     url: https://raw.githubusercontent.com/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data/minesweeper.npz

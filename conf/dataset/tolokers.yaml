@@ -4,6 +4,7 @@ about: 11,758 crowd workers linked by shared tasks, 22% of them banned (Platonov
 reader: heterophilous:read_heterophilous
 settings:
   split: standard
+  measure: roc_auc
 files:
   file:
     url: https://raw.githubusercontent.com/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data/tolokers.npz

@@ -7,7 +7,10 @@ columns:
   - {name: Cornell, overrides: [dataset=cornell]}
   - {name: Wisconsin, overrides: [dataset=wisconsin]}
   - {name: Chameleon, overrides: [dataset=chameleon_filtered]}
+  - {name: Squirrel, overrides: [dataset=squirrel_filtered]}
   - {name: Actor, overrides: [dataset=actor]}
+  - {name: Minesweeper (AUC), overrides: [dataset=minesweeper], measure: roc_auc}
+  - {name: Tolokers (AUC), overrides: [dataset=tolokers], measure: roc_auc}
 rows:
   - {name: MLP, overrides: [model=mlp], role: baseline}
   - {name: GCN, overrides: [model=gcn], role: baseline}
@@ -16,5 +19,5 @@ rows:
   - {name: GRAND, overrides: [model=grand], role: baseline, columns: [Cora, CiteSeer, PubMed]}
   - {name: gainer-plus, overrides: [model=gainer-plus], role: proposed}
 notes:
-  - On the five heterophilous graphs, each seed takes another of the ten published splits.
-    Chameleon is the version without duplicate nodes.
+  - On the eight heterophilous graphs, each seed takes another of the ten published splits.
+    Chameleon and Squirrel are the versions without duplicate nodes.

@@ -9,8 +9,10 @@ from gainer_cli.artifacts.store import Artifact
 from gainer_cli.checks import problems
 from gainer_cli.checks.subject import Subject, Trial
 from gainer_cli.models.base import Model
+from gainer_cli.runtime.scores import Scores
 from gainer_cli.stages.evaluate import evaluate
 from gainer_cli.stages.train import loaded_model, setup_of, train
+from gainer_cli.stages.validation import VALIDATION
 from gainer_cli.tasks.task import Task
 
 # Guessing gives a third.
@@ -24,7 +26,7 @@ def learns_separate_classes(trial: Trial) -> None:
 
 def predicts_the_same_once_loaded(trial: Trial) -> None:
     trained = _on_planted(trial)
-    task, before_saving = trained.task, Validation.read(trained.run).logits
+    task, before_saving = trained.task, Scores.read(trained.run.child(VALIDATION)).logits
     logits = trained.model.predict(task.all_items.take(task.rows.validation))
     _require_close(logits, before_saving, 1e-4, "Saving and loading changed the logits")
 
@@ -45,7 +47,7 @@ def answers_a_new_text_alone_as_in_a_batch(trial: Trial) -> None:
     _require_finite(together, len(texts))
     alone = np.vstack([model.predict(to_items([text])) for text in texts])
     _require_close(alone, together, 1e-3, "A text's logits depend on the others in its batch")
-    as_rows = Validation.read(trained.run).logits[:3]
+    as_rows = Scores.read(trained.run.child(VALIDATION)).logits[:3]
     _require_close(alone[:3], as_rows, 1e-3, "A new text's logits differ from its row's")
 
 

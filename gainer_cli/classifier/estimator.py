@@ -21,6 +21,7 @@ from gainer_cli.datasets.own_arrays import (
     ClassWeight,
     Targets,
     column_for_each_row,
+    split_columns,
     value_of,
 )
 from gainer_cli.datasets.own_table import OwnTable
@@ -112,6 +113,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         picked: Iterable[str | None] | None = None,
         traffic: Iterable[bool] | None = None,
         labelled_by: Iterable[str | None] | None = None,
+        split: Iterable[Any] | None = None,
     ) -> Self:
         """Train on X, which is one or several columns of texts, or a matrix of embeddings.
 
@@ -123,6 +125,7 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         `traffic` is true for the rows that are a random sample of live texts. They alone then give
         the scores, the calibration and the thresholds.
         `labelled_by` names the language model behind each label, and is None for a person's.
+        `split` has "train", "validation" or "test" for each row, in one column or several.
         """
         targets, table = self._labelled(X, y, sample_weight, groups)
         if picked is None and (own := getattr(self, "_picks", None)):
@@ -133,7 +136,12 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             raise InputError("traffic takes True or False for each row of X.")
         models = column_for_each_row(labelled_by, "labelled_by", len(targets.labels.rows))
         table = replace(
-            table, labelled_by=models, picks=picks, traffic=live, other=as_text(self.other) or None
+            table,
+            splits=split_columns(split, len(targets.labels.rows)),
+            labelled_by=models,
+            picks=picks,
+            traffic=live,
+            other=as_text(self.other) or None,
         )
         self._fit(targets.dataset(table), self.precision, self.reject)
         self._shape: Shape | None = Shape.of(X)

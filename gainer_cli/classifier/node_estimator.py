@@ -14,7 +14,7 @@ from gainer_cli.classifier.life_cycle import Estimator
 from gainer_cli.datasets.arrays import untensored
 from gainer_cli.datasets.dataset import Dataset
 from gainer_cli.datasets.graph_objects import GivenFeatures, GivenGraph, node_ids
-from gainer_cli.datasets.own_arrays import ClassWeight, Targets, column_for_each_row
+from gainer_cli.datasets.own_arrays import ClassWeight, Targets, column_for_each_row, split_columns
 from gainer_cli.datasets.own_table import Links
 from gainer_cli.datasets.source import FittedColumns
 from gainer_cli.errors import InputError
@@ -75,6 +75,7 @@ class GainerNodeClassifier(Estimator):
         ids : what the pairs call the nodes; without, they count from 0
         edge_weight : a number for each edge, or the name under which the graph holds them
         groups : nodes that share a value stay on one side of every split
+        split : "train", "validation" or "test" for each node, in one column or several
 
         A PyG or DGL graph brings its own X and y. If it has `train_mask` or `val_mask`, only
         those nodes' labels are read, unless you pass y.
@@ -136,6 +137,7 @@ class GainerNodeClassifier(Estimator):
         ids: Iterable[Any] | None = None,
         edge_weight: Any = None,
         groups: Iterable[Any] | None = None,
+        split: Iterable[Any] | None = None,
     ) -> Dataset:
         given = GivenGraph.of(graph, edge_weight)
         y, X = given.labels() if y is None else y, given.of_nodes.get("x") if X is None else X
@@ -162,6 +164,7 @@ class GainerNodeClassifier(Estimator):
             matrix=features.counts_or_numbers(),
             links=Links(names, edges, self.directed, None if edges.weights is None else "weight"),
             groups=column_for_each_row(groups, "groups", count),
+            splits=split_columns(split, count),
         )
         return targets.dataset(targets.weighted(table, None, self.class_weight))
 

@@ -7,6 +7,7 @@ import typer
 
 from gainer_cli.cli import printing
 from gainer_cli.cli.options import Folders, Json, grouped
+from gainer_cli.errors import InputError
 
 
 class Subject(StrEnum):
@@ -20,6 +21,10 @@ class Subject(StrEnum):
 @grouped
 def list_command(
     subject: Annotated[Subject, typer.Argument(help="What to list.")],
+    filters: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[KEY=VALUE]...", help="List only the runs with these settings."),
+    ] = None,
     as_json: Json = False,
     *,
     folders: Folders,
@@ -27,7 +32,9 @@ def list_command(
     """List the data sets, models, presets, tables and figures, or finished runs."""
     from gainer_cli.experiments import inventory
 
-    entries = getattr(inventory, subject.value)(folders.workspace())
+    if filters and subject != Subject.runs:
+        raise InputError("Only runs can be filtered by their settings. Leave KEY=VALUE out.")
+    entries = getattr(inventory, subject.value)(folders.workspace(), *filter(None, [filters]))
     printing.emit({subject.value: entries}, as_json, lambda _: _show(subject, entries))
 
 
@@ -42,6 +49,8 @@ def _show(subject: Subject, entries: list[dict[str, Any]]) -> None:
 def _cell(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(value)
+    if isinstance(value, dict):
+        return " ".join(f"{key}={each}" for key, each in value.items())
     if isinstance(value, float):
         return f"{100 * value:.1f}%"
     return "yes" if value is True else "" if value is None or value is False else str(value)

@@ -66,6 +66,9 @@ _promise = functools.partial(_option, "Promises", min=0, max=1, metavar="SHARE")
 Outputs = Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")]
 File = Annotated[Path | None, _column("A table of your own, in place of dataset=.", "--file")]
 Dates = Annotated[str | None, _format("day-first or month-first, if the dates do not show it.")]
+Track = Annotated[
+    str | None, Option(metavar="URI", help="Send the settings, curves and scores to MLflow there.")
+]
 Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
 Precision = Annotated[
     float | None, _promise("Answer only so that this share is right. 0 drops a saved promise.")
@@ -152,6 +155,10 @@ class Columns(InputColumns):
     levels: Annotated[
         str | None, _column("Read each label as a path in a tree, split at this.", metavar="SEP")
     ] = None
+    split: Annotated[
+        list[str] | None,
+        _column("A column of train, validation and test. Repeat it for several splits."),
+    ] = None
     group: Annotated[str | None, _column("Rows that share a value here are never split up.")] = None
     classes: Annotated[
         Path | None, _column("A file of the classes, one a line, as name or name: description.")
@@ -188,6 +195,7 @@ class Columns(InputColumns):
         own += ("edge_weight", "directed", "levels")
         values = vars(self.input_spec(len(files))) | {name: getattr(self, name) for name in own}
         values["forms"] = Forms.of(self.decimal, self.dates)
+        values["splits"] = tuple(dict.fromkeys(self.split or ()))
         values["encodings"] = tuple(self.encoding or ())
         if not (self.text or self.edges or self.sep) and ".txt" in files[0].name.lower():
             from gainer_cli.tables.reading import holds_lines

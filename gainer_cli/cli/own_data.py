@@ -22,6 +22,7 @@ from gainer_cli.cli.options import (
     Precision,
     Reject,
     Report,
+    Track,
     Writing,
     as_typed,
     checked_page,
@@ -153,6 +154,7 @@ def evaluate(
     other: Other = None,
     precision: Precision = None,
     reject: Reject = None,
+    track: Track = None,
     *,
     columns: Columns,
     folders: Folders,
@@ -168,13 +170,15 @@ def evaluate(
         given |= {"precision": precision, "reject": reject}
         for option in (name for name, value in given.items() if value is not None):
             raise InputError(f"--{option} is for a saved model. Name one with --model-dir.")
-        return run_and_print("eval", overrides, file, force, as_json, columns, folders)
-    if file is None or overrides:
-        raise InputError("--model-dir takes the labelled rows from --file, and no KEY=VALUE.")
-    if columns.classes or columns.weight or columns.balance or columns.group:
+        return run_and_print("eval", overrides, file, force, as_json, columns, folders, track)
+    if file is None or overrides or track:
         raise InputError(
-            "--classes, --weight, --balance and --group are for training, and a saved model is "
-            "scored on every row alike. Leave them out."
+            "--model-dir takes the labelled rows from --file, and no KEY=VALUE or --track."
+        )
+    if columns.classes or columns.weight or columns.balance or columns.group or columns.split:
+        raise InputError(
+            "--classes, --weight, --balance, --group and --split are for training, and a saved "
+            "model is scored on every row alike. Leave them out."
         )
     from gainer_cli.predicting.scoring import LabelOptions, score, tally_of
     from gainer_cli.runtime.answering import Request

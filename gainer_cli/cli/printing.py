@@ -1,6 +1,7 @@
 """Results on stdout, for people or as JSON."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -19,7 +20,7 @@ HISTOGRAM_WIDTH = 40
 LONGEST_UNWRAPPED_NAME = 24
 CLASSES_SHOWN = 20
 PIPED_WIDTH = 240
-OVERALL = {"accuracy": "accuracy", "micro_f1": "micro F1", "macro_f1": "macro F1"}
+OVERALL = {"accuracy": "accuracy", "micro_f1": "micro F1", "macro_f1": "macro F1", "roc_auc": "AUC"}
 
 console = Console(markup=False, highlight=False, emoji=False)
 if not console.is_terminal:
@@ -97,9 +98,9 @@ def early_exit(share: float) -> str:
 
 
 def show_scores(parts: dict[str, Result]) -> None:
-    metrics = [name for name in OVERALL if all(name in scores for scores in parts.values())]
+    metrics = [name for name in OVERALL if name in next(iter(parts.values()), ())]
     rows = [
-        (name, *(percent(scores, metric) for metric in metrics), f"{scores['n']:,}")
+        (name, *(percent(scores, m) if m in scores else "" for m in metrics), f"{scores['n']:,}")
         for name, scores in parts.items()
     ]
     table(["", *(f"{OVERALL[metric]} %" for metric in metrics), "rows"], rows)
@@ -187,28 +188,51 @@ def _show_radii(result: Result) -> None:
 
 
 def show_sweep(result: Result) -> None:
-    groups = result["groups"]
-    shared = set.intersection(*(set(group["overrides"]) for group in groups)) if groups[1:] else ()
-    rows = [
-        (
-            " ".join(o for o in group["overrides"] if o not in shared) or "defaults",
-            len(group["seeds"]),
-            percent(group["validation"], "accuracy"),
-            percent(group["test"], "accuracy"),
-            percent(group["test"], "macro_f1"),
-            f"{group['fit_seconds']:,.1f}",
-        )
-        for group in groups
-    ]
-    if rows:
-        table(
-            ["settings", "seeds", "validation %", "test %", "test macro F1 %", "training s"], rows
-        )
-        best = [str(row[0]) for row in rows[: 1 + len(result["tied"])]]
-        line(f"{'Tied' if best[1:] else 'Best'} on validation: {'; '.join(best)}")
+    if trials := result.get("trials"):
+        states = Counter(trial["state"] for trial in trials)
+        line(f"{len(trials)} trials: {', '.join(f'{n} {state}' for state, n in states.items())}")
+    for ranking in result["rankings"]:
+        if result["rankings"][1:]:
+            line(f"\n{ranking['dataset']}")
+        key = ranking["dataset"], ranking["measure"]
+        _show_ranking([g for g in result["groups"] if (g["dataset"], g["measure"]) == key], ranking)
     if result.get("fit"):
         line(f"To save {'the first' if result['tied'] else 'it'}: {result['fit']}")
     if result.get("plot"):
         line(f"Plot: {result['plot']}")
     for failure in result["failed"]:
         line(f"Failed: {' '.join(failure['overrides'])}: {failure['error']}")
+
+
+def _show_ranking(groups: list[Result], ranking: Result) -> None:
+    from gainer_cli.reports.layout import paired_in_words
+
+    shared = set.intersection(*(set(group["overrides"]) for group in groups)) if groups[1:] else ()
+    measure = ranking["measure"]
+    name, second = (
+        "" if measure == "accuracy" else f" {OVERALL[measure]}",
+        "accuracy" if measure == "macro_f1" else "macro_f1",
+    )
+    names = [" ".join(o for o in g["overrides"] if o not in shared) or "defaults" for g in groups]
+    rows = [
+        (
+            settings,
+            len(group["seeds"]),
+            percent(group["validation"], measure),
+            percent(group["test"], measure),
+            percent(group["test"], second),
+            f"{group['fit_seconds']:,.1f}",
+        )
+        for settings, group in zip(names, groups, strict=True)
+    ]
+    scores = [f"validation{name} %", f"test{name} %", f"test {OVERALL[second]} %"]
+    table(["settings", "seeds", *scores, "training s"], rows)
+    best = names[: 1 + len(ranking["tied"])]
+    line(f"{'Tied' if best[1:] else 'Best'} on validation: {'; '.join(best)}")
+    tests = [
+        (n, found) for n, g in zip(names, groups, strict=True) if (found := g.get("against_best"))
+    ]
+    if tests:
+        line()
+        pairs = [(n, f"{100 * t['difference']:+.1f}", paired_in_words(t)) for n, t in tests]
+        table([f"against {names[0]}", "test points", "95% interval, in pairs"], pairs)

@@ -99,7 +99,7 @@ def _choices(
 
 
 def _follow_settings(tree: Tree, laid_over: dict[str, Setting]) -> None:
-    """A revision and a second encoder go with their own first, and a device holds for tuning."""
+    """Set what follows from other settings, such as an encoder's revision, unless it is named."""
     encoder = tree["encoder"]
     if "encoder.revision" not in laid_over and (
         "encoder.name" in laid_over
@@ -108,6 +108,9 @@ def _follow_settings(tree: Tree, laid_over: dict[str, Setting]) -> None:
         encoder["revision"] = pinned_revisions().get(encoder["name"])
     if "encoder.name" in laid_over and "encoder.second" not in laid_over:
         encoder["second"] = None
+    is_typed = "train.monitor" in laid_over and laid_over["train.monitor"].origin == COMMAND_LINE
+    if tree["train"]["monitor"] == "accuracy" and not is_typed:
+        tree["train"]["monitor"] = tree["measure"]
     if "device" in laid_over and "tuning.device" not in laid_over:
         tree["tuning"]["device"] = tree["device"]
 

@@ -3,12 +3,20 @@
 import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString, RangeSweep
+from hydra.core.override_parser.types import (
+    Glob,
+    IntervalSweep,
+    Override,
+    Quote,
+    QuotedString,
+    RangeSweep,
+)
 from hydra.errors import HydraException
 
 from gainer_cli.config.catalog import is_group, options
@@ -81,11 +89,41 @@ def _axis(text: str, config_dir: Path | None) -> list[str]:
     else:
         raise InputError(
             f"Cannot sweep '{text}'. Use a list (a,b), range(start,stop,step), "
-            "or glob(*) on a config group."
+            "or glob(*) on a config group. An interval needs --trials N or --time MINUTES."
         )
     if not values:
         raise InputError(f"'{text}' matches no value.")
     return list(dict.fromkeys(f"{key}={value}" for value in values))
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A range to search. It is on a `log` scale if tagged so, or if it spans a factor of 100."""
+
+    low: float
+    high: float
+    log: bool
+    whole: bool
+
+
+def search_space(
+    overrides: Sequence[str], config_dir: Path | None = None
+) -> dict[str, Interval | list[str]]:
+    """Return each key's interval, or the plain overrides among which to choose."""
+    space: dict[str, Interval | list[str]] = {}
+    for text in overrides:
+        key, sweep = (override := _parse(text)).key_or_group, override.value()
+        if not isinstance(sweep, IntervalSweep):
+            space[key] = _axis(text, config_dir)
+            continue
+        low, high = sweep.start or 0, sweep.end or 0
+        if not -math.inf < low < high < math.inf or ("log" in sweep.tags and low <= 0):
+            raise InputError(
+                f"'{text}' is no range. Give a start under its end, and above 0 for log."
+            )
+        log = "log" in sweep.tags or 0 < 100 * low <= high
+        space[key] = Interval(low, high, log, "int(" in text)
+    return space
 
 
 def _is_finite(sweep: RangeSweep) -> bool:

@@ -17,6 +17,7 @@ Grid = Annotated[list[Positive], Field(min_length=1)]
 
 TaskName = Literal["stc", "tag", "coherence"]
 GraphKind = Literal["none", "word", "document-word", "corpus", "views", "text", "node", "subgraph"]
+Measure = Literal["accuracy", "macro_f1", "roc_auc"]
 Engine = Literal["auto", "dgl", "torch"]
 FeatureSource = Literal["bow", "text", "explanations", "predictions", "structure"]
 VECTOR_SOURCE = "(encoder|e5|glove|spacy|svd)"
@@ -81,7 +82,9 @@ class ModelConfig(Section):
 
 @dataclass(frozen=True)
 class SplitConfig(Section):
-    name: Literal["few-shot", "standard", "random", "kfold", "all", "k-shot", "published-shots"]
+    name: Literal[
+        "few-shot", "standard", "random", "kfold", "all", "k-shot", "published-shots", "given"
+    ]
     shots: CountOrZero = 20
     validation_shots: CountOrZero = 20
     pool: Share = 0.0
@@ -96,6 +99,16 @@ class SplitConfig(Section):
     picks: Literal["by-class", "random", "suggested"] = "by-class"
     round_shots: Count = 1
     test_picked: bool = False
+    columns: Count = 1
+
+    @property
+    def parts(self) -> int:
+        """Return the number of runs that it stands for: one for each fold, or for each column."""
+        return (
+            {"kfold": self.folds, "given": self.columns}.get(self.name, 1)
+            if self.fold is None
+            else 1
+        )
 
 
 @dataclass(frozen=True)
@@ -213,7 +226,7 @@ class TrainConfig(Section):
     batch_size: CountOrZero
     patience: CountOrZero
     validate_every: Count
-    monitor: Literal["accuracy", "loss"]
+    monitor: Literal["accuracy", "macro_f1", "roc_auc", "loss"]
     optimizer: Literal["adam", "adamw"]
     schedule: Literal["constant", "linear"]
     checkpoint_seconds: NonNegative
@@ -256,3 +269,4 @@ class RunConfig(Section):
     keep_texts: bool = False
     tuning: TuningConfig = field(default_factory=TuningConfig)
     preset: str = "default"
+    measure: Measure = "accuracy"

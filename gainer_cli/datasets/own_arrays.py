@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from sklearn.utils.multiclass import type_of_target
 
 from gainer_cli.datasets.arrays import column_of, label_names, row_weights, tags_in, untensored
@@ -125,6 +126,16 @@ def column_for_each_row(values: Any, name: str, count: int) -> list[str] | None:
     if len(cells := label_names(values, name)) != count:
         raise InputError(f"{name} has {len(cells):,} values. Pass one for each text.")
     return cells
+
+
+def split_columns(split: Any, count: int) -> Cells | None:
+    if split is None:
+        return None
+    columns = np.asarray(split, object).reshape(len(split), -1).T
+    cells = {
+        f"split {n}": column_for_each_row(c, "split", count) or [] for n, c in enumerate(columns, 1)
+    }
+    return Cells.of_argument("split", count, cells)
 
 
 def value_of(names: Iterable[str], dataset: Dataset) -> Any:

@@ -29,7 +29,7 @@ from gainer_cli.tables.table import LABELLED_BY, PICKED, ROW, Table, is_pattern,
 def read_own_files(data: OwnFiles) -> Dataset:
     data = replace(data, features=_feature_names(data))
     _check_options(data)
-    optional = [name for name in (data.id, data.group, data.weight) if name]
+    optional = [name for name in (data.id, data.group, data.weight, *data.splits) if name]
     in_table = [name for name in data.features if not is_feature_file(name)]
     cells, origins = _merged(data, [*data.text, *in_table, *optional], data.labels)
     links, matrix, weights, node_columns = None, None, None, None
@@ -69,6 +69,7 @@ def read_own_files(data: OwnFiles) -> Dataset:
         data.other,
         cells.columns[LABELLED_BY],
         data.levels,
+        cells.only(data.splits) if data.splits else None,
     )
     dataset = replace(dataset_of(table), origins=origins)
     if not data.picking:
@@ -82,7 +83,12 @@ def _feature_names(data: OwnFiles) -> tuple[str, ...]:
     """Replace a pattern such as f* by the columns that match it and have no other role."""
     if not any(map(is_pattern, data.features)):
         return data.features
-    roles = [*data.text, *data.labels, *filter(None, [data.id, data.group, data.weight])]
+    roles = [
+        *data.text,
+        *data.labels,
+        *data.splits,
+        *filter(None, [data.id, data.group, data.weight]),
+    ]
     with open_own(data.file, roles, data) as table:
         taken = places_of(table.columns, [*roles, PICKED, LABELLED_BY])
         free = [name for place, name in enumerate(table.columns) if name and place not in taken]
@@ -97,7 +103,7 @@ def _merged(
     A file may lack the label columns, if another has them or rows are only being picked.
     """
     may_lack = bool(data.more_files) or data.picking
-    of_labelled = [*label_names, *filter(None, (data.weight, data.group))]
+    of_labelled = [*label_names, *data.splits, *filter(None, (data.weight, data.group))]
     missing = [_missing(file, of_labelled, data) if may_lack else [] for file in data.files]
     lacking = [any(name in each for name in label_names) for each in missing]
     parts = []

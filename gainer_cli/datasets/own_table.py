@@ -11,7 +11,7 @@ from scipy import sparse
 from gainer_cli.datasets.class_names import near_misses, read_classes
 from gainer_cli.datasets.column_kinds import settled, storable
 from gainer_cli.datasets.copies import apart_where_live, joined_groups, near_copy_groups, numbered
-from gainer_cli.datasets.dataset import Dataset, Pick
+from gainer_cli.datasets.dataset import TEST, TRAIN, UNUSED, VALIDATION, Dataset, Pick
 from gainer_cli.datasets.other_columns import in_words, warn_of_a_giveaway
 from gainer_cli.datasets.paths import with_paths
 from gainer_cli.datasets.source import Source
@@ -26,6 +26,8 @@ from gainer_cli.runtime.rows import Rows
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.specs import Forms
 
+PARTS = {"": UNUSED, "train": TRAIN, "training": TRAIN, "test": TEST, "testing": TEST}
+PARTS |= dict.fromkeys(("validation", "valid", "val", "dev"), VALIDATION)
 FEWEST_LIVE_ROWS = 20  # as many as familiarity needs
 ROWS_LISTED = 20  # in a message, where they fill about one line
 
@@ -51,6 +53,7 @@ class OwnTable:
     classes   the file that lists the classes, or their descriptions by name
     traffic   which rows are a random sample of live texts
     other     the label that means "none of these"
+    splits    the columns that put each row into training, validation or test
     levels    the separator of a label's levels
     labelled_by  the name of the language model that labelled each row, if one did
     """
@@ -73,6 +76,7 @@ class OwnTable:
     other: str | None = None
     labelled_by: list[str] | None = None
     levels: str | None = None
+    splits: Cells | None = None
 
 
 def dataset_of(table: OwnTable) -> Dataset:
@@ -100,15 +104,33 @@ def dataset_of(table: OwnTable) -> Dataset:
         groups=_groups(table),
         weights=_weights(table, dataset),
         picked=picked if picked.any() else None,
+        published=_given_splits(table.splits) if table.splits else None,
         traffic=_traffic(table, dataset),
         other=_other_class(table, dataset),
     )
     return _with_links(dataset, table.links) if table.links else dataset
 
 
+def _given_splits(cells: Cells) -> np.ndarray:
+    """Return [splits, rows]. A row with an empty cell takes no part in that split."""
+    parts = [
+        [PARTS.get(cell.strip().lower()) for cell in column] for column in cells.columns.values()
+    ]
+    for (name, column), own in zip(cells.columns.items(), parts, strict=True):
+        if None in own:
+            row = own.index(None)
+            raise InputError(
+                f"{cells.place(row)}: {some_of([column[row]])} in column '{name}' is no part of a "
+                "split. Write train, validation or test, or leave it empty."
+            )
+    return np.array(parts, np.int8)
+
+
 def _traffic(table: OwnTable, dataset: Dataset) -> np.ndarray | None:
     if table.traffic is None:
         return None
+    if table.splits:
+        raise InputError("--traffic and --split both say which rows to test on. Leave one out.")
     if table.links:
         raise InputError("--traffic is a sample of texts, and does not suit a graph. Leave it out.")
     if (count := int((table.traffic & dataset.labelled).sum())) < FEWEST_LIVE_ROWS:

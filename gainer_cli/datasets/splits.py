@@ -33,8 +33,13 @@ def make_split(dataset: Dataset, config: SplitConfig, seed: int) -> Split:
         _draw_few_shot(part, dataset, groups, config, rng)
     elif config.name in WITHOUT_VALIDATION:
         _draw_shots(part, dataset, groups, config, rng)
-    elif config.name == "standard":
-        part[part == TRAIN] = _published(dataset, seed)[part == TRAIN]
+    elif config.name in ("standard", "given"):
+        if config.name == "given" and dataset.published is None:
+            raise InputError(
+                "split=given reads the split from your file. Name its column with --split."
+            )
+        which = seed if config.name == "standard" else config.fold or 0
+        part[part == TRAIN] = _published(dataset, which)[part == TRAIN]
         if not (part == VALIDATION).any():
             place = _places(part == TRAIN, labels, groups, rng)
             part[place < config.validation] = VALIDATION

@@ -1,12 +1,14 @@
 """What there is to run, and what has been run."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gainer_cli.artifacts.store import Artifact, Store
 from gainer_cli.config.catalog import options, read_yaml
+from gainer_cli.config.overrides import expand, parse
 from gainer_cli.config.own_hydra import read_option
 from gainer_cli.config.workspace import Workspace
-from gainer_cli.errors import InputError
+from gainer_cli.errors import InputError, unknown
 from gainer_cli.progress import warn
 
 Entries = list[dict[str, Any]]
@@ -67,7 +69,10 @@ def tables(workspace: Workspace) -> Entries:
     return [{"name": name, "title": read_yaml(path)["title"]} for name, path in found.items()]
 
 
-def runs(workspace: Workspace) -> Entries:
+def runs(workspace: Workspace, filters: Sequence[str] = ()) -> Entries:
+    """List the runs that have those settings, each with the settings in which they differ."""
+    from gainer_cli.experiments.run_settings import settings_of
+
     store, entries = Store(workspace.outputs), {}
     for path in [*store.folders("train"), *store.folders("eval")]:
         try:
@@ -76,14 +81,43 @@ def runs(workspace: Workspace) -> Entries:
             warn(str(error))
             continue
         manifest, summary = artifact.manifest, artifact.summary
-        if manifest["stage"] == "train":
+        if manifest["stage"] == "train" and "seed" in manifest["settings"] and "choices" in summary:
+            measure = (settings := settings_of(artifact)).get("measure", "accuracy")
             entries[path.name] = {
                 "run": path.name,
                 "created": manifest["created"],
                 "seed": manifest["settings"]["seed"],
-                "validation": summary.get("validation", {}).get("accuracy"),
+                "validation": summary.get("validation", {}).get(measure),
                 "test": None,
+                "measure": measure,
+                "settings": settings,
             }
         elif manifest["settings"].get("run") in entries:
-            entries[manifest["settings"]["run"]]["test"] = summary["test"]["accuracy"]
-    return sorted(entries.values(), key=lambda entry: entry["created"])
+            entry = entries[manifest["settings"]["run"]]
+            entry["test"] = summary["test"].get(entry["measure"])
+    found = _having(sorted(entries.values(), key=lambda entry: entry["created"]), filters)
+    return [entry | {"settings": _differing(entry["settings"], found)} for entry in found]
+
+
+def _having(entries: Entries, filters: Sequence[str]) -> Entries:
+    """Keep the runs with those settings. A list, as in model=sgr,ngr, allows any of its values."""
+    known = {key for entry in entries for key in entry["settings"]}
+    for text in filters if entries else ():
+        options = [parse(each) for each in expand([text])]
+        (typed,) = options[0]
+        if (key := typed if typed in known else f"model.{typed}") not in known:
+            raise unknown("setting of a run", typed, known)
+        entries = [e for e in entries if {typed: e["settings"].get(key)} in options]
+    return entries
+
+
+def _differing(own: dict[str, Any], entries: Entries) -> dict[str, Any]:
+    """Leave out what follows from the model and the data set, whose defaults differ in much."""
+    every, subjects = [entry["settings"] for entry in entries], ("dataset", "model")
+    alike = [each for each in every if all(each.get(key) == own.get(key) for key in subjects)]
+    return {
+        key: value
+        for key, value in own.items()
+        if key != "seed"
+        and any(each.get(key, value) != value for each in (every if key in subjects else alike))
+    }

@@ -20,7 +20,7 @@ def plot_sweep(runs: list[Result], outputs: Path) -> Path | None:
         for key in (settings[0] if runs else ())
         if key != "seed" and any(each[key] != settings[0][key] for each in settings)
     ]
-    if len(swept) != 1:
+    if len(swept) != 1 or len({run["measure"] for run in runs}) > 1:
         return None
     key, by_value = swept[0], defaultdict(list)
     for each, run in zip(settings, runs, strict=True):
@@ -38,7 +38,7 @@ def plot_sweep(runs: list[Result], outputs: Path) -> Path | None:
         )
         for part in ("validation", "test")
         for value, members in by_value.items()
-        for measure in ("accuracy", "macro_f1")
+        for measure in dict.fromkeys((runs[0]["measure"], "macro_f1"))
     ]
     low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
     plot = Plot("lines", key, len(numbers) == len(by_value) and 0 < WIDE_RANGE * low <= high)

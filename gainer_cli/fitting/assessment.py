@@ -87,6 +87,8 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
 
     An encoder is tuned once and never sees the holdout, which is therefore smaller.
     """
+    if dataset.published is not None:
+        return SplitConfig("given", validation=INNER_VALIDATION, columns=len(dataset.published))
     sizes = distinct_rows(dataset)
     if dataset.is_partly_assessed:
         groups = groups_of(dataset)
@@ -114,8 +116,11 @@ def assessment_split(dataset: Dataset, tuning: bool = False) -> SplitConfig | No
 def assess(task: Task, fitting: FitConfig) -> Assessment:
     """Score the task's test rows. Its validation rows choose the settings and the calibration."""
     config, workspace, own = task.config, task.workspace, task.own
-    folds, parts, choices, tested, validated = folds_of(config), [], [], [], []
+    folds, parts, choices = folds_of(config), [], []
+    tested, validated = list[HeldBack](), list[HeldBack]()
     method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
+    if config.split.name == "given":
+        method = f"your {len(folds)} splits" if folds[1:] else "your split"
     fitting.announce(f"Assessing {config.model.name} by {method}")
     tasks, tunings = (open_task(f, workspace, own=own) for f in track(folds, "Assessing")), []
     if config.tuning.minutes:
@@ -126,7 +131,9 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     for task in as_most_choose(tunings) or tasks:
         run = train(task)
         scored = Evaluation.read(evaluate(task, run))
+        # Several given splits may test one row, which then counts once.
         filled = _filled(task, task.rows.test)
+        filled = filled[~np.isin(task.rows.test[filled], [r for each in tested for r in each.rows])]
         tested.append(HeldBack(task.rows.test, scored.scores).take(filled))
         choices.append(run.summary["choices"])
         layers += filter(None, [task.text_tools().get(CHOICE)])
@@ -173,7 +180,7 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     return Assessment(
         config.split,
         {**scores, "method": f"{method} on the traffic" if is_live else method},
-        {name: _median([each[name] for each in choices]) for name in choices[0]},
+        _median_choices(choices),
         answering,
         HeldBack.joined(tested),
         HeldBack.joined(tested if folds[1:] or is_live else [*tested, *validated]),
@@ -225,6 +232,14 @@ def _warn_of_untested(names: list[str]) -> None:
             f"{len(names):,} class(es) have too few distinct rows to test on. The model learns "
             f"them, but the scores leave them out: {some_of(names)}."
         )
+
+
+def _median_choices(folds: list[Choices]) -> Choices:
+    """Return the median of each choice, among the folds that trained the commonest set of parts."""
+    shapes = [{k: len(v) if isinstance(v, list) else 0 for k, v in each.items()} for each in folds]
+    usual = max(shapes, key=shapes.count)
+    alike = [each for each, shape in zip(folds, shapes, strict=True) if shape == usual]
+    return {name: _median([each[name] for each in alike]) for name in usual}
 
 
 def _median(choices: list[Any]) -> Any:

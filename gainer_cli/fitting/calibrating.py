@@ -13,7 +13,7 @@ from gainer_cli.runtime.hierarchy import BackOff
 from gainer_cli.runtime.predictor import Predictor
 from gainer_cli.runtime.trust import Familiarity, TrackRecord, signals_of
 from gainer_cli.runtime.wording import Wording
-from gainer_cli.saved.baseline import UNFAMILIAR_SHARE, Baseline
+from gainer_cli.saved.baseline import UNFAMILIAR_SHARE, Baseline, evenly, moments_of
 from gainer_cli.tasks.task import Task
 from gainer_cli.training.shares import matching_factors
 from gainer_cli.training.targets import target_of
@@ -66,19 +66,16 @@ def baseline_of(dataset: Dataset, answering: Answering, held: HeldBack) -> Basel
     labels, guesses = dataset.labels[held.rows], answering(held.scores, Request())
     counts = target_of(labels).indicator(labels, len(dataset.classes)).sum(axis=0)
     shares = answering.prior if dataset.traffic is None else (counts / len(labels)).tolist()
-    # The familiarity was placed among the rows that belong to a class.
-    strangers = (
-        answering.familiarity(held.scores)[labels == dataset.other] if labels.ndim == 1 else []
-    )
-    rest = len(labels) - len(strangers)
-    unfamiliar = (UNFAMILIAR_SHARE * rest + np.less(strangers, UNFAMILIAR_SHARE).sum()) / len(
-        labels
-    )
+    is_other = dataset.strata[held.rows] == dataset.other
+    placed = np.append(evenly(int((~is_other).sum())), answering.familiarity(held.scores)[is_other])
+    unfamiliar = np.mean(placed < UNFAMILIAR_SHARE)
     exclusive = target_of(labels).exclusive
     factors = matching_factors(guesses.probabilities, counts) if exclusive else np.ones(len(counts))
     expected = guesses.probabilities * factors
     expected /= expected.sum(axis=1, keepdims=True) if exclusive else 1
-    return Baseline(len(labels), float(unfamiliar), shares, expected.mean(axis=0), factors)
+    return Baseline(
+        len(labels), float(unfamiliar), moments_of(placed), shares, expected.mean(axis=0), factors
+    )
 
 
 def _share_rejected_unasked(dataset: Dataset, assessment: Assessment | None) -> float | None:

@@ -12,7 +12,7 @@ from gainer_cli.tuning.recipe import Verdict
 
 def for_assessment(config: RunConfig, split: SplitConfig) -> RunConfig:
     """Return the assessment's config. Folds leave one fold's share of the time for the end."""
-    share = split.folds / (split.folds + 1) if _in_folds(split) else 1
+    share = split.parts / (split.parts + 1) if split.parts > 1 else 1
     return replace(config, split=split, tuning=config.tuning.times(share))
 
 
@@ -20,7 +20,7 @@ def for_saving(task: Task, assessment: Assessment | None) -> Tuned:
     """Keep a holdout's encoder as it is. After folds, tune their commonest choice anew."""
     if not (assessment and assessment.tunings):
         return tuned(task)
-    if not _in_folds(assessment.split):
+    if assessment.split.parts == 1:
         return assessment.tunings[0].moved_to(task)
     verdicts = [each.verdict for each in assessment.tunings if each.verdict]
     recipes = [verdict.recipe for verdict in verdicts if verdict.kept and verdict.recipe]
@@ -36,8 +36,4 @@ def for_saving(task: Task, assessment: Assessment | None) -> Tuned:
 
 
 def saw_held_back_rows(final: Tuned, assessment: Assessment | None) -> bool:
-    return bool(final.kept and assessment and _in_folds(assessment.split))
-
-
-def _in_folds(split: SplitConfig) -> bool:
-    return split.name == "kfold" and split.fold is None
+    return bool(final.kept and assessment and assessment.split.parts > 1)

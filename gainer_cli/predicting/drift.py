@@ -12,13 +12,14 @@ from gainer_cli.runtime.answering import Answers, TagAnswering
 from gainer_cli.runtime.rows import Rows
 from gainer_cli.runtime.text_scorer import shortened
 from gainer_cli.runtime.trust import wilson_bounds
-from gainer_cli.saved.baseline import UNFAMILIAR_SHARE, Baseline
+from gainer_cli.saved.baseline import UNFAMILIAR_SHARE, Baseline, strangeness_of
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.training.metrics import Z_95
 from gainer_cli.training.shares import estimated_shares
 
-# An alarm needs a rise that chance gives 2 times in 100, and that is large enough to matter.
-FALSE_ALARMS, LEAST_RISE = 0.02, 0.02
+# An alarm needs a rise in strangeness that chance gives 3 times in 100, and that is large enough
+# to matter: what 3 more texts in 100 from an unseen class would add.
+FALSE_ALARMS, LEAST_RISE = 0.03, 0.012
 MOST_ROWS, MOST_PROBABILITIES = 200_000, 20_000_000
 TEXTS_SHOWN, TEXTS_COMPARED = 10, 2000
 
@@ -82,13 +83,14 @@ class Watch:
         assert answering.familiarity, "a model with a baseline has it"
         kept = np.flatnonzero((numbers % self._step == 0) & ~answers.empty)
         texts = [rows[place] for place in kept.tolist()]
-        strange = answering.familiarity(answers.scores.take(kept)) < UNFAMILIAR_SHARE
-        strange |= answering.wording.is_foreign(texts) if answering.wording else False
+        familiarity = answering.familiarity(answers.scores.take(kept))
+        familiarity *= ~answering.wording.is_foreign(texts) if answering.wording else True
+        strange = familiarity < UNFAMILIAR_SHARE
         shown = [shortened(text) if flag else "" for text, flag in zip(texts, strange, strict=True)]
         cells = np.array(keys or [""] * len(rows), object)[kept]
         guesses = (answers.guesses or answers).given[kept]
         more = [np.array(shown, object), cells, guesses, answers.probabilities[kept]]
-        self._columns.append([numbers[kept], strange, *more])
+        self._columns.append([numbers[kept], familiarity, *more])
         self._read += len(rows)
         while len(self) > self.most:
             self._step *= 2
@@ -101,13 +103,15 @@ class Watch:
     def drift(self, among: np.ndarray | None = None) -> Drift:
         """Judge the texts so far, or those that `among` marks or lists."""
         self._columns = [list(map(np.concatenate, zip(*self._columns, strict=True)))]
-        _, strange, _, _, guesses, probabilities = (
+        _, familiarity, _, _, guesses, probabilities = (
             each if among is None else each[among] for each in self._columns[0]
         )
-        baseline, n, share = self.saved.baseline, len(strange), float(strange.mean())
+        baseline, n = self.saved.baseline, len(familiarity)
         assert baseline
-        p_value = _chance_of_a_rise(share, n, baseline)
-        drifted = p_value < FALSE_ALARMS and share - baseline.unfamiliar >= LEAST_RISE
+        (mean, square), share = baseline.strangeness, float(np.mean(familiarity < UNFAMILIAR_SHARE))
+        rise = float(strangeness_of(familiarity).mean()) - mean
+        p_value = float(ndtr(-rise / np.sqrt((square - mean**2) * (1 / n + 1 / baseline.rows))))
+        drifted = p_value < FALSE_ALARMS and rise >= LEAST_RISE
         classes = self._shares(probabilities, guesses, baseline)
         return Drift(n, drifted, share, baseline.unfamiliar, p_value, classes)
 
@@ -148,16 +152,6 @@ class Watch:
         ends = np.clip(wilson_bounds(shares * worth, worth, Z_95), 0, 1).T.tolist()
         facts = zip(classes, baseline.shares, shares.tolist(), ends, counted.tolist(), strict=True)
         return [ClassShare(*each) for each in facts]
-
-
-def _chance_of_a_rise(share: float, n: int, baseline: Baseline) -> float:
-    """Return the one-sided p-value of two shares, with a correction for continuity."""
-    pooled, scale = (
-        (share * n + baseline.unfamiliar * baseline.rows) / (n + baseline.rows),
-        1 / n + 1 / baseline.rows,
-    )
-    rise = share - baseline.unfamiliar - scale / 2
-    return float(ndtr(-rise / np.sqrt(max(pooled * (1 - pooled), 1e-9) * scale)))
 
 
 def in_two_lines(drift: Drift, at_least: bool = False) -> list[str]:

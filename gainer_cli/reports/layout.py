@@ -1,6 +1,8 @@
 """Lays a report out as grids of text, so that all formats show the same thing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from gainer_cli.reports.report import (
     LEFT_OUT,
@@ -70,7 +72,14 @@ def _test_lines(test: Comparison) -> Lines:
     else:
         p = f"p < {SMALLEST_P}" if test.p < SMALLEST_P else f"p = {test.p:.3f}"
     difference = MEASURES["accuracy"].show(test.difference, signed=True)
-    return [f"{difference}, {p}", f"against {test.baseline}", *[OUTDATED] * test.outdated]
+    paired = [f"paired: {paired_in_words(vars(test.paired))}"] if test.paired else []
+    return [f"{difference}, {p}", f"against {test.baseline}", *paired, *[OUTDATED] * test.outdated]
+
+
+def paired_in_words(found: Mapping[str, Any]) -> str:
+    ends = " to ".join(MEASURES["accuracy"].show(end, signed=True) for end in found["interval"])
+    p = f"p < {SMALLEST_P}" if found["p_value"] < SMALLEST_P else f"p = {found['p_value']:.3f}"
+    return f"{ends}, {p}"
 
 
 def why_empty(report: Report) -> str:

@@ -30,6 +30,7 @@ MEASURES = {
     "accuracy": Measure("Accuracy (%)", 100, 1),
     "macro_f1": Measure("Macro F1 (%)", 100, 1),
     "micro_f1": Measure("Micro F1 (%)", 100, 1),
+    "roc_auc": Measure("AUC (%)", 100, 1),
     "pair_ranking": Measure("Original outranks its copy (%)", 100, 1),
     "spearman": Measure("Rank correlation with the rating", 1, 2),
     # The first run of a process also pays seconds for what torch imports on first use.
@@ -127,10 +128,24 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Paired:
+    """The mean difference over `n` shared splits, with a 95% interval and a p-value.
+
+    Both allow, by Bonferroni's rule, for the other comparisons that are made beside this one.
+    """
+
+    difference: float
+    interval: list[float]
+    p_value: float
+    n: int
+
+
+@dataclass(frozen=True)
 class Comparison:
     """Welch's t-test of a row's accuracy against a column's best baseline.
 
     It is `rounded` if either side is a summarised cell, and `outdated` if either side is that.
+    Where both have the same seeds, `paired` compares them seed by seed.
     """
 
     row: str
@@ -140,6 +155,7 @@ class Comparison:
     p: float | None
     rounded: bool = False
     outdated: bool = False
+    paired: Paired | None = None
 
 
 @dataclass(frozen=True)

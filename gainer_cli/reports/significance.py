@@ -1,8 +1,10 @@
-"""Welch's t-test of the proposed models against the best baseline, as in GAINER §5.3.3."""
+"""Welch's t-test of the proposed models against the best baseline, as in GAINER §5.3.3,
+and the paired t-test, which uses that two models share each seed's split."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from gainer_cli.reports.report import Cell, Comparison, Spread
+from gainer_cli.reports.report import Cell, Comparison, Paired, Spread
 
 
 def welch_p(first: Spread, second: Spread) -> float | None:
@@ -19,17 +21,44 @@ def welch_p(first: Spread, second: Spread) -> float | None:
     return float(2 * stdtr(freedom, -abs(first.centre - second.centre) / (a + b) ** 0.5))
 
 
+def paired_test(first: Sequence[float], second: Sequence[float], comparisons: int) -> Paired | None:
+    """Return None unless there are two or more pairs, whose differences vary."""
+    if len(first) != len(second) or len(first) < 2:
+        return None
+    gaps = Spread.of([a - b for a, b in zip(first, second, strict=True)])
+    if not gaps.deviation or gaps.deviation < 1e-12:
+        return None
+    from scipy.special import stdtr, stdtrit
+
+    error, freedom = gaps.deviation / gaps.n**0.5, gaps.n - 1
+    reach = error * float(stdtrit(freedom, 1 - 0.025 / comparisons))
+    p_value = min(1.0, comparisons * 2 * float(stdtr(freedom, -abs(gaps.centre) / error)))
+    return Paired(gaps.centre, [gaps.centre - reach, gaps.centre + reach], p_value, gaps.n)
+
+
 def compare(
     cells: Sequence[Cell], proposed: Collection[str], baselines: Collection[str]
 ) -> list[Comparison]:
     """In each column, the best baseline is the one with the highest measured accuracy."""
-    scored = [(c, spread) for c in cells if c.measure == "accuracy" and (spread := c.spread)]
-    comparisons = []
+    scored = [
+        (c, spread) for c in cells if c.measure in ("accuracy", "roc_auc") and (spread := c.spread)
+    ]
+    comparisons, pairs = [], []
     for cell, ours in scored:
-        rivals = [(c, its) for c, its in scored if c.column == cell.column and c.row in baselines]
+        rivals = [
+            (c, its)
+            for c, its in scored
+            if (c.column, c.measure) == (cell.column, cell.measure) and c.row in baselines
+        ]
         if cell.row in proposed and rivals:
             best, theirs = max(rivals, key=lambda rival: rival[1].centre)
             test = (ours.centre - theirs.centre, welch_p(ours, theirs))
             marks = (cell.summarised or best.summarised, cell.outdated or best.outdated)
             comparisons.append(Comparison(cell.row, cell.column, best.row, *test, *marks))
-    return comparisons
+            # A remark marks a cell that lacks some seeds, and so may not have the other's.
+            is_whole = not any(" of " in each.remark.rpartition(";")[2] for each in (cell, best))
+            pairs.append((cell.samples, best.samples) if is_whole else ((), ()))
+    return [
+        replace(each, paired=paired_test(*samples, len(pairs)))
+        for each, samples in zip(comparisons, pairs, strict=True)
+    ]

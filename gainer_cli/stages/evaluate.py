@@ -31,6 +31,7 @@ class Evaluation(Record):
 
 def evaluate(task: Task, run: Artifact) -> Artifact:
     def build(draft: Draft) -> Summary:
+        from gainer_cli.training.metrics import auc_if_wanted
         from gainer_cli.training.targets import target_of
 
         rows = task.rows.test
@@ -54,6 +55,7 @@ def evaluate(task: Task, run: Artifact) -> Artifact:
         _write_class_reports(draft.path, target, labels, answers.given, classes)
         training = all_labels[task.rows.train] if len(task.rows.train) else labels
         further = task.further_scores(rows, answers.probabilities) if target.exclusive else {}
+        further |= auc_if_wanted(labels, answers.probabilities, task.config.measure)
         return {
             "test": {**target.scores(labels, answers.given), **further},
             "majority": target.scores(labels, target.commonest(training, len(rows))),

@@ -4,7 +4,7 @@ import csv
 import time
 from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ INPUT_BUILDERS = [
     )
 ]
 LEAST_TRUST = 0.5  # under this, a model that takes no weights leaves a language model's label out
+CONFIG = "config"  # all the settings with which a run was first made, for `list runs` and --track
 CURVE_COLUMNS = ["epoch", "loss", "validation_loss", "validation_accuracy"]
 
 
@@ -55,7 +56,7 @@ def model_parts(task: Task) -> Artifacts:
 def keyed_settings(task: Task) -> dict[str, object]:
     """The settings in a run's key, which are the only ones that its model can read."""
     config = task.config
-    names = ["task", "seed", "device", "engine", "refit"]
+    names = ["task", "seed", "device", "engine", "refit", "measure"]
     if task.needs.radius:
         names += ["radius"] if config.radius.name == "fixed" else ["radius", "tau", "max_radius"]
     return {
@@ -153,13 +154,14 @@ def train(task: Task, choices: Mapping[str, Any] | None = None) -> Artifact:
             curve.writeheader()
             curve.writerows(fitted.curve)
         if len(data.validation):
-            summary |= validate(predictor, data, draft)
+            summary |= validate(predictor, data, draft, config.measure)
         if len(data.validation) and config.refit:
             model, both = registry.create(setup), np.append(rows.train, rows.validation)
             _fit(
                 model,
                 _data(task, model, both, both[:0], fitted.choices, draft.checkpoint / "refit"),
             )
+        draft.put(CONFIG, asdict(config))
         model.save(draft.child("model"))
         return summary
 

@@ -37,7 +37,10 @@ def calibrating_rows(
     return seen if weights is None else seen[weights[seen] > 0]
 
 
-def validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> Summary:
+def validate(
+    predictor: Predictor[Items], data: TrainingData, draft: Draft, measure: str
+) -> Summary:
+    from gainer_cli.training.metrics import auc_if_wanted
     from gainer_cli.training.targets import target_of
 
     scores, labels = predictor.scorer.score(data.validation), data.validation_labels
@@ -47,7 +50,9 @@ def validate(predictor: Predictor[Items], data: TrainingData, draft: Draft) -> S
         answering = target.calibrated(answering, scores.logits[seen], labels[seen])
     answering.write(draft.child("answering"))
     scores.write(draft.child(VALIDATION))
+    answers = answering(scores, Request())
+    auc = auc_if_wanted(labels, answers.probabilities, measure)
     return {
-        "validation": target.scores(labels, answering(scores, Request()).given),
+        "validation": {**target.scores(labels, answers.given), **auc},
         "temperature": answering.temperature,
     }

@@ -83,6 +83,7 @@ class OwnFiles:
     traffic: Path | None = None
     other: str | None = None
     levels: str | None = None
+    splits: tuple[str, ...] = ()
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -92,6 +93,11 @@ class OwnFiles:
         """Return the layout, with the file's own encoding if one was named for each."""
         own = dict(zip(self.files, self.encodings, strict=False))
         return replace(self.format, encoding=own.get(file, self.format.encoding))
+
+    @property
+    def split_settings(self) -> list[str]:
+        """Return the overrides under which a stage follows the columns of `splits`."""
+        return ["split=given", f"split.columns={len(self.splits)}"] if self.splits else []
 
     @property
     def kind(self) -> Literal["texts", "graph"]:

@@ -62,13 +62,5 @@ class AttributedGraphTask(Task):
         """The networks are saved in the order of their sources."""
         return {"sources": self.sources}
 
-    def further_scores(self, rows: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
-        from sklearn.metrics import roc_auc_score
-
-        labels = self.dataset.labels[rows]
-        if probabilities.shape[1] != 2 or not np.ptp(labels):
-            return {}
-        return {"roc_auc": float(roc_auc_score(labels, probabilities[:, 1]))}
-
     def facts(self) -> Summary:
         return {"sources": self.sources}

@@ -17,6 +17,7 @@ from gainer_cli.errors import GainerError
 from gainer_cli.progress import bar
 from gainer_cli.training import checkpoint
 from gainer_cli.training.checkpoint import Progress
+from gainer_cli.training.metrics import roc_auc
 from gainer_cli.training.targets import label_loss, target_of
 
 # Sorting within this many batches removes nearly all padding, and still mixes the epochs.
@@ -159,17 +160,30 @@ def _keep_if_best(
     progress: Progress, network: nn.Module, logits: Tensor, labels: Tensor, config: TrainConfig
 ) -> dict[str, float]:
     loss = label_loss(logits, labels).item()
-    accuracy = target_of(labels).quality(logits.float().cpu().numpy(), labels.cpu().numpy())
+    scores, true = logits.float().cpu().numpy(), labels.cpu().numpy()
+    accuracy = target_of(labels).quality(scores, true)
     if not math.isfinite(loss):
         raise GainerError(
             f"Training diverged: the validation loss became {loss} in epoch {progress.epoch}. "
             f"Lower train.lr (now {config.lr})."
         )
-    rank = [accuracy, -loss] if config.monitor == "accuracy" else [-loss]
+    rank = [-loss]
+    if config.monitor != "loss":
+        rank.insert(
+            0, accuracy if config.monitor == "accuracy" else _score(config.monitor, scores, true)
+        )
     if progress.best_rank is None or rank > progress.best_rank:
         progress.best_rank, progress.best_epoch = rank, progress.epoch
         progress.best_weights = checkpoint.copy_weights(network)
     return {"validation_loss": loss, "validation_accuracy": accuracy}
+
+
+def _score(measure: str, logits: np.ndarray, labels: np.ndarray) -> float:
+    target = target_of(labels)
+    if measure == "roc_auc":
+        return roc_auc(labels, target.probabilities(logits.astype(np.float64)))
+    given = logits.argmax(axis=1) if target.exclusive else (logits > 0).astype(labels.dtype)
+    return target.scores(labels, given)["macro_f1"]
 
 
 def _out_of_patience(progress: Progress, config: TrainConfig) -> bool:

@@ -29,6 +29,21 @@ def scores(labels: np.ndarray, predicted: np.ndarray) -> Overall:
     }
 
 
+def roc_auc(labels: np.ndarray, probabilities: np.ndarray) -> float:
+    """Return the mean over the classes or tags that some rows have, each against the rest."""
+    from sklearn.metrics import roc_auc_score
+
+    has = labels if labels.ndim == 2 else labels[:, None] == np.arange(probabilities.shape[1])
+    varying = np.flatnonzero(has.any(axis=0) & ~has.all(axis=0))
+    areas = [roc_auc_score(has[:, c], probabilities[:, c]) for c in varying]
+    return float(np.mean(areas)) if areas else 0.5
+
+
+def auc_if_wanted(labels: np.ndarray, probabilities: np.ndarray, measure: str) -> dict[str, float]:
+    is_binary = labels.ndim == 1 and probabilities.shape[1] == 2 and bool(np.ptp(labels))
+    return {"roc_auc": roc_auc(labels, probabilities)} if is_binary or measure == "roc_auc" else {}
+
+
 def per_class(labels: np.ndarray, predicted: np.ndarray, classes: Sequence[str]) -> list[OfClass]:
     from sklearn.metrics import precision_recall_fscore_support
 

@@ -5,17 +5,21 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy import sparse
 
 from gainer_cli.config.schema import Count, NonNegative, Positive, Rate, TrainConfig
+from gainer_cli.graphs.homophily import adjusted_homophily
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
 from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.nodes.gcn import GCN
 from gainer_cli.models.nodes.mlp import MLP
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
+from gainer_cli.models.nodes.residual import Residual
 from gainer_cli.models.nodes.sgr import SGR
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.consistent import ConsistentRadius
+from gainer_cli.models.plus.trees import MOST_CLASSES, HopTrees, hop_features
 from gainer_cli.progress import note
 from gainer_cli.radius.smoothing import smooth
 from gainer_cli.runtime.bundle import Bundle
@@ -25,7 +29,12 @@ from gainer_cli.sparse.graph import Graph
 from gainer_cli.training.targets import ONE_CLASS, TAGS, Target, target_of
 
 # In the order of the class docstring.
-PRIOR, DOUBT = (0.5, 0.5, 0.2, 0.2), 2.0
+PRIOR, DOUBT = (0.5, 0.5, 0.2, 0.2, 0.3, 0.5), 2.0
+# Citation graphs have an adjusted homophily near 0.7, and those that need more experts under 0.2.
+LEAST_HOMOPHILY = 0.4
+# On those the first expert counts for little, and gets few epochs.
+MIXED_EPOCHS, DEEP_EPOCHS = 60, 200
+DEEP_SHAPE, DEEP_LR = {"hidden": 24, "layers": 8, "dropout": 0.125}, 0.01
 # The hidden layer's dropout, as a share of that on the input and the nodes.
 HIDDEN_DROPOUT = 0.6
 # The two plain networks train briefly, with larger steps.
@@ -85,9 +94,9 @@ class OfNetworks(Model):
 
     @property
     def _plain(self) -> TrainConfig:
-        epochs = min(self._relieved.epochs, PLAIN_EPOCHS)
+        epochs, measure = min(self._relieved.epochs, PLAIN_EPOCHS), self.setup.config.measure
         return replace(
-            self._relieved, epochs=epochs, lr=PLAIN_LR, validate_every=2, monitor="accuracy"
+            self._relieved, epochs=epochs, lr=PLAIN_LR, validate_every=2, monitor=measure
         )
 
     @property
@@ -133,12 +142,17 @@ class FeaturesAlone(OfNetworks):
 
 
 class NodePlus(OfNetworks):
-    """gainer-plus on a graph of nodes. Four experts' logits are blended on validation data:
+    """gainer-plus on a graph of nodes. The experts' logits are blended on validation data:
 
     1. `ConsistentRadius`, a network that smooths each node over its own radius;
     2. the logarithm of its probabilities, smoothed over the same radii;
     3. an MLP on the node's own features, which takes over where the graph misleads;
     4. a GCN, for graphs whose neighbours differ in class but still tell it.
+
+    Where labelled neighbours are seldom of one class, the graph is `mixed`, and two more join:
+
+    5. `Residual`, a deep network that keeps a node's own state apart and reads its degree;
+    6. `HopTrees`, boosted trees on each hop's features.
 
     With a fixed radius of 0 no expert may read the edges, so the GCN is left out.
 
@@ -149,6 +163,8 @@ class NodePlus(OfNetworks):
 
     weights: Learnt[list[float]]
     exclusive: Learnt[bool] = True
+    mixed: Learnt[bool] = False
+    trees: HopTrees | None = None
     known: Learnt[np.ndarray | None] = None
     known_labels: Learnt[np.ndarray | None] = None
 
@@ -176,11 +192,44 @@ class NodePlus(OfNetworks):
             # DropNode scales by 1 / (1 − dropout), which weakens the decay by its square.
             decay = self._relieved.weight_decay / (1 - self.settings["dropout"]) ** 2
             settings = self.settings | {"input_decay": decay}
-            graph = self._hosted(ConsistentRadius, settings, self._relieved)
+            graph = self._hosted(
+                ConsistentRadius, settings, self._brief if self.mixed else self._relieved
+            )
             local = self._hosted(GCN, PLAIN_SHAPE | {"layers": 2}, self._plain)
-        radius = self.setup.config.radius
-        edgeless = radius.name == "fixed" and not radius.hops
-        return {"graph": graph, "own": self.own} | ({} if edgeless else {"local": local})
+        networks = {"graph": graph, "own": self.own} | ({} if self._edgeless else {"local": local})
+        if self.mixed:
+            epochs = min(self._relieved.epochs, DEEP_EPOCHS)
+            train = replace(self._relieved, epochs=epochs, lr=DEEP_LR, weight_decay=0, patience=40)
+            networks["deep"] = self._hosted(Residual, DEEP_SHAPE, train)
+        return networks
+
+    @property
+    def _edgeless(self) -> bool:
+        return self.setup.config.radius.name == "fixed" and not self.setup.config.radius.hops
+
+    @property
+    def _brief(self) -> TrainConfig:
+        return replace(self._relieved, epochs=min(self._relieved.epochs, MIXED_EPOCHS))
+
+    def _is_mixed(self, data: TrainingData) -> bool:
+        if self.in_batches or self._edgeless or not self.exclusive:
+            return False
+        nodes = np.append(data.train.rows, data.validation.rows)
+        labels = np.append(data.labels, data.validation_labels)
+        homophily = adjusted_homophily(self.graph.adjacency, nodes, labels)
+        return homophily is not None and homophily < LEAST_HOMOPHILY
+
+    @cached_property
+    def _features(self) -> np.ndarray | sparse.csr_array:
+        first, *more = self.setup.parts.node_features()
+        return (
+            sparse.hstack([*map(sparse.csr_array, (first, *more))], format="csr") if more else first
+        )
+
+    @cached_property
+    def _hop_features(self) -> np.ndarray:
+        assert self.trees, "only the trees read them"
+        return hop_features(self.graph, self._features, self.trees.basis)
 
     def _in_turn(self) -> Iterator[tuple[str, NodeClassifier]]:
         """The MLP first. Smoothing would make a large graph's sparse features dense, so the others
@@ -196,6 +245,7 @@ class NodePlus(OfNetworks):
     def fit(self, data: TrainingData) -> Fitted:
         self._size_up(data)
         self.exclusive = target_of(data.labels).exclusive
+        self.mixed = data.choices.get("mixed", self._is_mixed(data))
         if self.in_batches:
             self.known, self.known_labels = data.train.rows, data.labels
         elif self.graph.size > MANY_NODES:
@@ -208,14 +258,20 @@ class NodePlus(OfNetworks):
             checkpoint = data.checkpoint and data.checkpoint.with_stem(name)
             epochs = {"epochs": data.choices.get(f"{name}_epochs")}
             fitted[name] = network.fit(replace(data, choices=epochs, checkpoint=checkpoint))
-        prior = PRIOR[: 1 + len(self.networks)]
-        weights = data.choices.get("weights", list(prior))
+        classes, seed = self.setup.classes, self.setup.config.seed
+        if self.mixed and len(np.unique(data.labels)) == classes <= MOST_CLASSES:
+            self.trees = HopTrees.fit(
+                self.graph, self._features, data.train.rows, data.labels, seed
+            )
+        prior = PRIOR[: 1 + len(self.networks) + bool(self.trees)]
+        chosen = data.choices.get("weights", [])
+        weights = [*chosen, *prior[len(chosen) :]][: len(prior)]
         if len(data.validation):
             logits = self._experts(data.validation)
             weights = blend_weights(logits, data.validation_labels, prior, DOUBT)
         self.weights = weights
         choices = {f"{name}_epochs": fitted[name].choices["epochs"] for name in self.networks}
-        choices |= {"weights": weights, "in_batches": self.in_batches}
+        choices |= {"weights": weights, "in_batches": self.in_batches, "mixed": self.mixed}
         return Fitted(choices, fitted["graph"].curve)
 
     def predict(self, items: Items) -> np.ndarray:
@@ -232,7 +288,8 @@ class NodePlus(OfNetworks):
         logits, *plain = (each.predict(items) for each in self.networks.values())
         smoothed = self._smoothed_chances[items.rows]
         mapped.release()
-        return [logits, self._target.logits(smoothed), *plain]
+        trees = [self.trees.logits(self._hop_features[items.rows])] if self.trees else []
+        return [logits, self._target.logits(smoothed), *plain, *trees]
 
     @cached_property
     def _smoothed_chances(self) -> np.ndarray:
@@ -253,11 +310,14 @@ class NodePlus(OfNetworks):
         super().save(bundle)
         for name, network in self.networks.items():
             network.save(bundle.child(name))
+        if self.trees:
+            self.trees.write(bundle.child("trees"))
 
     def load(self, bundle: Bundle) -> None:
         super().load(bundle)
         for name, network in self._in_turn():
             network.load(bundle.child(name))
+        self.trees = HopTrees.read(bundle.child("trees")) if bundle.has("trees") else None
 
     def radii(self, items: Items) -> np.ndarray | None:
         return self.networks["graph"].radii(items)
