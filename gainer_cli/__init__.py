@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from gainer_cli.classifier.node_estimator import GainerNodeClassifier
 
 __all__ = ["GainerClassifier", "GainerNodeClassifier"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _MODULES = {"GainerClassifier": "estimator", "GainerNodeClassifier": "node_estimator"}
 
