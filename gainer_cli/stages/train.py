@@ -241,9 +241,8 @@ def _levels(task: Task) -> Levels | None:
     if dataset.levels is None or (tree := Hierarchy(dataset.classes, dataset.levels)).depth < 2:
         return None
     partial = [dataset.partial[row] if dataset.partial else "" for row in task.rows.unlabelled]
-    return Levels(
-        *map(np.array, zip(*(tree.level(d, partial) for d in range(1, tree.depth)), strict=True))
-    )
+    levels = (tree.level(depth, partial) for depth in range(1, tree.depth))
+    return Levels(*(np.array(each, int) for each in zip(*levels, strict=True)))
 
 
 def _trust_in_labels(task: Task, train: np.ndarray) -> np.ndarray | None:
