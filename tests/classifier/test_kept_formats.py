@@ -10,6 +10,7 @@ import pytest
 KEPT = [(2, name) for name in ("encoder", "tags", "svm", "graph")]
 KEPT += [(3, name) for name in ("fast", "fast-tags", "rival-tags")]
 KEPT += [(4, name) for name in ("encoder", "columns", "fast")]
+KEPT += [(5, name) for name in ("cascade", "tree")]
 
 
 @pytest.mark.parametrize(("version", "name"), KEPT)
