@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.filesize import decimal
 
 from gainer_cli.cli.live import show_policy
+from gainer_cli.cli.next_step import Typed, next_step
 from gainer_cli.cli.printing import (
     Figures,
     Result,
@@ -43,9 +44,8 @@ def earlier_model(folder: Path) -> Result | None:
     }
 
 
-def show_fit(result: FitResult, path: str, source: list[str], old: Result | None) -> None:
-    """`source` names the files and their text columns, as another command would take them."""
-    show_readings((result.dataset.source and result.dataset.source.readings) or [])
+def show_fit(result: FitResult, typed: Typed, old: Result | None) -> None:
+    """Lead with the score, and end with the next step."""
     if (scores := result.scores) and (shares := result.answered):
         show_report(scores["method"], scores)
         _show_answered(shares, "Tags kept" if "micro_f1" in scores else "Rows answered")
@@ -56,14 +56,12 @@ def show_fit(result: FitResult, path: str, source: list[str], old: Result | None
         line()
     if agreement := result.agreement:
         line(f"{agreement_in_words(agreement)}. The language model's own mistakes are not known.")
-        if not result.graph:
-            _show_how_to_check(path, source)
     if result.graph:
         _show_graph(result.graph)
     if result.overview:
         _show_overview(result.overview)
         line("With no labels, no accuracy can be measured, and confidence is not calibrated.")
-        _show_how_to_check(path, source)
+    show_readings((result.dataset.source and result.dataset.source.readings) or [])
     about = result.model.about
     if about.encoders:
         line(f"The model reads {layers_read(about.encoders)}.")
@@ -77,7 +75,7 @@ def show_fit(result: FitResult, path: str, source: list[str], old: Result | None
     }
     rows = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
     line(
-        f"Saved {result.config.model.name} to {path}, trained on {rows} rows in "
+        f"Saved {result.config.model.name} to {typed.model}, trained on {rows} rows in "
         f"{len(result.dataset.classes)} classes ({result.seconds:.0f} s)."
     )
     if old:
@@ -87,6 +85,11 @@ def show_fit(result: FitResult, path: str, source: list[str], old: Result | None
             f"{_accuracy(old['validation'])}. The new one has {result.labelled:,} labelled rows, "
             f"{_accuracy(scores)}."
         )
+    advice, commands = next_step(result, typed)
+    line()
+    line(advice)
+    for command in commands:
+        line(f"  {shlex.join(['gainer', *command])}")
 
 
 def _accuracy(scores: Figures | None) -> str:
@@ -133,10 +136,3 @@ def _show_overview(overview: Overview) -> None:
         line(f"Attracting next to nothing: {', '.join(overview.empty)}. Describe or drop them.")
     for pair in overview.alike:
         line(f"Hard to tell apart: {' and '.join(pair.labels)}. Describe how they differ.")
-
-
-def _show_how_to_check(model: str, source: list[str]) -> None:
-    line("To check the model, label 50 random rows:")
-    line(f"  {shlex.join(['gainer', 'suggest', *source])} --random -n 50 -o check.csv")
-    line(f"  {shlex.join(['gainer', 'eval', '--model-dir', model])} --file check.csv --label label")
-    line()

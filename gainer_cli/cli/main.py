@@ -25,12 +25,14 @@ from gainer_cli.cli import (
     stages,
     starting,
 )
-from gainer_cli.cli.options import Command
+from gainer_cli.cli.command import Command, Group
 from gainer_cli.errors import FREE_SPACE, OUT_OF_SPACE, GainerError
 from gainer_cli.progress import abridged, console
 from gainer_cli.runtime.errors import RequestError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
+app = typer.Typer(
+    cls=Group, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich"
+)
 command = partial(app.command, cls=Command)
 
 STAGE_HELP = {

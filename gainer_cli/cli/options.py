@@ -3,7 +3,6 @@
 import functools
 import inspect
 import os
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
-from typer.core import TyperCommand
 
 from gainer_cli.config.workspace import Endpoint, Workspace
 from gainer_cli.errors import InputError
@@ -42,7 +40,7 @@ RawCells = Annotated[
         help="Write CSV cells as they are, even those that a spreadsheet would run as formulas.",
     ),
 ]
-Jobs = Annotated[int, Option(min=1, help="Runs at a time. They share the cores.")]
+Jobs = Annotated[int, Option(min=1, help="How many runs go at a time. They share the cores.")]
 
 
 class LauncherKind(StrEnum):
@@ -53,25 +51,35 @@ class LauncherKind(StrEnum):
 Launch = Annotated[LauncherKind, Option("--launcher", help="Where the runs execute.")]
 
 
-def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
+def _option(panel: str | None, help: str, *names: str, **more: Any) -> Any:
     return Option(*names, help=help, rich_help_panel=panel, **more)
 
 
 _folder = functools.partial(_option, "Folders")
-_column = functools.partial(_option, "Your own data")
+_common = functools.partial(_option, None, metavar="COL")
+_column = functools.partial(_option, "Other columns and kinds of label", metavar="COL")
+_graph = functools.partial(_option, "Graphs", metavar="COL")
 _format = functools.partial(_option, "File format")
 _llm = functools.partial(_option, "Language model")
 _promise = functools.partial(_option, "Promises", min=0, max=1, metavar="SHARE")
 
-Outputs = Annotated[Path, _folder("Artifacts and reports.", envvar="GAINER_OUTPUTS")]
-File = Annotated[Path | None, _column("A table of your own, in place of dataset=.", "--file")]
-Dates = Annotated[str | None, _format("day-first or month-first, if the dates do not show it.")]
+Outputs = Annotated[
+    Path, _folder("The folder for cached work and reports.", envvar="GAINER_OUTPUTS")
+]
+File = Annotated[
+    Path | None,
+    _common("Use this table of your own in place of dataset=.", "--file", metavar="FILE"),
+]
+Dates = Annotated[
+    str | None, _format("Give day-first or month-first, if the dates do not show which.")
+]
 Track = Annotated[
     str | None, Option(metavar="URI", help="Send the settings, curves and scores to MLflow there.")
 ]
 Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
 Precision = Annotated[
-    float | None, _promise("Answer only so that this share is right. 0 drops a saved promise.")
+    float | None,
+    _promise("Withhold answers until this share of them is right. 0 drops a saved promise."),
 ]
 Reject = Annotated[
     float | None, _promise("Withhold unfamiliar texts, losing this share of genuine ones.")
@@ -84,10 +92,10 @@ Other = Annotated[
 @dataclass(frozen=True)
 class Folders:
     outputs: Outputs = Path("outputs")
-    data_dir: Annotated[Path, _folder("Downloads and data sets.", envvar="GAINER_DATA")] = Path(
-        "data"
-    )
-    config_dir: Annotated[Path | None, _folder("Your own config groups.")] = None
+    data_dir: Annotated[
+        Path, _folder("The folder for downloads and data sets.", envvar="GAINER_DATA")
+    ] = Path("data")
+    config_dir: Annotated[Path | None, _folder("A folder of your own config groups.")] = None
     vectors: Annotated[Path | None, _folder("Word vectors in GloVe or word2vec text format.")] = (
         None
     )
@@ -109,16 +117,20 @@ class Folders:
 
 @dataclass(frozen=True)
 class Layout:
-    sep: Annotated[str | None, _format("Separator, if not comma, semicolon or tab.")] = None
-    quote: Annotated[str, _format("Quote character, or none.")] = '"'
+    sep: Annotated[
+        str | None, _format("The separator, if it is not a comma, semicolon or tab.")
+    ] = None
+    quote: Annotated[str, _format("The quote character, or none.")] = '"'
     escape: Annotated[str | None, _format("What stands before a quote in a text, such as \\.")] = (
         None
     )
     encoding: Annotated[
         list[str] | None,
-        _format("Text encoding, if not UTF-8. Give it once, or once for each file."),
+        _format("The text encoding, if it is not UTF-8. Give it once, or once for each file."),
     ] = None
-    no_header: Annotated[bool, _format("Columns are numbered from 1.", "--no-header")] = False
+    no_header: Annotated[
+        bool, _format("The file has no header. Name its columns by number, from 1.", "--no-header")
+    ] = False
     sheet: Annotated[str | None, _format("The one sheet to read, by name or number.")] = None
 
     def table_format(self) -> TableFormat:
@@ -128,12 +140,16 @@ class Layout:
 
 @dataclass(frozen=True)
 class InputColumns(Layout):
-    text: Annotated[list[str] | None, _column("Text column. May be repeated.")] = None
-    id: Annotated[str | None, _column("Node id column, with --edges.")] = None
-    edges: Annotated[Path | None, _column("A table of edges: two columns of ids.")] = None
+    text: Annotated[
+        list[str] | None, _common("The column that holds the texts. Repeat it to join several.")
+    ] = None
+    id: Annotated[str | None, _graph("The column that holds the ids of the nodes.")] = None
+    edges: Annotated[
+        Path | None, _graph("A table of edges, with two columns of ids.", metavar="FILE")
+    ] = None
     features: Annotated[
         list[str] | None,
-        _column("Another column to learn from, or a pattern as f*. May be repeated."),
+        _column("Also learn from this column, or from all that match, as in f*. Repeatable."),
     ] = None
 
     def input_spec(self, files: int = 1) -> InputSpec:
@@ -147,21 +163,27 @@ class InputColumns(Layout):
 class Columns(InputColumns):
     label: Annotated[
         list[str] | None,
-        _column("Label column. An empty cell is no label. Repeat it for 0/1 tags."),
+        _common("The column that holds the labels, which may be empty. Repeat it for 0/1 tags."),
     ] = None
-    tags: Annotated[str | None, _column("Split each label cell into tags at this separator.")] = (
-        None
-    )
+    tags: Annotated[
+        str | None, _column("Split each label cell into tags at this separator.", metavar="SEP")
+    ] = None
     levels: Annotated[
-        str | None, _column("Read each label as a path in a tree, split at this.", metavar="SEP")
+        str | None,
+        _column("Read each label as a path in a tree, with this separator.", metavar="SEP"),
     ] = None
     split: Annotated[
         list[str] | None,
-        _column("A column of train, validation and test. Repeat it for several splits."),
+        _column("This column says train, validation or test. Repeat it for several splits."),
     ] = None
-    group: Annotated[str | None, _column("Rows that share a value here are never split up.")] = None
+    group: Annotated[
+        str | None, _column("Rows with the same value in this column stay on one side of a split.")
+    ] = None
     classes: Annotated[
-        Path | None, _column("A file of the classes, one a line, as name or name: description.")
+        Path | None,
+        _common(
+            "A file with one class on each line, as name or name: description.", metavar="FILE"
+        ),
     ] = None
     exact_labels: Annotated[
         bool,
@@ -176,9 +198,11 @@ class Columns(InputColumns):
         str | None, _format("The decimal mark of --features, if the numbers do not show it.")
     ] = None
     dates: Dates = None
-    edge_weight: Annotated[str | None, _column("The column of --edges that weighs them.")] = None
+    edge_weight: Annotated[
+        str | None, _graph("The column of --edges that holds their weights.")
+    ] = None
     directed: Annotated[
-        bool, _column("An edge informs its target only, and not its source.", "--directed")
+        bool, _graph("An edge informs its target only, and not its source.", "--directed")
     ] = False
 
     def own_files(self, file: Path | None) -> OwnFiles | None:
@@ -227,17 +251,6 @@ def checked_page(report: Path | None, force: bool, inputs: list[Path], model: Pa
     from gainer_cli.tables.writing import Output
 
     return checked_output(Output(report, stamp=Stamp("--report", force)), inputs, model)
-
-
-class Command(TyperCommand):
-    """Refuses a repeated option that takes one value, of which Typer would keep the last."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args([*args])[2]
-        for option, count in Counter(given).items():
-            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
-                raise InputError(f"{option.opts[-1]} is given {count} times. Give it once.")
-        return super().parse_args(ctx, args)
 
 
 def files_and_overrides(arguments: list[str]) -> tuple[list[Path], list[str]]:

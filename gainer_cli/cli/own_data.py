@@ -41,7 +41,8 @@ def fit(
     *,
     output: Annotated[Path, Option("-o", "--output", help="The folder to save the model in.")],
     time: Annotated[
-        float | None, Option(metavar="MINUTES", help="The budget of preset=best; 30 by default.")
+        float | None,
+        Option(metavar="MINUTES", help="How long preset=best may take. The default is 30."),
     ] = None,
     traffic: Annotated[
         Path | None,
@@ -63,6 +64,7 @@ def fit(
 ) -> None:
     """Train a classifier on labels or on class names alone, say how good it is, and save it."""
     from gainer_cli.cli.fit_printing import earlier_model, show_fit
+    from gainer_cli.cli.next_step import Typed
     from gainer_cli.datasets.own_files import read_own_files
     from gainer_cli.fitting import fit as fitting
     from gainer_cli.fitting.config import FitConfig
@@ -100,7 +102,8 @@ def fit(
     reading = {each.name: getattr(columns, each.name) for each in fields(InputColumns)}
     source = [*map(str, files), *as_typed(InputColumns(**reading))]
     found = result.as_json() | {"path": str(output), "replaced": replaced}
-    printing.emit(found, as_json, lambda _: show_fit(result, str(output), source, replaced))
+    typed = Typed(str(output), source, [*map(str, files), *as_typed(columns)])
+    printing.emit(found, as_json, lambda _: show_fit(result, typed, replaced))
 
 
 @grouped

@@ -107,8 +107,21 @@ def show_scores(parts: dict[str, Result]) -> None:
 
 
 def show_report(title: str, report: Figures) -> None:
-    """Of many classes, only the weakest are listed. `--json` has them all."""
+    """Show the overall scores and then the classes. Of many classes, list only the weakest."""
     scored = [row for row in report["per_class"] if row["n"]]
+    metrics = ("micro_f1" if "micro_f1" in report else "accuracy", "macro_f1")
+    spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in metrics)
+    row = (title, *(percent(report, metric) for metric in metrics), f"{report['n']:,}", *spans)
+    names = [OVERALL[metric] for metric in metrics]
+    table(
+        ["", *(f"{name} %" for name in names), "rows", *(f"{name}, 95%" for name in names)], [row]
+    )
+    if "micro_f1" in report:
+        line(f"Every tag is right in {percent(report, 'accuracy')}% of the rows.")
+    else:
+        largest = max(row["n"] for row in scored) / report["n"]
+        line(f"Always answering the largest class would be right {100 * largest:.1f}% of the time.")
+    line()
     shown = sorted(scored, key=lambda row: row["f1"])[:CLASSES_SHOWN]
     shown = shown if len(scored) > CLASSES_SHOWN else scored
     of_a_class = ("precision", "recall", "f1")
@@ -129,18 +142,6 @@ def show_report(title: str, report: Figures) -> None:
             [(e["level"], percent(e, "accuracy"), f"{e['n']:,}") for e in levels],
         )
     line()
-    metrics = ("micro_f1" if "micro_f1" in report else "accuracy", "macro_f1")
-    spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in metrics)
-    row = (title, *(percent(report, metric) for metric in metrics), f"{report['n']:,}", *spans)
-    names = [OVERALL[metric] for metric in metrics]
-    table(
-        ["", *(f"{name} %" for name in names), "rows", *(f"{name}, 95%" for name in names)], [row]
-    )
-    if "micro_f1" in report:
-        line(f"Every tag is right in {percent(report, 'accuracy')}% of the rows.")
-    else:
-        largest = max(row["n"] for row in scored) / report["n"]
-        line(f"Always answering the largest class would be right {100 * largest:.1f}% of the time.")
 
 
 def show_stage(result: Result) -> None:
