@@ -43,32 +43,40 @@ from gainer_cli.tables.table import LABELLED_BY, PICKED
 
 
 class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
-    """Classifies texts or embeddings. `fit` is `gainer fit`, and `save` writes the same folder.
+    """Classify texts or embeddings, as a scikit-learn estimator.
+
+    `fit` trains as `gainer fit` does, and `save` writes the same model folder.
 
     Parameters
     ----------
-    model : a name from `gainer list models`
-    preset : a name from `gainer list presets`
-    encoder : "none", a sentence-transformers model or a folder; None is the model's default
-    seed : draws the splits and the initial weights
-    overrides : further settings, such as ["tau=0.05", "train.epochs=50"]
-    outputs : a folder in which to keep and reuse the stages' artifacts; None keeps none
-    classes : names, each perhaps as "name: description", a dictionary of descriptions, or a file
-    class_weight : "balanced", or a dictionary from labels to weights
-    features : the columns of a DataFrame X that hold numbers or categories, and not texts
-    exact_labels : keep apart labels that differ only in case, spacing or Unicode form
-    other : the label that means "none of these"
-    levels : the separator at which each label splits into a path in a tree
-    precision, reject : the policy that the model saves and applies, as in `gainer fit`
+    model : The model's name, from `gainer list models`.
+    preset : A named group of settings, from `gainer list presets`.
+    encoder : A sentence-transformers model, a folder, or "none". None uses the model's default.
+    seed : The random seed, which determines the splits and the initial weights.
+    overrides : Further settings, such as ["tau=0.05", "train.epochs=50"].
+    outputs : A folder in which intermediate results are cached. With None, none are kept.
+    classes : The class names, which let a model train without labels. Give a list of "name" or
+        "name: description", a dictionary from names to descriptions, or the path of a file.
+    class_weight : "balanced", or a dictionary from labels to weights.
+    features : The columns of a DataFrame X that hold numbers or categories instead of texts.
+    exact_labels : If true, labels that differ only in case, spacing or Unicode form stay distinct.
+    levels : The separator that splits each label into a path in a hierarchy of classes.
+    other : The label that means "none of these".
+    precision : The share of its answers that the model should get right. It withholds its least
+        confident answers to reach that share.
+    reject : The share of genuine texts that the model may leave unanswered in order to reject
+        off-topic ones. The model saves `precision` and `reject`, and applies them by default.
 
     Attributes
     ----------
-    classes_ : the labels, sorted, in the order of `predict_proba`'s columns
-    validation_ : scores on rows that were held back, or None if there were too few
-    held_back_ : those rows by position, each with its `label`, `predicted` and `confidence`
-    held_back_proba_ : their probabilities
-    overview_ : after a fit without labels, each class's share and typical texts
-    feature_names_in_ : the columns of X, if it was a table
+    classes_ : The sorted labels, in the order of the columns of `predict_proba`.
+    validation_ : The scores on the rows that `fit` held back from training, or None if there were
+        too few rows.
+    held_back_ : A DataFrame of those rows, indexed by their position in X, with the columns
+        `label`, `predicted` and `confidence`.
+    held_back_proba_ : The class probabilities of those rows.
+    overview_ : After a fit without labels, each class's share of the texts and its typical texts.
+    feature_names_in_ : The column names of X, if X was a table.
     """
 
     def __init__(
@@ -117,15 +125,19 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     ) -> Self:
         """Train on X, which is one or several columns of texts, or a matrix of embeddings.
 
-        A label in y that is None, NaN or empty is no label. For several labels a text, y holds
-        lists, where [] is no tag, or is a matrix of 0 and 1.
-        Rows that share a value of `groups` stay on one side of every split.
-        `picked` says for each row how `suggest` picked it, if it did. The classifier remembers its
-        own suggestions, so this is needed only for those of another.
-        `traffic` is true for the rows that are a random sample of live texts. They alone then give
-        the scores, the calibration and the thresholds.
-        `labelled_by` names the language model behind each label, and is None for a person's.
-        `split` has "train", "validation" or "test" for each row, in one column or several.
+        A row is unlabelled if its label in y is None, NaN or empty. To give a text several labels
+        (tags), let y hold lists, where [] means that no tag applies, or pass a matrix of 0 and 1.
+
+        Each of the other arguments has one value for each row:
+
+        sample_weight : How much the row counts in training.
+        groups : Rows that share a value stay on the same side of every split.
+        picked : How `suggest` picked the row, if it did. The classifier remembers its own
+            suggestions, so pass this only for rows that another classifier suggested.
+        traffic : True for the rows that are a random sample of live texts. Only those rows are
+            then used for the scores, the calibration and the thresholds.
+        labelled_by : The language model that gave the label, or None if a person gave it.
+        split : "train", "validation" or "test". Several columns give several splits.
         """
         targets, table = self._labelled(X, y, sample_weight, groups)
         if picked is None and (own := getattr(self, "_picks", None)):
@@ -150,9 +162,11 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def suggest(
         self, X: Iterable[Any], y: Iterable[Any] | None = None, n: int = 20, random: bool = False
     ) -> pd.DataFrame:
-        """Return the n unlabelled rows most worth labelling, by position, with `suggested` labels.
+        """Return the n unlabelled rows that are most worth labelling, with a `suggested` label.
 
-        `random` picks at random, for a fair test. It needs no `fit`, and changes no fitted model.
+        The result is indexed by position in X. With `random`, the rows are picked at random, so
+        that they can serve as a fair test. This method needs no earlier `fit`, and does not change
+        a fitted model.
         """
         targets, table = self._table(X, y)
         with self._config(dataset := targets.dataset(table)) as config:
@@ -175,9 +189,11 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         llm: str | None = None,
         llm_model: str | None = None,
     ) -> pd.DataFrame:
-        """Return the classes that `gainer discover` finds, and each row's in `attrs["rows"]`.
+        """Cluster the texts as `gainer discover` does, and return a table of the classes found.
 
-        It needs no `fit`, unless it is to look only at the texts that are `unfamiliar` to one.
+        `k` is the number of classes, and is chosen from the data if it is None. The result's
+        `attrs["rows"]` gives the class of each row of X. With `unfamiliar`, only the texts that
+        are unfamiliar to the fitted model are clustered. Otherwise no earlier `fit` is needed.
         """
         if unfamiliar:
             check_is_fitted(self)
@@ -191,9 +207,11 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def label(
         self, X: Iterable[Any], y: Iterable[Any] | None = None, *, n: int, llm: str, llm_model: str
     ) -> pd.DataFrame:
-        """Return the n rows that `gainer label` asks about, by position, with their `label`.
+        """Ask a language model to label n rows, as `gainer label` does, and return those rows.
 
-        Give `fit` their `labelled_by` and `picked` too. Set `outputs` to keep the replies.
+        `llm` is the server's URL, and `llm_model` is the language model's name. The result is
+        indexed by position in X. Pass its columns `labelled_by` and `picked` to `fit` along with
+        its `label`. Set the classifier's `outputs` to cache the replies.
         """
         targets, table = self._table(X, y)
         with self._config(dataset := targets.dataset(table), Endpoint.of(llm, llm_model)) as config:
@@ -210,10 +228,11 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         n: int | None = None,
         groups: Iterable[Any] | None = None,
     ) -> pd.DataFrame:
-        """Return the rows whose label is probably wrong, or the n most doubtful, by position.
+        """Return the rows whose label is probably wrong, or the n most doubtful rows.
 
-        Each has its `label`, a `suggested` one, the `doubt`, and the positions of the `nearest`
-        labelled rows. `attrs` has the counts, `conflicts` and `mixed_classes`. It needs no `fit`.
+        The result is indexed by position in X. Each row has its `label`, a `suggested` label, a
+        `doubt` score, and the positions of the `nearest` labelled rows. The result's `attrs` holds
+        summary counts, `conflicts` and `mixed_classes`. This method needs no earlier `fit`.
         """
         targets, table = self._labelled(X, y, None, groups)
         return _with_texts(self._audit(dataset := targets.dataset(table), n), dataset)
@@ -221,7 +240,10 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def score(
         self, X: Iterable[Any], y: Iterable[Any], sample_weight: Iterable[float] | None = None
     ) -> float:
-        """Return the accuracy on the labelled texts. With tags, all of a row's must be right."""
+        """Return the accuracy on the labelled rows.
+
+        With several tags for each text, a row counts as correct only if all its tags are right.
+        """
         return self._accuracy(self._rows(X), y, sample_weight)
 
     def evaluate(
@@ -234,7 +256,11 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         seen: bool = False,
         **request: Any,
     ) -> dict[str, Any]:
-        """Return `test`, `policy` and `comparison`, as `gainer eval --model-dir --json` does."""
+        """Score the fitted model on labelled texts, as `gainer eval --model-dir --json` does.
+
+        The result has the scores under `test`, the effect of `precision` and `reject` under
+        `policy`, and the comparison with the classifier `against` under `comparison`.
+        """
 
         def tally(classifier: GainerClassifier, asked: Request) -> Tally:
             rows, found = classifier._rows(X), Tally(classifier._saved, "X")
@@ -251,7 +277,10 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return score(tally(self, Request(**request)), options, old).as_json()
 
     def drift(self, X: Iterable[Any], by: Iterable[Any] | None = None) -> dict[str, Any]:
-        """Return what `gainer drift --json` prints. `by` has a category or a date for each row."""
+        """Test whether the texts differ from the held-back rows, as `gainer drift --json` does.
+
+        To break the report down by group, let `by` give a category or a date for each row.
+        """
         rows = self._rows(X)
         watch, keys = Watch(self._saved), column_for_each_row(by, "by", len(rows))
         for at in range(0, len(rows), ROWS_AT_ONCE):
@@ -272,20 +301,24 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return self._answerer().predict(self._rows(X), **request)
 
     def answer(self, X: Iterable[Any], **request: Any) -> list[Answer]:
-        """Return what `gainer predict` adds to each row. It takes that command's options."""
+        """Return the fields that `gainer predict` adds to each row, such as its `confidence`.
+
+        The keyword arguments are that command's `top_k`, `threshold`, `reject` and `precision`.
+        """
         return self._answerer().answer(self._rows(X), **request)
 
     def explain(self, X: Iterable[Any], **request: Any) -> list[Answer]:
-        """Return the answers with `explanation`, `radius` and the nearest training rows.
+        """Return what `answer` returns, and each row's `explanation`, `radius` and `neighbours`.
 
-        Each of those `neighbours` has its `position` in the X of `fit`, its `label` and its
-        `similarity`. With keep_texts=true, it also has its `text`.
+        The neighbours are the nearest training rows. Each has its `position` in the X given to
+        `fit`, its `label` and its `similarity`. If the model was fitted with the override
+        keep_texts=true, each also has its `text`.
         """
         return self._answerer().explain(self._rows(X), **request)
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
-        """Open a folder that `save` or `gainer fit` wrote."""
+        """Load the model from a folder that `save` or `gainer fit` wrote."""
         saved = SavedModel.open(Path(folder))
         if saved.on_nodes:
             raise InputError(

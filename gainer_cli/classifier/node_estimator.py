@@ -29,18 +29,21 @@ JOINING = ("X", "edges", "edge_weight")
 
 
 class GainerNodeClassifier(Estimator):
-    """Classifies the nodes of one graph, as `gainer fit --edges` does, and saves the same folder.
+    """Classify the nodes of one graph.
+
+    `fit` trains as `gainer fit --edges` does, and `save` writes the same model folder.
 
     Parameters
     ----------
-    model, preset, encoder, seed, overrides, outputs, class_weight : as for `GainerClassifier`
-    exact_labels : as for `GainerClassifier`
-    directed : an edge informs its target only
+    model, preset, encoder, seed, overrides, outputs, class_weight : See `GainerClassifier`.
+    exact_labels : See `GainerClassifier`.
+    directed : If true, an edge passes information only from its source to its target.
 
     Attributes
     ----------
-    classes_, validation_, held_back_, held_back_proba_ : as for `GainerClassifier`
-    graph_ : its nodes, edges and isolated nodes, and the gain over the features alone
+    classes_, validation_, held_back_, held_back_proba_ : See `GainerClassifier`.
+    graph_ : The numbers of nodes, edges and isolated nodes, and how much the edges improve the
+        score over the nodes' features alone.
     """
 
     def __init__(
@@ -69,16 +72,17 @@ class GainerNodeClassifier(Estimator):
     def fit(self, graph: Any, y: Any = None, **about: Any) -> Self:
         """Train on `graph`, which is pairs of ids, a SciPy sparse matrix, or a PyG or DGL graph.
 
-        y has a label or None for each node. `about` may hold:
+        y has a label for each node, or None where the node is unlabelled. The keyword arguments
+        are all optional:
 
-        X : a text, or a row of numbers, for each node; without, the structure alone is used
-        ids : what the pairs call the nodes; without, they count from 0
-        edge_weight : a number for each edge, or the name under which the graph holds them
-        groups : nodes that share a value stay on one side of every split
-        split : "train", "validation" or "test" for each node, in one column or several
+        X : A text, or a row of numbers, for each node. Without X, only the structure is used.
+        ids : The id by which the pairs refer to each node. By default, nodes count from 0.
+        edge_weight : A number for each edge, or the name under which the graph stores the weights.
+        groups : Nodes that share a value stay on the same side of every split.
+        split : "train", "validation" or "test" for each node. Several columns give several splits.
 
-        A PyG or DGL graph brings its own X and y. If it has `train_mask` or `val_mask`, only
-        those nodes' labels are read, unless you pass y.
+        A PyG or DGL graph supplies its own X and y. If it has a `train_mask` or a `val_mask`, only
+        the labels of the nodes in those masks are read, unless you pass y.
         """
         return self._fit(self._dataset(graph, y, **about))
 
@@ -87,10 +91,11 @@ class GainerNodeClassifier(Estimator):
         return self._audit(self._dataset(graph, y, **about), n)
 
     def predict(self, nodes: Iterable[Any] | None = None, **options: Any) -> np.ndarray:
-        """Return the label of each of those ids, or of every node that was fitted, in order.
+        """Return the label of each id in `nodes`, or by default of every fitted node, in order.
 
-        New ids need `X`, with a row for each of `nodes`, and `edges`, perhaps with `edge_weight`.
-        They join the graph for this call only. The other options are those of `gainer predict`.
+        To classify new nodes, pass `X` with a row for each id in `nodes`, and their `edges`, with
+        `edge_weight` if they are weighted. New nodes join the graph for this call only. The other
+        options are those of `gainer predict`.
         """
         asked, request = self._asked(nodes, options)
         return self._answerer().predict(asked, **request)
@@ -101,22 +106,22 @@ class GainerNodeClassifier(Estimator):
         return self._answerer().predict_proba(asked, **request)
 
     def answer(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[Answer]:
-        """Return what `gainer predict` adds to each node's row."""
+        """Return the fields that `gainer predict` adds to each node, such as its `confidence`."""
         asked, request = self._asked(nodes, options)
         return self._answerer().answer(asked, **request)
 
     def explain(self, nodes: Iterable[Any] | None = None, **options: Any) -> list[Answer]:
-        """Return the answers with `explanation`, `radius` and `neighbours`."""
+        """Return the fields of `answer`, plus `explanation`, `radius` and `neighbours`."""
         asked, request = self._asked(nodes, options)
         return self._answerer().explain(asked, **request)
 
     def score(self, nodes: Iterable[Any] | None, y: Any, sample_weight: Any = None) -> float:
-        """Return the accuracy on those of the nodes that have a label in y."""
+        """Return the accuracy on `nodes`, counting only the nodes that have a label in y."""
         return self._accuracy(self._asked(nodes, {})[0], untensored(y), sample_weight)
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
-        """Open a folder that `save` or `gainer fit --edges` wrote."""
+        """Load the model from a folder that `save` or `gainer fit --edges` wrote."""
         saved = SavedModel.open(Path(folder))
         if not saved.on_nodes:
             raise InputError(f"{folder} classifies texts. Use GainerClassifier.load.")
@@ -125,7 +130,7 @@ class GainerNodeClassifier(Estimator):
 
     @property
     def graph_(self) -> Any:
-        """Return the graph's size and the gain from its edges, or None for an early model."""
+        """Return the graph's size and the gain from its edges, or None if they were not saved."""
         return self._saved.manifest["summary"].get("graph")
 
     def _dataset(
