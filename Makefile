@@ -11,12 +11,14 @@ BENCHMARKS := $(filter-out benchmarks/harness.py benchmarks/generated.py benchma
 # Fewer and larger steps than the paper's, so that the demo is quick.
 DEMO := task=stc model=sgr train.epochs=60 train.lr=0.005
 
-.PHONY: help demo test lint bench results tables figures $(REPORTS)
+.PHONY: help demo test lint docs guides bench results tables figures $(REPORTS)
 
 help:
 	@echo "make demo      the five stages and a small sweep, on the offline example"
 	@echo "make test      the tests; those on real data need GAINER_MIRROR"
 	@echo "make lint      ruff, mypy and the import layers"
+	@echo "make docs      the manual as a site in site/, with its generated pages"
+	@echo "make guides    run the commands of every page of the manual"
 	@echo "make bench     every benchmark, with its peers"
 	@echo "make results   the results pages, from the ledger in results/"
 	@echo "make tables    every table of the papers"
@@ -42,6 +44,13 @@ lint: $(VENV)/.extra-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.extra-dev
+	$(BIN)/python docs/generate.py
+	$(BIN)/mkdocs build --strict --quiet
+
+guides: $(VENV)/.extra-dev
+	GAINER_GUIDES=1 $(BIN)/pytest tests/test_manual.py -k commands_run $(ARGS)
 
 bench: $(VENV)/.extra-bench
 	@status=0; for benchmark in $(BENCHMARKS); do \

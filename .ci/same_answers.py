@@ -37,7 +37,7 @@ with Path("predicted.csv").open(encoding="utf-8", newline="") as file:
     rows = list(csv.DictReader(file))
 way = {"served": served, "exported": exported}[sys.argv[1]]
 answers = way([row["text"] for row in rows], *sys.argv[2:])
-assert len(rows) == 600
+assert len(rows) == 120
 assert [(answer["predicted"], answer["confidence"]) for answer in answers] == [
     (row["predicted"], float(row["confidence"])) for row in rows
 ]

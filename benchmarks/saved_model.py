@@ -1,6 +1,6 @@
 """A saved gainer-plus on BANKING77: its speed, its server and its wheel.
 
-python benchmarks/saved_model.py [speed] [serve] [wheel]
+python benchmarks/saved_model.py [speed] [serve] [batches] [wheel]
 """
 
 import json
@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 
 import psutil
@@ -92,6 +93,43 @@ def serve():
     print(f"Median {middle:.0f} ms, 99th percentile {slowest:.0f} ms")
 
 
+def batches():
+    """One client sends single texts, alone and then beside another that sends large batches."""
+    texts = [line.rpartition(",")[0] for line in training_file().read_text("utf-8").splitlines()]
+    texts, model = [text for text in texts[1::3] if text], small_default_model()
+    typed = [sys.executable, "-m", "gainer_cli", "serve", model, "--port", "0"]
+    with subprocess.Popen(typed, stderr=subprocess.PIPE, text=True) as server:
+        port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1])
+
+        def waits(size, seconds=10):
+            connection, found = HTTPConnection("127.0.0.1", port, timeout=120), []
+            end, rng = time.perf_counter() + seconds, Random(size)
+            while (started := time.perf_counter()) < end:
+                connection.request(
+                    "POST", "/predict", json.dumps({"texts": rng.sample(texts, size)})
+                )
+                assert len(json.load(connection.getresponse())["predictions"]) == size
+                found.append(time.perf_counter() - started)
+            return 1000 * median(found)
+
+        try:
+            alone = waits(1)
+            with ThreadPoolExecutor(2) as pool:
+                batch, loaded = pool.map(waits, (500, 1))
+        finally:
+            server.terminate()
+    name = f"A single text waits {loaded:.0f} ms beside batches of {batch / 1000:.1f} s"
+    at_most(f"{name}, over {alone:.0f} ms alone", loaded / alone, 2)
+
+
+def small_default_model():
+    """With so few labels there is no cascade, so every text is encoded."""
+    examples = Path(__file__).parents[1] / "gainer_cli" / "datasets" / "examples"
+    typed = ["--text", "text", "--label", "label", "-o", HOME / "small", "split=all"]
+    run_gainer("fit", examples / "traffic.csv", *typed, "--outputs", HOME / "outputs")
+    return HOME / "small"
+
+
 def wheel():
     out = run_gainer("export", fitted("minilm")[0], "-o", HOME / "dist")[0]
     subprocess.run([sys.executable, "-m", "venv", HOME / "empty"], check=True)
@@ -100,7 +138,7 @@ def wheel():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, serve, wheel)}
+    parts = {part.__name__: part for part in (speed, serve, batches, wheel)}
     with SCRATCH:
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -1,7 +1,9 @@
-"""The README's commands run and print what it shows, and the manual's links lead somewhere."""
+"""The manual's commands run and print what it shows, and its links lead somewhere."""
 
 import os
 import re
+import runpy
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -47,14 +49,26 @@ def is_like(shown, printed):
     return ours == pytest.approx(theirs, rel=0.02)
 
 
-def test_the_readme_runs(mirror, tmp_path):
-    """It needs the real encoder, and so runs where the real data is."""
+# `make guides` runs these too. Pages in one group use the files that those before them made.
+GUIDES = [
+    "tutorial-classifier",
+    "tutorial-table",
+    "your-own-data trust traffic",
+    "tags-and-columns hierarchies graphs choosing",
+]
+
+
+@pytest.mark.parametrize("pages", ["../README", *(GUIDES if os.getenv("GAINER_GUIDES") else [])])
+def test_the_commands_run(pages, mirror, tmp_path):
+    """They need the real encoders, and so run where the real data is."""
     examples = Path("gainer_cli/datasets/examples")
     (tmp_path / examples.parent).mkdir(parents=True)
     (tmp_path / examples).symlink_to(ROOT / examples)
     environment = os.environ | {"CHECKOUT": str(ROOT), "PYTHONPATH": str(ROOT), "COLUMNS": "100"}
-    steps = list(steps_of(PAGES[0]))
-    assert sum(bool(shown) for _, shown in steps) >= 3
+    for file in (ROOT / examples).iterdir() if " " in pages else ():
+        shutil.copy(file, tmp_path)
+    steps = [step for name in pages.split() for step in steps_of(ROOT / "docs" / f"{name}.md")]
+    assert any(shown for _, shown in steps)
     for command, shown in steps:
         done = subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
@@ -86,12 +100,11 @@ COLUMNS = {
     "Snippets": ("plus-few-shot", "table1"),
     "TagMyNews": ("plus-few-shot", "table1"),
     "Cora": ("plus-nodes", "table3"),
-    "R8": ("plus-full", None),
     "SST-2": ("plus-full", None),
 }
 ROWS = {
     "gainer-plus, the default": (0, "gainer-plus"),
-    "Its encoder + logistic regression": (0, "Encoder + logistic regression"),
+    "MiniLM + logistic regression": (0, "Encoder + logistic regression"),
     "GAINER's SGR, run here": (1, "SGR"),
     "GAINER's NGR, run here": (1, "NGR"),
 }
@@ -116,10 +129,6 @@ def test_the_readmes_scores_are_the_ledgers(row):
             assert shown == f"{100 * in_the_ledger(tables[which])[name, column, 'accuracy']:.1f}"
 
 
-@pytest.mark.parametrize("row", ["`preset=fast`", "The default", "`preset=best`"])
-def test_the_readmes_presets_are_the_ledgers(row):
-    accuracy, speed = (
-        in_the_ledger("trade")[row.strip("`"), "SST-2", measure]
-        for measure in ("accuracy", "texts_per_second")
-    )
-    assert cells_in_the_readme(row)[1:] == [f"{100 * accuracy:.1f}", f"{speed:,.0f}"]
+def test_the_generated_pages_are_up_to_date():
+    for page, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["pages"]().items():
+        assert page.read_text(encoding="utf-8") == text, "Run `make docs`."

@@ -1,4 +1,4 @@
-"""The files in `conf/table/` and `conf/figure/`. docs/experiments.md explains each key."""
+"""The files in `conf/table/` and `conf/figure/`. docs/experiment-details.md explains each key."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -30,7 +30,7 @@ from gainer_cli.training.metrics import level_scores
 from gainer_cli.training.score_types import ScoreReport
 from gainer_cli.training.targets import target_of
 
-# The sizes of the held-back parts are conventions, and were not tuned. docs/your-own-data.md has
+# The sizes of the held-back parts are conventions, and were not tuned. docs/details.md has
 # them as a table.
 HOLDOUT_SHARE, FOLDS, FEWEST_FOLDS, INNER_VALIDATION = 0.15, 5, 3, 0.1
 # Under the first, a holdout would test too few rows. Over the second, folds would take too long.

@@ -71,8 +71,8 @@ def test_a_faulty_model_fails_its_check(method, fault, name, message, monkeypatc
 def test_a_leaked_test_label_is_noticed(monkeypatch, tmp_path):
     honest = train._data
 
-    def leaky(task, rows, *others):
-        return honest(task, np.append(rows, task.rows.test[:1]), *others)
+    def leaky(task, model, rows, *others):
+        return honest(task, model, np.append(rows, task.rows.test[:1]), *others)
 
     monkeypatch.setattr(train, "_data", leaky)
     with pytest.raises(AssertionError, match="Other test labels gave another model"):

@@ -151,7 +151,7 @@ def test_eval_scores_what_predict_predicts(model, predict, command, write_csv):
     assert (scores["n"], scores["accuracy"]) == (4, accuracy_score(labels, predicted))
     assert scores["macro_f1"] == pytest.approx(f1_score(labels, predicted, average="macro"))
     assert "count as errors: 'refunds'" in result.err and "1 row(s) have no label" in result.err
-    assert "50.0" in command(*typed).out.splitlines()[-2]
+    assert "50.0" in command(*typed).out.splitlines()[2]
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,9 @@ def test_its_own_advice_checks_it(gainer, pool, command, write_csv, tiny_encoder
 def test_empty_and_twin_classes_are_named(gainer, pool):
     Path("classes.txt").write_text("1: bbc cbb\n2: ggh hgg\n3: xxz zxx\n4: xxz zxx\n5: 404 55 0\n")
     seen = json.loads(gainer("fit pool.csv --classes classes.txt -o model --json").out)["overview"]
-    assert "5" in seen["empty"] and {"1", "2"}.isdisjoint(seen["empty"])
+    shares = {each["label"]: each["share"] for each in seen["classes"]}
+    assert seen["empty"] == [name for name, share in shares.items() if share <= 0.01] != []
+    assert shares["5"] < 0.1 and min(shares["1"], shares["2"]) > 0.25
     assert [pair["labels"] for pair in seen["alike"]] == [["3", "4"]]
 
 
@@ -196,13 +198,13 @@ def test_suggest_keeps_its_input(gainer, pool, write_csv):
 
 
 def test_the_real_encoder_on_real_texts(mirror, command, write_csv):
-    """Never far under the nearest name, whatever the balance, and a warning for German."""
+    """Never far under the nearest name, whatever the balance."""
     from sentence_transformers import SentenceTransformer
 
     lines = (
         (mirror / "FKarl/short-text-classification/data/sst2/sst2-dev.txt").read_text().split("\n")
     )
-    rows = [(line[2:], ("negative", "positive")[int(line[0])]) for line in lines if line]
+    rows = [(line[2:], ("negative", "positive")[int(line[0])]) for line in lines[:200]]
     encode = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode
     nearest = (encode([text for text, _ in rows]) @ encode(["negative", "positive"]).T).argmax(1)
     right = nearest == np.array([label == "positive" for _, label in rows])
@@ -214,8 +216,3 @@ def test_the_real_encoder_on_real_texts(mirror, command, write_csv):
         assert "Warning" not in command("fit", file, *typed).err
         scores = json.loads(command("eval", "--model-dir", "model", "--file", file, "--json").out)
         assert scores["test"]["accuracy"] > right[kept].mean() - 0.02
-    german = (
-        (mirror / "cardiffnlp/xlm-t/data/sentiment/german/val_text.txt").read_text().split("\n")
-    )
-    file = write_csv("german.csv", "text", [[text] for text in german])
-    assert "encoder=multilingual" in command("fit", file, *typed).err

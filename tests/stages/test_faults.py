@@ -62,7 +62,8 @@ def test_after_fifty_kills_at_random_points_the_result_is_the_same(run, workspac
         sys.addaudithook(count_down)
         run("eval", settings, workspace)
 
-    while len(hit) < KILLS:
+    stages = {(stage,) for stage in store.STAGES}
+    while len(hit) < (KILLS if stages <= set(hit) else 4 * KILLS):
         fresh = replace(workspace, outputs=tmp_path / f"after-{len(hit)}")
         for most in count(32, 4):  # it grows, so that a stage of any number of writes gets through
             child = fork.Process(target=doomed, args=(fresh, rng.randint(1, most)))
@@ -73,7 +74,7 @@ def test_after_fifty_kills_at_random_points_the_result_is_the_same(run, workspac
             hit.append(Path(last_path.read_text()).relative_to(fresh.outputs).parts[:1])
         assert child.exitcode == 0
         assert outcome(run("eval", settings, fresh)) == expected
-    assert set(hit) >= {(stage,) for stage in store.STAGES}
+    assert set(hit) >= stages
 
 
 def test_eight_processes_build_each_artifact_once(run, workspace, tmp_path, monkeypatch):

@@ -202,7 +202,7 @@ def test_every_task_gives_the_same_logits_on_each_engine(run, monkeypatch, task,
     monkeypatch.setattr(dgl_engine, "product", lambda *a: calls.update([engine]) or product(*a))
     for engine in ("torch", "dgl"):
         result = run("eval", f"task={task} model={model} engine={engine} split=random {QUICK}")
-        logits[engine] = np.load(Path(result["run"]) / "validation_logits.npy")
+        logits[engine] = np.load(Path(result["run"]) / "validation" / "logits.npy")
     assert set(calls) == {"dgl"}
     np.testing.assert_allclose(logits["dgl"], logits["torch"], atol=1e-3)
 

@@ -83,7 +83,7 @@ def test_validation_does_not_depend_on_the_inference_mode(run):
     logits = []
     for inference in ("attach", "exact"):
         result = run("train", f"task=coherence train.epochs=3 inference={inference}", force=True)
-        logits.append(np.load(Path(result["path"]) / "validation_logits.npy"))
+        logits.append(np.load(Path(result["path"]) / "validation" / "logits.npy"))
     np.testing.assert_array_equal(*logits)
 
 

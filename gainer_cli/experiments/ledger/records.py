@@ -1,4 +1,4 @@
-"""The three kinds of line in a ledger's file. docs/experiments.md explains each key."""
+"""The three kinds of line in a ledger's file. docs/experiment-details.md explains each key."""
 
 import json
 from dataclasses import asdict, dataclass, field

@@ -41,7 +41,7 @@ def test_fine_tuning_changes_the_encoder_and_saves_it(reloaded, tiny_encoder, po
     task, run, model = reloaded(f"encoder.pooling={pooling} train.epochs=2 train.lr=0.003")
     items = task.all_items.take(task.rows.validation)
     logits = model.predict(items)
-    np.testing.assert_allclose(logits, run.get("validation_logits"), atol=1e-5)
+    np.testing.assert_allclose(logits, run.child("validation").get("logits"), atol=1e-5)
 
     original, texts = AutoModel.from_pretrained(tiny_encoder), items.texts[:5]
     tuned = next(m for m in model.network.modules() if isinstance(m, type(original)))
@@ -83,7 +83,7 @@ def test_the_embeddings_change_only_if_asked(reloaded, tiny_encoder, tuned):
 def test_a_stopped_run_resumes_to_the_same_weights(reloaded, monkeypatch, capsys):
     overrides, save = "train.epochs=2 train.checkpoint_seconds=0 train.lr=0.003", checkpoint.save
     run = reloaded(overrides)[1]
-    expected = run.get("validation_logits")
+    expected = run.child("validation").get("logits")
     shutil.rmtree(run.path)
 
     def save_and_stop(*arguments):
@@ -93,7 +93,9 @@ def test_a_stopped_run_resumes_to_the_same_weights(reloaded, monkeypatch, capsys
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(checkpoint, "save", save_and_stop)
         reloaded(overrides)
-    np.testing.assert_array_equal(reloaded(overrides)[1].get("validation_logits"), expected)
+    np.testing.assert_array_equal(
+        reloaded(overrides)[1].child("validation").get("logits"), expected
+    )
     assert "after epoch 1" in capsys.readouterr().err
 
 
@@ -123,4 +125,4 @@ def test_other_architectures_fine_tune(reloaded, tiny_encoder, tmp_path, name, p
     assert (before - after).abs().max() > 0.01
     weight, bias = (p.detach() for p in model.network.head.parameters())
     expected = layer_norm(after, [32]) @ weight + bias
-    np.testing.assert_allclose(run.get("validation_logits")[:5], expected, atol=0.01)
+    np.testing.assert_allclose(run.child("validation").get("logits")[:5], expected, atol=0.01)
