@@ -16,7 +16,7 @@ DEMO := task=stc model=sgr train.epochs=60 train.lr=0.005
 help:
 	@echo "make demo      the five stages and a small sweep, on the offline example"
 	@echo "make test      the tests; those on real data need GAINER_MIRROR"
-	@echo "make lint      ruff, mypy and the import layers"
+	@echo "make lint      ruff, mypy, the import layers and the manual's links"
 	@echo "make docs      the manual as a site in site/, with its generated pages"
 	@echo "make guides    run the commands of every page of the manual"
 	@echo "make bench     every benchmark, with its peers"
@@ -44,6 +44,7 @@ lint: $(VENV)/.extra-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/mkdocs build --strict --quiet
 
 docs: $(VENV)/.extra-dev
 	$(BIN)/python docs/generate.py

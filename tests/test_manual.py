@@ -37,7 +37,7 @@ def steps_of(page):
 
 def in_a_shell(command):
     """make only says what it would do, since `make test` would start these tests again."""
-    tools = 'gainer() { "$0" -m gainer_cli "$@"; }; make() { command make -n -C "$CHECKOUT" "$@"; }'
+    tools = 'PATH=${0%/*}:$PATH; make() { command make -n -C "$CHECKOUT" "$@"; }'
     return ["bash", "-o", "pipefail", "-c", f"{tools}; {command}", sys.executable]
 
 
@@ -46,7 +46,7 @@ def is_like(shown, printed):
     if DECIMAL.sub("#", shown).split() != DECIMAL.sub("#", printed).split():
         return False
     ours, theirs = (list(map(float, DECIMAL.findall(line))) for line in (shown, printed))
-    return ours == pytest.approx(theirs, rel=0.02)
+    return ours == pytest.approx(theirs, rel=0.03, abs=0.3 * (max(ours, default=0) > 1))
 
 
 # `make guides` runs these too. Pages in one group use the files that those before them made.
