@@ -147,9 +147,11 @@ class Watch:
                 probabilities * baseline.factors, baseline.expected
             )
             counted = np.bincount(guesses, minlength=len(classes)) / n
-        # The texts are worth fewer labelled rows, and the model's confusions were measured on few.
-        worth = 1 / (1 / (n * reliability) + (1 / reliability - 1) / baseline.rows)
-        ends = np.clip(wilson_bounds(shares * worth, worth, Z_95), 0, 1).T.tolist()
+        # To the error of labelled texts add that of the model's confusions, measured on few rows.
+        sampling = np.array(wilson_bounds(shares * n, np.full(len(shares), n), Z_95)) - shares
+        variance = shares * (1 - shares) * (1 / reliability - 1) * (1 / n + 1 / baseline.rows)
+        reach = np.hypot(sampling, Z_95 * np.sqrt(variance))
+        ends = np.column_stack([shares - reach[0], shares + reach[1]]).clip(0, 1).tolist()
         facts = zip(classes, baseline.shares, shares.tolist(), ends, counted.tolist(), strict=True)
         return [ClassShare(*each) for each in facts]
 

@@ -151,6 +151,13 @@ def test_em_finds_shifted_shares_that_counting_misses():
     assert (probabilities.argmax(1) == 0).mean() < 0.65
 
 
+def test_a_class_that_has_vanished_is_said_to_have_moved(home):
+    texts = [text for text, _ in messages(500, 7)]
+    classes = GainerClassifier.load(home / "live").drift(texts)["classes"]
+    (none,) = (each for each in classes if each["label"] == "none")
+    assert none["interval"][0] == 0 and none["interval"][1] < 0.15 < none["trained"]
+
+
 def test_drift_tells_strange_texts_from_shifted_shares(home, command, write_csv, predict):
     rows = [(text, "03/02/2024") for text, _ in messages(400, 4)]
     rows += [(text, "25/03/2024") for text, _ in messages(400, 5, shares=(0.8, 0.1, 0.1))]
