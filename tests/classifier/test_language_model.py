@@ -17,7 +17,7 @@ from gainer_cli.datasets.loading import EXAMPLES
 from gainer_cli.datasets.own_files import read_own_files
 from gainer_cli.errors import GainerError
 from gainer_cli.llm.client import Chat
-from gainer_cli.llm.prompts import for_a_label, label_in
+from gainer_cli.llm.prompts import for_a_label, label_in, name_in
 from gainer_cli.tables.specs import OwnFiles
 from gainer_cli.training.contradictions import agreement_weights
 
@@ -225,3 +225,8 @@ def test_a_graph_is_labelled_and_gets_tapes_features(server, command, write_csv)
     for seed in range(2):
         result = json.loads(command(*scoring, "model=mlp", *server.typed, f"seed={seed}").out)
         assert result["test"]["accuracy"] == 1 and len(server.seen) == len(truth)
+
+
+def test_the_prompts_own_placeholder_is_no_name():
+    assert name_in('{"name": "ONE TO FOUR WORDS", "description": "Parcels"}') == ("", "")
+    assert name_in('{"name": "Delivery", "description": "Parcels"}') == ("Delivery", "Parcels")
