@@ -27,7 +27,7 @@ from gainer_cli.tables.destination import destination
 
 # tokenizers 1.0 has no `pre_tokenize_str`, which splits the words of other scripts.
 REQUIREMENTS = ("numpy>=2.0", "scipy>=1.15", "tokenizers>=0.21,<1")
-FOR_AN_ENCODER = ("onnxruntime>=1.20",)
+FOR_AN_ENCODER = ("onnxruntime>=1.30",)
 TAKEN_NAMES = {"gainer", "gainer_cli", "numpy", "scipy", "tokenizers", "onnxruntime", "pip"}
 TAG = "py3-none-any"
 ENTRY = '''"""A text classifier, exported by gainer {version}."""
