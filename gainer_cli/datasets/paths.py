@@ -21,9 +21,10 @@ def with_paths(
     between = re.compile(rf"\s*{re.escape(separator.strip() or separator)}\s*")
     names = [*filter(None, labels), *described]
     if not (found := Counter(each for name in names for each in between.findall(name))):
+        seen = f"They are {some_of(sorted(set(names)))}" if names else "No row has a label"
         raise InputError(
-            f"No label holds '{separator}', which --levels names. They are "
-            f"{some_of(sorted(set(names)))}. Correct it, or leave --levels out."
+            f"No label holds '{separator}', which --levels names. {seen}. "
+            "Correct it, or leave --levels out."
         )
     joiner = found.most_common(1)[0][0]
     steps = {name: [step for step in between.split(name.strip()) if step] for name in set(names)}
