@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GAINER ?= $(BIN)/gainer
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -q -c constraints.txt -e
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -q -c constraints.txt --no-compile -e
+# pip compiles on one core, and the libraries' own tests too. A few of their files cannot compile.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests/' $(VENV)/lib gainer_cli || true
 REQUIREMENTS := pyproject.toml constraints.txt
 
 REPORTS := $(basename $(notdir $(wildcard conf/table/*.yaml conf/figure/*.yaml)))
@@ -69,8 +71,10 @@ $(BIN)/python:
 
 $(BIN)/gainer: $(REQUIREMENTS) | $(BIN)/python
 	$(INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/.extra-%: $(REQUIREMENTS) | $(BIN)/python
 	$(INSTALL) '.[$*]'
+	@$(COMPILE)
 	@touch $@

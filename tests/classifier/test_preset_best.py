@@ -76,6 +76,7 @@ def test_it_learns_what_the_default_cannot_and_predicts_without_torch(best, comm
 
 def test_after_folds_their_choice_is_tuned_on_all_rows(best, learnt_from, monkeypatch):
     monkeypatch.setattr(tuner, "LEAST_STEPS", 120)
+    monkeypatch.setattr(stage, "LEAST_PART", 1e9)  # no second recipe fits the time
     rows = by_position(700)
     result = best(rows, "split.folds=3", "split.inner_validation=0.2")
     assert "Tuning did better on the validation rows of 3 of 3 folds." in result.out

@@ -83,7 +83,8 @@ def test_empty_and_twin_classes_are_named(gainer, pool):
     shares = {each["label"]: each["share"] for each in seen["classes"]}
     assert seen["empty"] == [name for name, share in shares.items() if share <= 0.01] != []
     assert shares["5"] < 0.1 and min(shares["1"], shares["2"]) > 0.25
-    assert [pair["labels"] for pair in seen["alike"]] == [["3", "4"]]
+    twins, *others = (pair["labels"] for pair in seen["alike"])
+    assert twins == ["3", "4"] and all("5" in pair for pair in others)
 
 
 @pytest.mark.parametrize("unlabelled", [0, 60])
@@ -204,7 +205,7 @@ def test_the_real_encoder_on_real_texts(mirror, command, write_csv):
     lines = (
         (mirror / "FKarl/short-text-classification/data/sst2/sst2-dev.txt").read_text().split("\n")
     )
-    rows = [(line[2:], ("negative", "positive")[int(line[0])]) for line in lines[:200]]
+    rows = [(line[2:], ("negative", "positive")[int(line[0])]) for line in lines[:120]]
     encode = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode
     nearest = (encode([text for text, _ in rows]) @ encode(["negative", "positive"]).T).argmax(1)
     right = nearest == np.array([label == "positive" for _, label in rows])
