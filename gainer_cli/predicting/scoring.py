@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +60,10 @@ class Tally:
     can_withhold: bool = False
     read: int = 0
 
+    @cached_property
+    def _was_learnt(self) -> Callable[[Sequence[str]], np.ndarray]:
+        return _training_rows(self.saved)
+
     def add(self, names: Sequence[str], labels: Sequence[Tags], answers: Answers) -> None:
         kept = np.flatnonzero(np.array([each is not None for each in labels]) & ~answers.empty)
         guesses, self.can_withhold = answers.guesses or answers, bool(answers.guesses)
@@ -67,7 +71,7 @@ class Tally:
         self.places += (self.read + kept).tolist()
         self.names += [names[i] for i in kept.tolist()]
         self.labels += [labels[i] or [] for i in kept.tolist()]
-        self.learnt += _training_rows(self.saved)(names)[kept].tolist()
+        self.learnt += self._was_learnt(names)[kept].tolist()
         self.given.append(answers.given[kept])
         self.guessed.append(guesses.given[kept])
         self.read += len(labels)
