@@ -6,8 +6,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from gainer_cli.cli.options import Dates, InputColumns, Json, Report, checked_page, grouped
-from gainer_cli.cli.printing import CLASSES_SHOWN, Figures, Result, emit, line, percent, table
+from gainer_cli.cli.options import (
+    Dates,
+    InputColumns,
+    Json,
+    ReplaceReport,
+    Report,
+    checked_page,
+    grouped,
+)
+from gainer_cli.cli.printing import CLASSES_SHOWN, Figures, Result, emit, line, percent, span, table
 from gainer_cli.cli.saved_models import ModelDir
 from gainer_cli.tables.specs import Forms
 
@@ -31,9 +39,7 @@ def drift(
         Option(metavar="COL", help="Split by this column, or by a date's month or year."),
     ] = None,
     report: Report = None,
-    force: Annotated[
-        bool, Option("--force", help="Let --report replace a file that is no earlier report.")
-    ] = False,
+    force: ReplaceReport = False,
     as_json: Json = False,
     dates: Dates = None,
     columns: InputColumns,
@@ -60,7 +66,7 @@ def show_policy(scores: Figures) -> None:
         (
             words,
             "" if scores[key] is None else percent(scores, key),
-            _span(scores[f"{key}_interval"]),
+            span(scores[f"{key}_interval"]),
         )
         for key, words in POLICY_SCORES.items()
         if key in scores
@@ -85,7 +91,7 @@ def show_comparison(found: Result) -> None:
     line(
         f"The new model is {verdict}: {percent(found, 'accuracy')}% against "
         f"{percent(found, 'old_accuracy')}% on {found['n']:,} rows, a difference of "
-        f"{100 * found['difference']:+.1f} points (95% interval {_span(found['interval'])}, "
+        f"{100 * found['difference']:+.1f} points (95% interval {span(found['interval'])}, "
         f"p = {found['p_value']:.2g})."
     )
 
@@ -93,7 +99,7 @@ def show_comparison(found: Result) -> None:
 def _show_drift(result: Result, summary: list[str]) -> None:
     classes = sorted(result["classes"], key=lambda c: -abs(c["estimated"] - c["trained"]))
     rows = [
-        (c["label"], percent(c, "trained"), percent(c, "estimated"), _span(c["interval"]))
+        (c["label"], percent(c, "trained"), percent(c, "estimated"), span(c["interval"]))
         for c in classes[:CLASSES_SHOWN]
     ]
     table(["class", "when fitted %", "now %", "95% interval"], rows)
@@ -118,7 +124,3 @@ def _show_drift(result: Result, summary: list[str]) -> None:
         table(["typical unfamiliar texts"], [[text] for text in result["examples"]])
     line()
     line("\n".join(summary))
-
-
-def _span(ends: list[float]) -> str:
-    return " to ".join(f"{100 * end:.1f}" for end in ends)

@@ -22,24 +22,24 @@ class Typed:
 
 def next_step(result: FitResult, typed: Typed) -> tuple[str, list[list[str]]]:
     """Return a sentence of advice, and the arguments of the commands that follow it."""
-    has_graph, count = result.graph is not None, str(ROUND)
+    if result.graph is not None:
+        return "Next, label the nodes:", [["predict", typed.model, *typed.texts]]
+    count = str(ROUND)
     unlabelled = len(result.dataset.labels) - result.labelled
-    if (result.overview or result.agreement) and not has_graph:
+    if result.overview or result.agreement:
         return f"Next, label {ROUND} random rows to check the model:", [
             ["suggest", *typed.texts, "--random", "-n", count, "-o", "check.csv"],
             ["eval", "--model-dir", typed.model, "--file", "check.csv", "--label", "label"],
         ]
-    if result.answering.policy and not has_graph:
+    if result.answering.policy:
         return "Next, serve the model:", [["serve", typed.model]]
     is_weak = not result.scores or result.scores["macro_f1"] < GOOD_SCORE
-    if is_weak and not has_graph and unlabelled >= ROUND:
+    if is_weak and unlabelled >= ROUND:
         return f"Next, label the {ROUND} rows that would teach the model most:", [
             ["suggest", *typed.labelled, "-n", count, "-o", "more.csv"]
         ]
-    if is_weak and not has_graph and result.scores:
+    if is_weak and result.scores:
         return "Next, review the labels that are probably wrong:", [
             ["audit", *typed.labelled, "-o", "doubts.csv"]
         ]
-    if has_graph:
-        return "Next, label the nodes:", [["predict", typed.model, *typed.texts]]
     return "Next, label a file of new texts:", [["predict", typed.model, "FILE"]]

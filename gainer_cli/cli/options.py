@@ -77,6 +77,9 @@ Track = Annotated[
     str | None, Option(metavar="URI", help="Send the settings, curves and scores to MLflow there.")
 ]
 Report = Annotated[Path | None, Option(help="Also write a report, as one HTML page.")]
+ReplaceReport = Annotated[
+    bool, Option("--force", help="Let --report replace a file that is no earlier report.")
+]
 Precision = Annotated[
     float | None,
     _promise("Withhold answers until this share of them is right. 0 drops a saved promise."),

@@ -21,6 +21,7 @@ from gainer_cli.cli.options import (
     Overrides,
     Precision,
     Reject,
+    ReplaceReport,
     Report,
     Track,
     Writing,
@@ -55,9 +56,7 @@ def fit(
     precision: Precision = None,
     reject: Reject = None,
     report: Report = None,
-    force: Annotated[
-        bool, Option("--force", help="Let --report replace a file that is no earlier report.")
-    ] = False,
+    force: ReplaceReport = False,
     as_json: Json = False,
     columns: Columns,
     folders: Folders,

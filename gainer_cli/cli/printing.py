@@ -71,6 +71,10 @@ def percent(scores: Figures, metric: str) -> str:
     )
 
 
+def span(ends: Iterable[float]) -> str:
+    return " to ".join(f"{100 * end:.1f}" for end in ends)
+
+
 def layers_read(encoders: Iterable[tuple[str, Sequence[int]]]) -> str:
     return " and ".join(
         f"{name}, layer{'s' * (len(layers) > 1)} {', '.join(map(str, sorted(layers)))}"
@@ -86,10 +90,9 @@ def policy_in_words(policy: Figures | None, other: str | None) -> str:
 
 
 def agreement_in_words(found: Figures) -> str:
-    low, high = (f"{100 * end:.1f}" for end in found["interval"])
     return (
         f"Its agreement with the language model is {percent(found, 'share')}% on {found['n']:,} "
-        f"held-back rows (95% interval {low} to {high})"
+        f"held-back rows (95% interval {span(found['interval'])})"
     )
 
 
@@ -110,7 +113,7 @@ def show_report(title: str, report: Figures) -> None:
     """Show the overall scores and then the classes. Of many classes, list only the weakest."""
     scored = [row for row in report["per_class"] if row["n"]]
     metrics = ("micro_f1" if "micro_f1" in report else "accuracy", "macro_f1")
-    spans = (" to ".join(f"{100 * end:.1f}" for end in report[f"{m}_interval"]) for m in metrics)
+    spans = (span(report[f"{m}_interval"]) for m in metrics)
     row = (title, *(percent(report, metric) for metric in metrics), f"{report['n']:,}", *spans)
     names = [OVERALL[metric] for metric in metrics]
     table(
