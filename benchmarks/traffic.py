@@ -18,11 +18,11 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.datasets.download import locate
 from gainer_cli.fitting.fit import fit
 from gainer_cli.predicting.drift import Watch
-from gainer_cli.predicting.watching import WITH_FAMILIARITY
 from gainer_cli.progress import collecting
 from gainer_cli.runtime import rows as runtime
 from gainer_cli.runtime.answering import Request
 from gainer_cli.runtime.errors import RequestError
+from gainer_cli.saved.baseline import WITH_FAMILIARITY
 from gainer_cli.training.policy_scores import policy_scores
 
 GITHUB = "https://raw.githubusercontent.com"

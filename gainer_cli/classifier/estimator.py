@@ -1,6 +1,6 @@
 """The Python API for texts and embeddings, as a scikit-learn estimator."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any, Self
@@ -34,10 +34,11 @@ from gainer_cli.fitting.suggesting import suggest
 from gainer_cli.llm.client import Chat
 from gainer_cli.predicting.drift import Watch
 from gainer_cli.predicting.scoring import LabelOptions, Tally, score
-from gainer_cli.predicting.watching import WITH_FAMILIARITY, DriftReport
-from gainer_cli.runtime.answering import Policy, Request
+from gainer_cli.predicting.watching import DriftReport
+from gainer_cli.runtime.answering import Answers, Policy, Request
 from gainer_cli.runtime.classifier import ROWS_AT_ONCE, Answer
 from gainer_cli.runtime.rows import Rows, as_text
+from gainer_cli.saved.baseline import WITH_FAMILIARITY
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.table import LABELLED_BY, PICKED
 
@@ -264,10 +265,9 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
         def tally(classifier: GainerClassifier, asked: Request) -> Tally:
             rows, found = classifier._rows(X), Tally(classifier._saved, "X")
-            labels, predictor = Targets.of(y, len(rows)).labels.rows, classifier._saved.predictor
-            for at in range(0, len(rows), ROWS_AT_ONCE):
-                part = predictor.as_read(rows[at : at + ROWS_AT_ONCE])
-                found.add(part, labels[at : at + ROWS_AT_ONCE], predictor.answer(part, asked))
+            labels = Targets.of(y, len(rows)).labels.rows
+            for places, part, answers in _in_chunks(classifier._saved, rows, asked):
+                found.add(part, labels[places], answers)
             if not found.places:
                 raise InputError("y has no label of a text to score against.")
             return found
@@ -283,10 +283,8 @@ class GainerClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """
         rows = self._rows(X)
         watch, keys = Watch(self._saved), column_for_each_row(by, "by", len(rows))
-        for at in range(0, len(rows), ROWS_AT_ONCE):
-            part = self._saved.predictor.as_read(rows[at : at + ROWS_AT_ONCE])
-            answers = self._saved.predictor.answer(part, WITH_FAMILIARITY)
-            watch.add(part, answers, keys and keys[at : at + ROWS_AT_ONCE])
+        for places, part, answers in _in_chunks(self._saved, rows, WITH_FAMILIARITY):
+            watch.add(part, answers, keys and keys[places])
         return DriftReport.of(watch, "X", "by" if keys else None).as_json()
 
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
@@ -432,3 +430,13 @@ def _with_texts(frame: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
     if dataset.texts and dataset.features is None:
         frame.insert(0, "text", [dataset.texts[row] for row in frame.index])
     return frame
+
+
+def _in_chunks(
+    saved: SavedModel, rows: Rows, request: Request
+) -> Iterator[tuple[slice, Rows, Answers]]:
+    """Yield each chunk's places, its rows as the model reads them, and their answers."""
+    for at in range(0, len(rows), ROWS_AT_ONCE):
+        places = slice(at, at + ROWS_AT_ONCE)
+        part = saved.predictor.as_read(rows[places])
+        yield places, part, saved.predictor.answer(part, request)

@@ -16,13 +16,12 @@ from gainer_cli.llm.prompts import for_a_name, name_in
 from gainer_cli.models.parts import Parts
 from gainer_cli.progress import note, track
 from gainer_cli.recipes.clustering import clusters_of, means_of
-from gainer_cli.runtime.answering import Request
 from gainer_cli.runtime.classifier import ROWS_AT_ONCE
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.rows import Rows
 from gainer_cli.runtime.text_scorer import shortened
-from gainer_cli.saved.baseline import UNFAMILIAR_SHARE
+from gainer_cli.saved.baseline import UNFAMILIAR_SHARE, WITH_FAMILIARITY
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.stages.train import model_parts
 from gainer_cli.text.keywords import distinctive_words
@@ -124,9 +123,7 @@ def _unfamiliar(saved: SavedModel, dataset: Dataset) -> np.ndarray:
         [],
     )
     for start in track(range(0, len(rows), ROWS_AT_ONCE), "Finding unfamiliar texts"):
-        answers = saved.predictor.answer(
-            rows[start : start + ROWS_AT_ONCE], Request(reject=0, precision=0)
-        )
+        answers = saved.predictor.answer(rows[start : start + ROWS_AT_ONCE], WITH_FAMILIARITY)
         strange = np.asarray(answers.familiarity) < UNFAMILIAR_SHARE
         flags.append(
             (strange | (answers.given == other.index if other else False)) & ~answers.empty

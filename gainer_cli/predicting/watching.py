@@ -10,14 +10,13 @@ from gainer_cli.datasets.column_kinds import settled
 from gainer_cli.errors import InputError
 from gainer_cli.predicting.drift import Drift, Watch
 from gainer_cli.predicting.table_input import answered, open_input
-from gainer_cli.runtime.answering import Request
 from gainer_cli.runtime.columns import DATES
 from gainer_cli.runtime.dates import date_in, readings
+from gainer_cli.saved.baseline import WITH_FAMILIARITY
 from gainer_cli.saved.model import SavedModel
 from gainer_cli.tables.cells import Cells
 from gainer_cli.tables.specs import Forms, InputSpec
 
-WITH_FAMILIARITY = Request(reject=0, precision=0)
 MOST_GROUPS, MOST_MONTHS = 200, 24
 NO_VALUE = "(none)"
 

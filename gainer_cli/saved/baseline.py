@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gainer_cli.runtime.answering import Answering
+from gainer_cli.runtime.answering import Answering, Request
 from gainer_cli.runtime.record import Record
 
 BASELINE = "baseline"
 # A text is unfamiliar if all but this share of the genuine held-back texts look more familiar.
 UNFAMILIAR_SHARE = 0.05
+WITH_FAMILIARITY = Request(reject=0, precision=0)  # measures it, and withholds nothing
 
 
 def strangeness_of(familiarity: np.ndarray) -> np.ndarray:
