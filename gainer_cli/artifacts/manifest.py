@@ -13,7 +13,7 @@ from gainer_cli.errors import InputError
 from gainer_cli.runtime.bundle import Bundle
 
 ARTIFACT_FORMAT = 1
-MODEL_FORMAT = 5
+MODEL_FORMAT = 6
 MANIFEST = "manifest.json"
 RECORDED_PACKAGES = ("torch", "dgl", "numpy", "scipy", "scikit-learn", "sentence-transformers")
 

@@ -47,6 +47,12 @@ class Parts(dict[str, Bundle]):
     def node_features(self) -> list[np.ndarray | sparse.csr_array]:
         return [NodeFeatures.read(part).features for part in self.feature_sources().values()]
 
+    def joined_node_features(self) -> np.ndarray | sparse.csr_array:
+        first, *more = self.node_features()
+        return (
+            sparse.hstack([*map(sparse.csr_array, (first, *more))], format="csr") if more else first
+        )
+
     def word_features(self) -> np.ndarray | None:
         found = self._optional("word_features", NodeFeatures)
         return found.features if found else None

@@ -10,7 +10,8 @@ import pytest
 KEPT = [(2, name) for name in ("encoder", "tags", "svm", "graph")]
 KEPT += [(3, name) for name in ("fast", "fast-tags", "rival-tags")]
 KEPT += [(4, name) for name in ("encoder", "columns", "fast")]
-KEPT += [(5, name) for name in ("cascade", "tree")]
+KEPT += [(5, name) for name in ("cascade", "tree", "mixed")]
+KEPT += [(6, "mixed")]
 
 
 @pytest.mark.parametrize(("version", "name"), KEPT)
@@ -18,7 +19,8 @@ def test_a_kept_model_predicts_what_it_did_when_saved(predict, version, name):
     folder = Path(__file__).parent / f"format-version-{version}"
     file = folder / f"{name}-predictions.csv"
     expected = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
-    rows = predict(folder / name, file, *([] if name == "graph" else ["--reject", 0.1])).rows
+    on_nodes = name in ("graph", "mixed")
+    rows = predict(folder / name, file, *([] if on_nodes else ["--reject", 0.1])).rows
     assert [row["predicted"] for row in rows] == [row["predicted"] for row in expected]
 
     def numbers(rows, column):

@@ -12,6 +12,7 @@ from gainer_cli.graphs.homophily import adjusted_homophily
 from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.hosts.node_graph import NodeClassifier
 from gainer_cli.models.learnt import Learnt
+from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.models.nodes.gcn import GCN
 from gainer_cli.models.nodes.mlp import MLP
 from gainer_cli.models.nodes.network import NodeNetwork, Nodes
@@ -19,6 +20,7 @@ from gainer_cli.models.nodes.residual import Residual
 from gainer_cli.models.nodes.sgr import SGR
 from gainer_cli.models.plus.blend import blend_weights, blended
 from gainer_cli.models.plus.consistent import ConsistentRadius
+from gainer_cli.models.plus.sizes import fit_on_sizes, log_sizes
 from gainer_cli.models.plus.trees import MOST_CLASSES, HopTrees, hop_features
 from gainer_cli.progress import note
 from gainer_cli.radius.smoothing import smooth
@@ -29,7 +31,7 @@ from gainer_cli.sparse.graph import Graph
 from gainer_cli.training.targets import ONE_CLASS, TAGS, Target, target_of
 
 # In the order of the class docstring.
-PRIOR, DOUBT = (0.5, 0.5, 0.2, 0.2, 0.3, 0.5), 2.0
+PRIOR, DOUBT = (0.5, 0.5, 0.2, 0.2, 0.3, 0.5, 0.5), 2.0
 # Citation graphs have an adjusted homophily near 0.7, and those that need more experts under 0.2.
 LEAST_HOMOPHILY = 0.4
 # On those the first expert counts for little, and gets few epochs.
@@ -149,10 +151,11 @@ class NodePlus(OfNetworks):
     3. an MLP on the node's own features, which takes over where the graph misleads;
     4. a GCN, for graphs whose neighbours differ in class but still tell it.
 
-    Where labelled neighbours are seldom of one class, the graph is `mixed`, and two more join:
+    Where labelled neighbours are seldom of one class, the graph is `mixed`, and three more join:
 
     5. `Residual`, a deep network that keeps a node's own state apart and reads its degree;
-    6. `HopTrees`, boosted trees on each hop's features.
+    6. a linear model on the `log_sizes` of the node and its neighbours;
+    7. `HopTrees`, boosted trees on each hop's features.
 
     With a fixed radius of 0 no expert may read the edges, so the GCN is left out.
 
@@ -164,6 +167,7 @@ class NodePlus(OfNetworks):
     weights: Learnt[list[float]]
     exclusive: Learnt[bool] = True
     mixed: Learnt[bool] = False
+    on_sizes: LinearClassifier | None = None
     trees: HopTrees | None = None
     known: Learnt[np.ndarray | None] = None
     known_labels: Learnt[np.ndarray | None] = None
@@ -221,10 +225,11 @@ class NodePlus(OfNetworks):
 
     @cached_property
     def _features(self) -> np.ndarray | sparse.csr_array:
-        first, *more = self.setup.parts.node_features()
-        return (
-            sparse.hstack([*map(sparse.csr_array, (first, *more))], format="csr") if more else first
-        )
+        return self.setup.parts.joined_node_features()
+
+    @cached_property
+    def _sizes(self) -> np.ndarray:
+        return log_sizes(self.graph, self._features)
 
     @cached_property
     def _hop_features(self) -> np.ndarray:
@@ -245,7 +250,7 @@ class NodePlus(OfNetworks):
     def fit(self, data: TrainingData) -> Fitted:
         self._size_up(data)
         self.exclusive = target_of(data.labels).exclusive
-        self.mixed = data.choices.get("mixed", self._is_mixed(data))
+        self.mixed = data.choices["mixed"] if "mixed" in data.choices else self._is_mixed(data)
         if self.in_batches:
             self.known, self.known_labels = data.train.rows, data.labels
         elif self.graph.size > MANY_NODES:
@@ -259,11 +264,13 @@ class NodePlus(OfNetworks):
             epochs = {"epochs": data.choices.get(f"{name}_epochs")}
             fitted[name] = network.fit(replace(data, choices=epochs, checkpoint=checkpoint))
         classes, seed = self.setup.classes, self.setup.config.seed
+        if self.mixed:
+            self.on_sizes = fit_on_sizes(self._sizes[data.train.rows], data.labels, classes)
         if self.mixed and len(np.unique(data.labels)) == classes <= MOST_CLASSES:
             self.trees = HopTrees.fit(
                 self.graph, self._features, data.train.rows, data.labels, seed
             )
-        prior = PRIOR[: 1 + len(self.networks) + bool(self.trees)]
+        prior = PRIOR[: 1 + len(self.networks) + self.mixed + bool(self.trees)]
         chosen = data.choices.get("weights", [])
         weights = [*chosen, *prior[len(chosen) :]][: len(prior)]
         if len(data.validation):
@@ -288,8 +295,9 @@ class NodePlus(OfNetworks):
         logits, *plain = (each.predict(items) for each in self.networks.values())
         smoothed = self._smoothed_chances[items.rows]
         mapped.release()
+        sizes = [self.on_sizes(self._sizes[items.rows])] if self.on_sizes else []
         trees = [self.trees.logits(self._hop_features[items.rows])] if self.trees else []
-        return [logits, self._target.logits(smoothed), *plain, *trees]
+        return [logits, self._target.logits(smoothed), *plain, *sizes, *trees]
 
     @cached_property
     def _smoothed_chances(self) -> np.ndarray:
@@ -310,6 +318,8 @@ class NodePlus(OfNetworks):
         super().save(bundle)
         for name, network in self.networks.items():
             network.save(bundle.child(name))
+        if self.on_sizes:
+            self.on_sizes.write(bundle.child("sizes"))
         if self.trees:
             self.trees.write(bundle.child("trees"))
 
@@ -317,6 +327,9 @@ class NodePlus(OfNetworks):
         super().load(bundle)
         for name, network in self._in_turn():
             network.load(bundle.child(name))
+        self.on_sizes = (
+            LinearClassifier.read(bundle.child("sizes")) if bundle.has("sizes") else None
+        )
         self.trees = HopTrees.read(bundle.child("trees")) if bundle.has("trees") else None
 
     def radii(self, items: Items) -> np.ndarray | None:

@@ -2,10 +2,16 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from gainer_cli import GainerNodeClassifier
 from gainer_cli.graphs.homophily import adjusted_homophily
+from gainer_cli.models.plus.sizes import fit_on_sizes, log_sizes
 from gainer_cli.models.plus.trees import HopTrees
+from gainer_cli.sparse.backend import Backend
+from gainer_cli.sparse.graph import Graph
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -35,3 +41,24 @@ def test_a_class_that_lies_in_the_degree_and_the_own_features_is_learnt_and_save
     classifier.fit(edges.reshape(-1, 2), known, X=x).save(tmp_path / "model")
     given = GainerNodeClassifier.load(tmp_path / "model").predict(range(500, 600))
     assert (given == labels[500:]).mean() > 0.9 and (tmp_path / "model/model/trees").is_dir()
+
+
+def test_sizes_follow_their_formulas():
+    rng = np.random.default_rng(0)
+    upper, x = np.triu(rng.random((30, 30)) < 0.2, 1), rng.random((30, 9)).round()
+    looped = (upper + upper.T + np.eye(30)).astype(np.float32)
+    d, c = looped.sum(axis=1), np.log1p(x.sum(axis=1))
+    a, p = looped / np.sqrt(np.outer(d, d)), looped / d[:, None]
+    logs = np.log([d, p @ d, looped @ d, a.sum(axis=1), (a @ a).sum(axis=1)])
+    graph = Graph(sparse.csr_array(looped - np.eye(30, dtype=np.float32)), Backend("torch", "cpu"))
+    for features in (x, sparse.csr_array(x / 3)):
+        np.testing.assert_allclose(log_sizes(graph, features).T, [*logs, c, p @ c], atol=1e-5)
+
+
+def test_the_model_of_sizes_is_scikit_learns_on_standardised_columns():
+    rng = np.random.default_rng(0)
+    sizes = np.column_stack([rng.normal(5, [0.1, 3], (200, 2)), np.full(200, 2.0)])
+    labels = np.digitize(sizes[:, 0] + rng.normal(0, 0.05, 200), [4.95, 5.05])
+    theirs = make_pipeline(StandardScaler(), LogisticRegression()).fit(sizes, labels)
+    ours = fit_on_sizes(sizes, labels, 3)(sizes)
+    np.testing.assert_allclose(ours, theirs.decision_function(sizes), atol=1e-2)
