@@ -99,7 +99,10 @@ def teacher():
 
 
 def cora():
-    """Replays the first class of each answer that TAPE recorded, and scores the other nodes."""
+    """Replays the first class of each answer that TAPE recorded, and scores the other nodes.
+
+    Every third node is left out, as the model's settings were chosen on those.
+    """
     full, scores = open_task(compose(["dataset=cora-tape"]), Workspace()).stored.open(), []
     said = [full.classes[c] for c in full.predictions[:, 0]]
     nothing, texts = np.full(len(said), UNLABELLED), ["a paper"] * len(said)
@@ -110,9 +113,11 @@ def cora():
         config = FitConfig.of([f"seed={seed}"], Workspace(), "graph", quiet=True)
         with collecting(shown=False):
             dataset = taught(graph, config, 350, lambda rows, _: [said[row] for row in rows])
+            config = config.suited_to(dataset)
             assessment = fit(dataset, config).assessment
         with config.task_on(dataset) as task:
             model, rest = loaded_model(task, train(task, assessment.choices)), task.rows.unlabelled
+            rest = rest[rest % 3 > 0]
             given = model.predict(task.all_items.take(rest)).argmax(axis=1)
         scores.append(100 * np.mean(given == full.labels[rest]))
     at_least(f"Cora, 350 answers, {np.round(scores, 1)}", np.mean(scores), 72, "%")

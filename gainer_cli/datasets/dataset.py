@@ -111,6 +111,13 @@ class Dataset(Record):
         return self.picked is not None or self.traffic is not None
 
     @property
+    def is_mostly_taught(self) -> bool:
+        """Whether a language model gave most of the labels, one class to a row."""
+        if self.taught is None or self.labels.ndim == 2:
+            return False
+        return bool(2 * self.taught.sum() > self.labelled.sum())
+
+    @property
     def is_judged_by_a_model(self) -> bool:
         """Whether a language model's labels are among those that assess a fit."""
         if self.taught is None:

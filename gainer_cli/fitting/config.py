@@ -22,7 +22,9 @@ from gainer_cli.runtime.cores import has_quota, usable_cores
 from gainer_cli.saved.settings import warn_if_it_would_not_open
 from gainer_cli.tasks.task import Task
 
-DEFAULT_MODEL = "gainer-plus"
+DEFAULT_MODEL, FOR_TAUGHT_NODES = "gainer-plus", "smoothed-logreg"
+# Any other setting belongs to a model, and so chooses the one that it was typed for.
+OF_NO_MODEL = ("seed", "split", "features", "encoder", "measure", "engine", "device")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class FitConfig:
     overrides    the settings as they were typed, which the saved model records
     split_keys   the keys under `split` that the user or a preset set. `fit` chooses the others.
     names_encoder  whether the user or a preset chose the encoder. If not, the texts' language does.
+    names_model  whether they chose the model or how it trains. If not, the labels' source does.
     policy       the precision and the rejection rate to save with the model
     baseline     whether to assess TF-IDF + SVM on the same rows too, for a report
     quiet        whether to leave the steps unannounced
@@ -42,6 +45,7 @@ class FitConfig:
     overrides: tuple[str, ...] = ()
     split_keys: tuple[str, ...] = ()
     names_encoder: bool = False
+    names_model: bool = False
     policy: Policy | None = None
     baseline: bool = False
     quiet: bool = False
@@ -65,7 +69,8 @@ class FitConfig:
         asked = asked_for(parse(overrides), workspace)
         split_keys = tuple(key for key in asked if key.partition(".")[0] == "split")
         named = not asked.keys().isdisjoint(("encoder", "encoder.name"))
-        return cls(run, workspace, tuple(overrides), split_keys, named, quiet=quiet)
+        tuned = any(key.partition(".")[0] not in OF_NO_MODEL for key in asked)
+        return cls(run, workspace, tuple(overrides), split_keys, named, tuned, quiet=quiet)
 
     def promising(self, precision: float | None, reject: float | None) -> "FitConfig":
         Request(precision=precision, reject=reject)  # refuses a value that is out of range
@@ -73,8 +78,11 @@ class FitConfig:
         return replace(self, policy=policy)
 
     def suited_to(self, dataset: Dataset) -> "FitConfig":
-        run = for_the_language(self.run, dataset.texts or [], self.names_encoder)
-        return replace(self, run=run)
+        run = self.run
+        if run.task == "tag" and dataset.is_mostly_taught and not self.names_model:
+            self.announce(f"A language model gave most labels, so the model is {FOR_TAUGHT_NODES}.")
+            run = compose(self.overrides, self.workspace, FOR_TAUGHT_NODES, "graph")
+        return replace(self, run=for_the_language(run, dataset.texts or [], self.names_encoder))
 
     def announce(self, step: str) -> None:
         if not self.quiet:

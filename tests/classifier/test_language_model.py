@@ -217,6 +217,12 @@ def test_a_graph_is_labelled_and_gets_tapes_features(server, command, write_csv)
     fitted = json.loads(command("fit", nodes, "answers.csv", *graph, *quick, "-o", "model").out)
     assert (fitted["unlabelled"], fitted["validation"]) == (200, None) and fitted["agreement"]["n"]
 
+    chosen = command("fit", nodes, "answers.csv", *graph, "--label", "label", "-o", "chosen")
+    assert "smoothed-logreg" in chosen.err and fitted["model"] == "sgc"
+    given = csv.DictReader(command("predict", "chosen", nodes).out.splitlines())
+    pairs = [(row["predicted"], paper["label"]) for row, paper in zip(given, papers, strict=True)]
+    assert np.mean([ours == true for ours, true in pairs if true]) > 0.8
+
     def ranked(data, _):
         return said(json.dumps({"classes": [truth[data["text"]], "?"], "explanation": "Because."}))
 
