@@ -114,6 +114,15 @@ def million(scratch):
     at_most("  its memory over that on a tenth", whole / tenth, 1.1, "times")
 
 
+def discovery(scratch):
+    """The vectors are those of latent semantic analysis, so the whole command is timed."""
+    generated.write_texts(scratch / "texts.csv", 100_000, 20)
+    options = ("--text", "text", "encoder=none", "--outputs", scratch, "-o", scratch / "found.csv")
+    _, seconds, memory = run_gainer("discover", scratch / "texts.csv", *options)
+    at_most("discover on 100,000 texts", seconds, 120, "s")
+    at_most("  its memory", memory, 2, "GB")
+
+
 def growth(scratch):
     """Each stage's own time, which leaves out starting Python, and its process's memory."""
     costs = []
@@ -129,7 +138,7 @@ def growth(scratch):
             )
 
 
-CHECKS = (radius, attention, growth, products, corpus, million)
+CHECKS = (radius, attention, growth, products, corpus, million, discovery)
 
 if __name__ == "__main__":
     for check in CHECKS:
