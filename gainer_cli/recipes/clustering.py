@@ -11,8 +11,10 @@ from gainer_cli.runtime.products import unit_rows
 # The settings were chosen on training rows of seven sets of topics and intents.
 DIMENSIONS, HOPS = 128, 2
 MOST_SEEDS, TEXTS_A_SEED, SMALLEST_MEAN_SIZE = 1000, 4, 8
-# Clusters are split further while so many more neighbours than by chance stay together.
-TIGHT, NEAR_THE_PEAK = 0.85, 0.01
+# The best modularity lay under these bounds for topics and over them for intents. It grows with the
+# number of texts, because more texts give each one nearer neighbours.
+TEXTS, TIGHT = (1_000, 10_000), (0.71, 0.85)
+NEAR_THE_PEAK, TOLERATED_LOSS = 0.01, 1.4
 STEPS, RESTARTS = 30, 4
 
 
@@ -43,7 +45,8 @@ def clusters_of(
         if count is None:
             most = max(min(seeds // 2, len(x) // SMALLEST_MEAN_SIZE), 2)
             tried = np.unique(np.geomspace(2, most, 40).round().astype(int))
-            count = _natural_count(tried, np.array([_modularity(cut(k), nearest) for k in tried]))
+            modularity = np.array([_modularity(cut(k), nearest) for k in tried])
+            count = _natural_count(tried, modularity, len(x))
         start = means_of(x, cut(count))
         fits = [KMeans(count, n_init=RESTARTS, max_iter=STEPS, random_state=seed).fit(x)]
         if len(start) == count:
@@ -65,7 +68,8 @@ def _modularity(clusters: np.ndarray, nearest: np.ndarray) -> float:
     )
 
 
-def _natural_count(counts: np.ndarray, modularity: np.ndarray) -> int:
+def _natural_count(counts: np.ndarray, modularity: np.ndarray, texts: int) -> int:
     """Modularity peaks too early where the classes are many and tight, as intents are."""
-    first_at_the_peak = counts[modularity >= modularity.max() - NEAR_THE_PEAK][0]
-    return int(counts[modularity >= TIGHT].max(initial=first_at_the_peak))
+    if (peak := modularity.max()) < np.interp(np.log(texts), np.log(TEXTS), TIGHT):
+        return int(counts[modularity >= peak - NEAR_THE_PEAK].min())
+    return int(counts[1 - modularity <= TOLERATED_LOSS * (1 - peak)].max())
