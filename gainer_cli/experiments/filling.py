@@ -58,6 +58,7 @@ def filled(
     settings = _best_on_validation(finished)
     results = finished.get(settings, [])
     parts = [fold for result in results for fold in result.get("folds", [result])]
+    made = zip(planned.runs(settings), outcomes_of(planned, runs, settings), strict=True)
     base = Cell(
         row.name,
         column.name,
@@ -68,6 +69,7 @@ def filled(
         x=column.x,
         overrides=settings,
         runs=tuple(part["path"] for part in parts if "path" in part),
+        seeds=tuple(run.seed for run, found in made if isinstance(found, dict)) if results else (),
     )
     if spec.kind == "radii":
         yield from _binned_radii(base, results) if results else [replace(base, column="any")]
@@ -119,11 +121,11 @@ def _remark(
     if len(finished) > 1:
         measured = sum(map(bool, finished.values()))
         remarks.append(f"{parse(best).get('model', ' '.join(best))}, best of {measured}")
-    remarks.append(seeds_remark(seeds, planned.seeds, usual_seeds))
+    remarks.append(_seeds_remark(seeds, planned.seeds, usual_seeds))
     return "; ".join(filter(None, remarks))
 
 
-def seeds_remark(seeds: int, planned: int, usual: int) -> str:
+def _seeds_remark(seeds: int, planned: int, usual: int) -> str:
     if seeds < planned:
         return f"{seeds} of {planned} seeds"
     return "" if seeds == usual else f"{seeds} seed{'s' * (seeds > 1)}"

@@ -9,16 +9,12 @@ from gainer_cli.config.workspace import Workspace
 from gainer_cli.experiments.job import Job
 from gainer_cli.experiments.plan import NOT_RUN, QUICK_MINUTES, PlannedCell, Request
 from gainer_cli.pipeline import Result
-from gainer_cli.reports.report import MEASURES, OUTDATED, SUMMARY_MARK, Cell
+from gainer_cli.reports.report import MEASURES, OUTDATED, Cell
 from gainer_cli.tasks.word_vectors import e5_of, encoder_named
 
 CORRELATIONS = {"degree": "spearman_degree", "two_hop": "spearman_two_hop"}
 MOST_NAMES = 4
 TAU, NODE_FEATURES = "τ of", "Node features"
-SUMMARY_NOTE = (
-    f"{SUMMARY_MARK} marks a cell of which the ledger has only the rounded mean and spread. "
-    "Gaps and t-tests use those rounded values."
-)
 
 
 @dataclass(frozen=True)
@@ -51,8 +47,6 @@ def reading_notes(spec: ReportSpec, request: Request, cells: list[Cell], seeds: 
         notes.append("Times are the median ± the median absolute deviation.")
     if any(cell.published for cell in cells):
         notes.append('"paper" is quoted, not measured. In brackets is our value minus that one.')
-    if any(cell.summarised for cell in cells):
-        notes.append(SUMMARY_NOTE)
     if any(cell.outdated for cell in cells):
         notes.append(
             f'"{OUTDATED}" was measured with settings or code that may differ from today\'s.'

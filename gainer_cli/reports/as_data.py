@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from gainer_cli.reports.report import Cell, Report
+from gainer_cli.reports.report import TESTED, Cell, Report
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -24,9 +24,9 @@ def as_json(report: Report) -> dict[str, Any]:
 def as_csv(reports: Sequence[Report]) -> str:
     rows = []
     for report in reports:
-        tests = {(test.row, test.column, "accuracy"): test for test in report.comparisons}
+        tests = {(test.row, test.column): test for test in report.comparisons}
         for cell in report.cells:
-            test = tests.get((cell.row, cell.column, cell.measure))
+            test = tests.get((cell.row, cell.column)) if cell.measure in TESTED else None
             welch = {"baseline": test and test.baseline, "p": test and test.p}
             lists = {"overrides": " ".join(cell.overrides), "runs": ";".join(cell.runs)}
             rows.append({"report": report.name} | _record(cell) | welch | lists)
@@ -54,7 +54,6 @@ def _record(cell: Cell) -> dict[str, Any]:
         "remark": cell.remark,
         "overrides": list(cell.overrides),
         "runs": list(cell.runs),
-        "summarised": cell.summarised,
     }
 
 

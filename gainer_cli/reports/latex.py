@@ -16,8 +16,6 @@ _ESCAPES = str.maketrans(
         "[": "{[}",
         "*": "{*}",
         "±": r"$\pm$",
-        "†": r"$\dagger$",
-        "≈": r"$\approx$",
         "τ": r"$\tau$",
     }
 )

@@ -8,7 +8,6 @@ from gainer_cli.reports.report import (
     LEFT_OUT,
     MEASURES,
     OUTDATED,
-    SUMMARY_MARK,
     Cell,
     Comparison,
     Report,
@@ -57,7 +56,7 @@ def cell_lines(cell: Cell) -> Lines:
     measure, value, deviation = MEASURES[cell.measure], cell.value, cell.deviation
     ours = cell.reason if value is None else measure.show(value)
     ours += "" if deviation is None else f" ± {measure.show(deviation)}"
-    lines = [f"{ours} {SUMMARY_MARK}" if cell.summarised else ours, cell.remark]
+    lines = [ours, cell.remark]
     if cell.published:
         gap = "" if cell.difference is None else f" ({measure.show(cell.difference, signed=True)})"
         lines.append(f"paper {cell.published.text}{gap}")
@@ -67,8 +66,6 @@ def cell_lines(cell: Cell) -> Lines:
 def _test_lines(test: Comparison) -> Lines:
     if test.p is None:
         p = "no spread to test"
-    elif test.rounded:
-        p = "p < 0.01" if test.p < 0.01 else f"p ≈ {test.p:.2f}"
     else:
         p = f"p < {SMALLEST_P}" if test.p < SMALLEST_P else f"p = {test.p:.3f}"
     difference = MEASURES["accuracy"].show(test.difference, signed=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from statistics import mean, median, stdev
 from typing import Literal
 
-SUMMARY_MARK = "†"
 OUTDATED = "stale"
 LEFT_OUT = "–"
+TESTED = ("accuracy", "roc_auc")  # the measures that get a t-test
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,8 @@ class Spread:
 class Cell:
     """`samples` holds one value for each seed, fold or node, as `over` says.
 
-    The ledger may have `kept` only their spread, which is rounded in a `summarised` cell.
-    A cell with neither has a `reason`. `remark` qualifies a value, as "2 of 5 seeds" does.
+    The ledger may have `kept` only their spread. A cell with neither has a `reason`.
+    `remark` qualifies a value, as "2 of 5 seeds" does.
     """
 
     row: str
@@ -106,7 +106,7 @@ class Cell:
     overrides: tuple[str, ...] = ()
     runs: tuple[str, ...] = ()
     kept: Spread | None = None
-    summarised: bool = False
+    seeds: tuple[int, ...] = ()
     outdated: bool = False
 
     @property
@@ -144,7 +144,7 @@ class Paired:
 class Comparison:
     """Welch's t-test of a row's accuracy against a column's best baseline.
 
-    It is `rounded` if either side is a summarised cell, and `outdated` if either side is that.
+    It is `outdated` if either side is.
     Where both have the same seeds, `paired` compares them seed by seed.
     """
 
@@ -153,7 +153,6 @@ class Comparison:
     baseline: str
     difference: float
     p: float | None
-    rounded: bool = False
     outdated: bool = False
     paired: Paired | None = None
 

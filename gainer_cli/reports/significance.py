@@ -4,7 +4,7 @@ and the paired t-test, which uses that two models share each seed's split."""
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from gainer_cli.reports.report import Cell, Comparison, Paired, Spread
+from gainer_cli.reports.report import TESTED, Cell, Comparison, Paired, Spread
 
 
 def welch_p(first: Spread, second: Spread) -> float | None:
@@ -40,9 +40,7 @@ def compare(
     cells: Sequence[Cell], proposed: Collection[str], baselines: Collection[str]
 ) -> list[Comparison]:
     """In each column, the best baseline is the one with the highest measured accuracy."""
-    scored = [
-        (c, spread) for c in cells if c.measure in ("accuracy", "roc_auc") and (spread := c.spread)
-    ]
+    scored = [(c, spread) for c in cells if c.measure in TESTED and (spread := c.spread)]
     comparisons, pairs = [], []
     for cell, ours in scored:
         rivals = [
@@ -53,11 +51,9 @@ def compare(
         if cell.row in proposed and rivals:
             best, theirs = max(rivals, key=lambda rival: rival[1].centre)
             test = (ours.centre - theirs.centre, welch_p(ours, theirs))
-            marks = (cell.summarised or best.summarised, cell.outdated or best.outdated)
-            comparisons.append(Comparison(cell.row, cell.column, best.row, *test, *marks))
-            # A remark marks a cell that lacks some seeds, and so may not have the other's.
-            is_whole = not any(" of " in each.remark.rpartition(";")[2] for each in (cell, best))
-            pairs.append((cell.samples, best.samples) if is_whole else ((), ()))
+            outdated = cell.outdated or best.outdated
+            comparisons.append(Comparison(cell.row, cell.column, best.row, *test, outdated))
+            pairs.append((cell.samples, best.samples) if cell.seeds == best.seeds else ((), ()))
     return [
         replace(each, paired=paired_test(*samples, len(pairs)))
         for each, samples in zip(comparisons, pairs, strict=True)

@@ -107,17 +107,13 @@ def test_a_stopped_command_keeps_its_finished_runs_and_resumes(
     assert len(started) == 5
 
 
-def test_a_summary_stands_until_the_runs_have_as_many_seeds(add, cells, gainer, folder):
+def test_an_old_ledgers_summary_is_shown_as_stale_until_its_cell_has_a_run(add, cells, folder):
     add(**MINE)
     Ledger(folder).add(SummaryRecord(**EARLIER, summary={"accuracy": (0.31, 0.02)}, seeds=2, n=2))
+    cell = cells("--recorded")["Words"]
+    assert (cell["value"], cell["deviation"], cell["n"], cell["remark"]) == (0.31, 0.02, 2, "stale")
     cell = cells("--record --seeds 1")["Words"]
-    assert cell["remark"] == "stale"
-    assert (cell["value"], cell["n"], cell["samples"], cell["summarised"]) == (0.31, 2, [], True)
-    out = gainer("reproduce mine --recorded --ledger", folder)[1]
-    assert "31.0 ± 2.0 †" in out
-    assert "stale" in out.partition("against Words")[2]
-    cell = cells("--record")["Words"]
-    assert (len(cell["samples"]), cell["summarised"]) == (2, False)
+    assert (len(cell["samples"]), cell["remark"]) == (1, "1 of 2 seeds")
 
 
 @pytest.mark.parametrize(

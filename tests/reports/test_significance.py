@@ -31,3 +31,13 @@ def test_the_rival_is_the_best_measured_baseline_of_the_column():
     (test,) = compare(cells, ["ours"], ["weak", "strong", "unrun"])
     assert (test.row, test.column, test.baseline) == ("ours", "A", "strong")
     assert test.difference == pytest.approx(-0.15)
+
+
+@pytest.mark.parametrize(("seeds", "is_paired"), [((0, 1, 2), True), ((0, 1, 4), False)])
+def test_only_cells_with_the_same_seeds_are_paired(seeds, is_paired):
+    cells = [
+        Cell("ours", "A", "accuracy", (0.5, 0.6, 0.9), seeds=(0, 1, 2), remark="3 of 5 seeds"),
+        Cell("theirs", "A", "accuracy", (0.4, 0.4, 0.5), seeds=seeds),
+    ]
+    (test,) = compare(cells, ["ours"], ["theirs"])
+    assert (test.paired is not None) == is_paired

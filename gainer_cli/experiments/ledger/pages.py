@@ -10,7 +10,7 @@ from gainer_cli.experiments.estimates import Estimates, duration
 from gainer_cli.experiments.ledger.ledger import Ledger
 from gainer_cli.experiments.ledger.recorded import RecordedCell, RecordedTable, origin, recorded
 from gainer_cli.reports import figures, markdown
-from gainer_cli.reports.report import LEFT_OUT, SUMMARY_MARK, Report
+from gainer_cli.reports.report import LEFT_OUT, Report
 from gainer_cli.reports.saving import read_sections, write_text
 
 OVERVIEW, SUMMARY = "results.md", "## The tables"
@@ -75,9 +75,8 @@ def _summary(tables: list[RecordedTable], estimates: Estimates) -> str:
         if table.spec.kind == "scores" or seconds:
             counts = [str(states[state] or "") for state in STATES]
             time = duration(sum(seconds.values())) if seconds else ""
-            marked = sum(cell.summary is not None for cell in table.cells)
-            rows.append([_link(table), *counts, str(marked or ""), time])
-    header = ["Table", *STATES, f"Marked {SUMMARY_MARK}", "Time to fill"]
+            rows.append([_link(table), *counts, time])
+    header = ["Table", *STATES, "Time to fill"]
     records = [record for table in tables for cell in table.cells for record in cell.shown]
     total = duration(sum(lacking.values()))
     filling = f" The runs that are lacking take about {total} of processor time." if lacking else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.experiments import notes
 from gainer_cli.experiments.estimates import Estimates, duration
-from gainer_cli.experiments.filling import assembled, filled, seeds_remark
+from gainer_cli.experiments.filling import assembled, filled
 from gainer_cli.experiments.job import Failure, Outcome
 from gainer_cli.experiments.ledger.ledger import Ledger, kind_of
 from gainer_cli.experiments.ledger.records import MissingRecord, Record, RunRecord, SummaryRecord
@@ -17,7 +17,7 @@ from gainer_cli.reports.report import OUTDATED, Cell, Report, Spread
 
 @dataclass(frozen=True)
 class RecordedCell:
-    """What the ledger holds for one planned cell. A `summary` stands in for too few runs.
+    """What the ledger holds for one planned cell. An old ledger may have just a `summary`.
 
     It is `outdated` unless it shows today's settings and behaviour. `lacking` runs complete it.
     """
@@ -86,11 +86,9 @@ def _look_up(name: str, spec: ReportSpec, planned: PlannedCell, ledger: Ledger) 
         if (record := ledger.runs(kind_of(spec), run.settings).get(run.seed))
     }
     current = {run for run, record in runs.items() if ledger.is_current(record, run.settings)}
-    seeds = [sum(run in runs for run in planned.runs(each)) for each in planned.candidates]
-    summary = ledger.summaries.get(place) if seeds else None
-    if summary and min(seeds) >= min(summary.seeds, planned.seeds):
-        summary = None
-    missing = ledger.missing.get(place) if seeds and not (runs or summary) else None
+    has_no_run = planned.candidates and not runs
+    summary = ledger.summaries.get(place) if has_no_run else None
+    missing = ledger.missing.get(place) if has_no_run and not summary else None
     outdated = summary is not None or len(current) < len(runs)
     lacking = [] if missing else [r for r in planned.runs() if r not in current]
     return RecordedCell(planned, runs, summary, missing, outdated, lacking)
@@ -100,16 +98,8 @@ def _filled(held: RecordedCell, spec: ReportSpec, estimates: Estimates) -> Itera
     planned, summary = held.planned, held.summary
     for cell in filled(planned, spec, held, spec.seeds):
         if summary and cell.measure in summary.summary:
-            remarks = [summary.remark, seeds_remark(summary.seeds, planned.seeds, spec.seeds)]
-            cell = replace(
-                cell,
-                samples=(),
-                kept=Spread(*summary.summary[cell.measure], summary.n),
-                summarised=True,
-                over=summary.over,
-                reason="",
-                remark="; ".join(filter(None, remarks)),
-            )
+            kept = Spread(*summary.summary[cell.measure], summary.n)
+            cell = replace(cell, kept=kept, over=summary.over, reason="", remark=summary.remark)
         if cell.reason == NOT_RUN:
             cell = replace(cell, remark=f"about {duration(estimates.total(planned, held.lacking))}")
         elif held.outdated:

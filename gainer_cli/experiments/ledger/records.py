@@ -64,7 +64,7 @@ class RunRecord(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class SummaryRecord(Record):
-    """A measured cell of which only the rounded centre and spread of each measure were kept."""
+    """A cell of release 0.1's ledger, with only the rounded centre and spread of each measure."""
 
     summary: dict[str, tuple[float, float | None]]
     seeds: int
