@@ -118,9 +118,7 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     config, workspace, own = task.config, task.workspace, task.own
     folds, parts, choices = folds_of(config), [], []
     tested, validated = list[HeldBack](), list[HeldBack]()
-    method = f"{len(folds)}-fold cross-validation" if folds[1:] else "holdout"
-    if config.split.name == "given":
-        method = f"your {len(folds)} splits" if folds[1:] else "your split"
+    method = _method(config.split, len(folds))
     fitting.announce(f"Assessing {config.model.name} by {method}")
     tasks, tunings = (open_task(f, workspace, own=own) for f in track(folds, "Assessing")), []
     if config.tuning.minutes:
@@ -159,17 +157,8 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
     if levels := task.dataset.levels:
         named = ([classes[c] for c in each.tolist()] for each in (labels, given))
         scores["levels"] = level_scores(Hierarchy(classes, levels), *named)
-    if (picked := task.dataset.picked) is not None and not (config.split.test_picked or is_live):
-        how = "`suggest` picked as typical or unsure"
-        if task.dataset.taught is not None:
-            how = "were picked as typical or unsure"
-            how += (
-                "" if task.dataset.is_judged_by_a_model else ", or that a language model labelled,"
-            )
-        note(
-            f"The {picked.sum():,} row(s) that {how} only train. The scores and the "
-            "calibration come from the other rows."
-        )
+    if not (config.split.test_picked or is_live):
+        _note_rows_that_only_train(task.dataset)
     pairs = zip(scores["per_class"], task.dataset.class_sizes, strict=True)
     _warn_of_untested([r["label"] for r, n in pairs if n and not r["n"] and not is_live])
 
@@ -186,6 +175,26 @@ def assess(task: Task, fitting: FitConfig) -> Assessment:
         HeldBack.joined(tested if folds[1:] or is_live else [*tested, *validated]),
         tunings,
         kept,
+    )
+
+
+def _method(split: SplitConfig, folds: int) -> str:
+    if split.name == "given":
+        return f"your {folds} splits" if folds > 1 else "your split"
+    return f"{folds}-fold cross-validation" if folds > 1 else "holdout"
+
+
+def _note_rows_that_only_train(dataset: Dataset) -> None:
+    if dataset.picked is None:
+        return
+    how = "were picked as typical or unsure"
+    if dataset.taught is None:
+        how = "`suggest` picked as typical or unsure"
+    elif not dataset.is_judged_by_a_model:
+        how += ", or that a language model labelled,"
+    note(
+        f"The {dataset.picked.sum():,} row(s) that {how} only train. The scores and the "
+        "calibration come from the other rows."
     )
 
 

@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.dataset import Pick
 from gainer_cli.datasets.splits import groups_of
 from gainer_cli.errors import InputError
 from gainer_cli.graphs.stored import Links
+from gainer_cli.graphs.walk import walk_matrix
 from gainer_cli.models.parts import Parts
 from gainer_cli.recipes.picking import least_sure, typical
 from gainer_cli.runtime.products import unit_rows
 from gainer_cli.runtime.rows import Rows
-from gainer_cli.runtime.tfidf import divide_rows
 from gainer_cli.stages.train import loaded_model, model_parts, predictor_of, train
 from gainer_cli.tasks.task import Task
 
@@ -92,14 +91,9 @@ def typical_nodes(task: Task, count: int, random_share: float) -> Suggestions:
 
     x, seed = task.radius_features(), task.config.seed
     left, sizes, _ = randomized_svd(x, min(NODE_DIMENSIONS, *x.shape), random_state=seed)
-    adjacency, vectors = (
-        Links.read(task.graph).adjacency,
-        unit_rows((left * sizes).astype(np.float32)),
-    )
-    walk, vectors = (
-        divide_rows(sparse.csr_array(adjacency + sparse.eye_array(x.shape[0]))),
-        vectors - vectors.mean(axis=0),
-    )
+    walk = walk_matrix(Links.read(task.graph).adjacency)
+    vectors = unit_rows((left * sizes).astype(np.float32))
+    vectors -= vectors.mean(axis=0)
     free = np.flatnonzero(~task.dataset.labelled & ~Rows(task.texts()).empty)
     drawn = np.random.default_rng(seed).permutation(free)[: round(random_share * count)]
     chosen = typical(

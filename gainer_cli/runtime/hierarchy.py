@@ -26,9 +26,6 @@ class Hierarchy:
     def depth_of(self, path: str) -> int:
         return path.count(self.separator) + 1 if path else 0
 
-    def covers(self, node: str, path: str) -> bool:
-        return path == node or path.startswith(node + self.separator)
-
     @cached_property
     def depth(self) -> int:
         return max(map(self.depth_of, self.leaves))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from gainer_cli.runtime.tfidf import divide_rows
+from gainer_cli.graphs.walk import walk_matrix
 
 FOLDS, HOPS, DAMPING = 10, 6, 0.8
 # A share of a typical node's votes that every class gets, so that a few far votes decide nothing.
@@ -19,7 +19,7 @@ def agreement_weights(
     Votes spread by personalised PageRank, from the labels of the other folds alone.
     """
     size, (_, labels) = adjacency.shape[0], np.unique(labels, return_inverse=True)
-    walk = divide_rows(sparse.csr_array(adjacency + sparse.eye_array(size)))
+    walk = walk_matrix(adjacency)
     votes, folds = (
         np.zeros((len(nodes), labels.max() + 1), np.float32),
         np.arange(len(nodes)) % FOLDS,

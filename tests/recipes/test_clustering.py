@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from scipy import sparse
 
 from gainer_cli.graphs.text_graph import TextGraph
+from gainer_cli.graphs.walk import walk_matrix
 from gainer_cli.recipes.clustering import clusters_of
-from gainer_cli.runtime.tfidf import divide_rows
 
 
 @pytest.mark.parametrize(("families", "each", "texts"), [(10, 6, 10), (6, 1, 80)])
@@ -14,6 +13,6 @@ def test_the_number_of_classes_is_found_within_a_factor_of_two(families, each, t
     centres = rng.normal(size=(families, 64)).repeat(each, axis=0) + rng.normal(size=(count, 64))
     vectors = centres.repeat(texts, axis=0) + rng.normal(0, 1.4, (count * texts, 64))
     graph = TextGraph.of(vectors.astype(np.float32), 10)
-    walk = divide_rows(sparse.csr_array(graph.adjacency + sparse.eye_array(len(vectors))))
+    walk = walk_matrix(graph.adjacency)
     found = clusters_of(graph.features, walk, graph.nearest.rows, None, 0).max() + 1
     assert count / 2 <= found <= 2 * count

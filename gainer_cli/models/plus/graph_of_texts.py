@@ -8,13 +8,13 @@ from scipy import sparse
 
 from gainer_cli.graphs.stored import GraphRows
 from gainer_cli.graphs.text_graph import TextGraph
+from gainer_cli.graphs.walk import walk_matrix
 from gainer_cli.models.base import Items
 from gainer_cli.models.parts import Parts
 from gainer_cli.runtime.neighbours import Neighbours
 from gainer_cli.runtime.ngrams import Ngrams
 from gainer_cli.runtime.search import Found
 from gainer_cli.runtime.text_scorer import TextViewer, Views
-from gainer_cli.runtime.tfidf import divide_rows
 from gainer_cli.text.stored import ClassNames
 
 OUTSIDE = -1
@@ -55,9 +55,7 @@ class GraphOfTexts:
 
     @cached_property
     def walk(self) -> sparse.csr_array:
-        """Averages each text with its neighbours."""
-        loops = sparse.eye_array(len(self), dtype=np.float32, format="csr")
-        return divide_rows(self._parts.adjacency() + loops)
+        return walk_matrix(self._parts.adjacency())
 
     def class_names(self) -> ClassNames:
         names = self._parts.class_names()
