@@ -78,11 +78,17 @@ class FitConfig:
         return replace(self, policy=policy)
 
     def suited_to(self, dataset: Dataset) -> "FitConfig":
-        run = self.run
-        if run.task == "tag" and dataset.is_mostly_taught and not self.names_model:
-            self.announce(f"A language model gave most labels, so the model is {FOR_TAUGHT_NODES}.")
-            run = compose(self.overrides, self.workspace, FOR_TAUGHT_NODES, "graph")
-        return replace(self, run=for_the_language(run, dataset.texts or [], self.names_encoder))
+        run = for_the_language(self.run, dataset.texts or [], self.names_encoder)
+        return replace(self, run=run).suited_to_labels(dataset)
+
+    def suited_to_labels(self, dataset: Dataset) -> "FitConfig":
+        """On nodes, the default model would learn a language model's errors."""
+        is_default = (self.run.task, self.run.model.name) == ("tag", DEFAULT_MODEL)
+        if self.names_model or not (is_default and dataset.is_mostly_taught):
+            return self
+        self.announce(f"A language model gave most labels, so the model is {FOR_TAUGHT_NODES}.")
+        run = compose(self.overrides, self.workspace, FOR_TAUGHT_NODES, "graph")
+        return replace(self, run=replace(run, encoder=self.run.encoder))
 
     def announce(self, step: str) -> None:
         if not self.quiet:

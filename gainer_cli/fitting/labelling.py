@@ -17,7 +17,6 @@ from gainer_cli.recipes.labelling_rounds import (
     RANDOM_SHARE,
     Suggestions,
     suggestions,
-    typical_nodes,
 )
 
 ROUNDS = 5
@@ -60,8 +59,9 @@ def example_prompts(dataset: Dataset, count: int) -> list[Prompt]:
 def label(dataset: Dataset, config: FitConfig, count: int, teacher: Teacher) -> Asked:
     _require_askable(dataset)
     config, asked, unusable = config.suited_to(dataset), Asked([], [], []), 0
-    size = count if dataset.ids else max(len(dataset.classes), -(-count // ROUNDS))
+    size = max(len(dataset.classes), -(-count // ROUNDS))
     while left := count - len(asked.rows):
+        config = config.suited_to_labels(dataset)
         picked = _picked(dataset, config, min(size, left), asked.rows)
         if not (rows := picked.rows.tolist()):
             note(f"Only {len(asked.rows):,} distinct text(s) were without a label.")
@@ -94,21 +94,22 @@ def _require_askable(dataset: Dataset) -> None:
 
 
 def _picked(dataset: Dataset, config: FitConfig, count: int, asked: list[int]) -> Suggestions:
-    """A graph's model cannot start from class names, so its nodes are all picked at once."""
-    if dataset.ids and asked:
-        return Suggestions(np.empty(0, int), [], [])
     with stored(dataset, config.workspace) as own:
         task = open_task(replace(config.run, split=SplitConfig("all")), config.workspace, own=own)
-        if dataset.ids:
-            return typical_nodes(task, count, RANDOM_SHARE)
-        can_guess = task.needs.encodings or dataset.class_sizes.all()
-        return suggestions(task, count, bool(can_guess), RANDOM_SHARE, asked)
+        if dataset.ids:  # a model of nodes cannot start from the classes' names
+            can_guess = np.count_nonzero(dataset.class_sizes) > 1
+        else:
+            can_guess = bool(task.needs.encodings or dataset.class_sizes.all())
+        return suggestions(task, count, can_guess, RANDOM_SHARE, asked)
 
 
 def _offers(dataset: Dataset, picked: Suggestions) -> list[Classes]:
-    """Return each row's likeliest classes in the classes' own order, which hints at none."""
+    """Return each row's likeliest classes in the classes' own order, which hints at none.
+
+    A model of nodes rules out each class that has no label yet, so nodes are offered all classes.
+    """
     every = list(dataset.described_classes.items())
-    if picked.probabilities is None:
+    if picked.probabilities is None or dataset.ids:
         return [dict(every)] * len(picked.rows)
     likeliest = np.sort(np.argsort(-picked.probabilities, kind="stable")[:, :MOST_OFFERED])
     return [dict(every[c] for c in row) for row in likeliest.tolist()]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from gainer_cli.artifacts.store import Artifact, Draft, Summary
 from gainer_cli.datasets.dataset import Pick
@@ -15,7 +16,6 @@ from gainer_cli.graphs.walk import walk_matrix
 from gainer_cli.models.parts import Parts
 from gainer_cli.recipes.picking import least_sure, typical
 from gainer_cli.runtime.products import unit_rows
-from gainer_cli.runtime.rows import Rows
 from gainer_cli.stages.train import loaded_model, model_parts, predictor_of, train
 from gainer_cli.tasks.task import Task
 
@@ -35,6 +35,16 @@ class Suggestions:
     probabilities: np.ndarray | None = None
 
 
+@dataclass(frozen=True)
+class Pool:
+    """The rows of the data set that are nodes of the graph, and what picking needs of each."""
+
+    rows: np.ndarray
+    texts: list[str]
+    walk: sparse.csr_array
+    vectors: np.ndarray
+
+
 def suggestions(
     task: Task, count: int, guessing: bool, random_share: float, asked: Sequence[int] = ()
 ) -> Suggestions:
@@ -42,15 +52,12 @@ def suggestions(
 
     `guessing` trains a model.
     """
-    from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
-
-    if task.config.model.graph != "text":
-        raise InputError("Rows are suggested from the graph of texts. Use model=gainer-plus.")
-    graph, seed = GraphOfTexts(Parts(model_parts(task))), task.config.seed
+    pool = _pool_of_nodes(task) if task.config.task == "tag" else _pool_of_texts(task)
+    seed = task.config.seed
     of_rows = groups_of(task.dataset)
-    groups = of_rows[graph.rows]
-    labelled = np.isin(graph.rows, task.rows.train)
-    has_words = np.array([bool(text.strip()) for text in graph.texts])
+    groups = of_rows[pool.rows]
+    labelled = np.isin(pool.rows, task.rows.train)
+    has_words = np.array([bool(text.strip()) for text in pool.texts])
     free = np.flatnonzero(has_words & ~np.isin(groups, of_rows[[*task.rows.train, *asked]]))
     candidates = np.sort(free[np.unique(groups[free], return_index=True)[1]])
 
@@ -58,18 +65,17 @@ def suggestions(
     rng = np.random.default_rng([seed, len(task.rows.train)])
     drawn = rng.permutation(candidates)[: round(random_share * count)]
     candidates, count, pick = np.setdiff1d(candidates, drawn), count - len(drawn), Pick.typical
-    guesses: list[Any] = [""] * len(graph)
+    guesses: list[Any] = [""] * len(pool.rows)
     probabilities = None
     if guessing:
         model = loaded_model(task, train(task))
-        answers = predictor_of(task, model).answer(task.all_items.take(graph.rows))
+        answers = predictor_of(task, model).answer(task.all_items.take(pool.rows))
         guesses = answers.columns(task.dataset.classes)["predicted"]
         probabilities = answers.probabilities
         if labelled.sum() >= answers.probabilities.shape[1]:
-            candidates = least_sure(answers.margins(), graph.walk, candidates, count)
+            candidates = least_sure(answers.margins(), pool.walk, candidates, count)
             pick = Pick.unsure
-    vectors = unit_rows(graph.own + graph.smoothed)
-    chosen = typical(vectors, candidates, count, seed) if count else drawn[:0]
+    chosen = typical(pool.vectors, candidates, count, seed) if count else drawn[:0]
     # Spread among the others, so that a sheet that is only half filled in has both kinds.
     places = [np.linspace(0, 1, len(each) + 2)[1:-1] for each in (chosen, drawn)]
     order = np.argsort(np.concatenate(places), kind="stable")
@@ -78,29 +84,32 @@ def suggestions(
         [pick] * len(chosen) + [Pick.random] * len(drawn),
     )
     return Suggestions(
-        graph.rows[nodes],
+        pool.rows[nodes],
         [guesses[n] for n in nodes],
         [picks[i] for i in order],
         None if probabilities is None else probabilities[nodes],
     )
 
 
-def typical_nodes(task: Task, count: int, random_share: float) -> Suggestions:
-    """Pick unlabelled nodes with a text, from the clusters of their smoothed features."""
+def _pool_of_texts(task: Task) -> Pool:
+    from gainer_cli.models.plus.graph_of_texts import GraphOfTexts
+
+    if task.config.model.graph != "text":
+        raise InputError("Rows are suggested from the graph of texts. Use model=gainer-plus.")
+    graph = GraphOfTexts(Parts(model_parts(task)))
+    return Pool(graph.rows, graph.texts, graph.walk, unit_rows(graph.own + graph.smoothed))
+
+
+def _pool_of_nodes(task: Task) -> Pool:
+    """A node's vector is its features' leading components, smoothed over two hops."""
     from sklearn.utils.extmath import randomized_svd
 
     x, seed = task.radius_features(), task.config.seed
     left, sizes, _ = randomized_svd(x, min(NODE_DIMENSIONS, *x.shape), random_state=seed)
     walk = walk_matrix(Links.read(task.graph).adjacency)
-    vectors = unit_rows((left * sizes).astype(np.float32))
-    vectors -= vectors.mean(axis=0)
-    free = np.flatnonzero(~task.dataset.labelled & ~Rows(task.texts()).empty)
-    drawn = np.random.default_rng(seed).permutation(free)[: round(random_share * count)]
-    chosen = typical(
-        unit_rows(walk @ (walk @ vectors)), np.setdiff1d(free, drawn), count - len(drawn), seed
-    )
-    picks = [Pick.typical] * len(chosen) + [Pick.random] * len(drawn)
-    return Suggestions(np.append(chosen, drawn), [""] * len(picks), picks)
+    own = unit_rows((left * sizes).astype(np.float32))
+    vectors = unit_rows(walk @ (walk @ (own - own.mean(axis=0))))
+    return Pool(np.arange(len(own)), task.texts(), walk, vectors)
 
 
 def labelled_in_rounds(with_split: Callable[[Artifact | None], Task]) -> Artifact:
