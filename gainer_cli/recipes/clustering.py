@@ -8,14 +8,16 @@ from scipy.cluster.hierarchy import fcluster, ward
 
 from gainer_cli.runtime.products import unit_rows
 
-# The settings were chosen on training rows of seven sets of topics and intents.
+# The settings were chosen on training rows of nine sets of topics and intents.
 DIMENSIONS, HOPS = 128, 2
+POWER = 0.75  # of the singular values. Under 1, the weaker components count for a little more.
+VOTERS, VOTERS_STEPS, MOST_VOTE_DIMENSIONS = 12, 15, 256
+STEPS, RESTARTS = 30, 3
 MOST_SEEDS, TEXTS_A_SEED, SMALLEST_MEAN_SIZE = 1000, 4, 8
 # The best modularity lay under these bounds for topics and over them for intents. It grows with the
 # number of texts, because more texts give each one nearer neighbours.
 TEXTS, TIGHT = (1_000, 10_000), (0.71, 0.85)
 NEAR_THE_PEAK, TOLERATED_LOSS = 0.01, 1.4
-STEPS, RESTARTS = 30, 4
 
 
 def clusters_of(
@@ -23,41 +25,61 @@ def clusters_of(
 ) -> np.ndarray:
     """Return each text's cluster, numbered by falling size.
 
-    The texts' leading components are smoothed over the graph. k-means then starts from a cut of
-    Ward's tree and from a few random draws, and the tightest result stays.
+    What is clustered is the texts' leading components, smoothed over the graph.
     """
-    from sklearn.cluster import KMeans, MiniBatchKMeans
     from sklearn.utils.extmath import randomized_svd
 
     left, sizes, _ = randomized_svd(own, min(DIMENSIONS, *own.shape), n_iter=2, random_state=seed)
-    x = left * sizes
+    x = unit_rows(left * sizes**POWER)
     for _ in range(HOPS):
         x = unit_rows(walk @ x)
-    seeds = min(max(min(MOST_SEEDS, len(x) // TEXTS_A_SEED), 2 * (count or 2)), len(x))
     with warnings.catch_warnings(action="ignore"):  # of fewer distinct texts than clusters
-        small = MiniBatchKMeans(seeds, init="random", n_init=1, random_state=seed).fit(x)
-        tree = ward(small.cluster_centers_)
-
-        def cut(clusters: int) -> np.ndarray:
-            labels = fcluster(tree, clusters, "maxclust")[small.labels_]
-            return np.unique(labels, return_inverse=True)[1]
-
-        if count is None:
-            most = max(min(seeds // 2, len(x) // SMALLEST_MEAN_SIZE), 2)
-            tried = np.unique(np.geomspace(2, most, 40).round().astype(int))
-            modularity = np.array([_modularity(cut(k), nearest) for k in tried])
-            count = _natural_count(tried, modularity, len(x))
-        start = means_of(x, cut(count))
-        fits = [KMeans(count, n_init=RESTARTS, max_iter=STEPS, random_state=seed).fit(x)]
-        if len(start) == count:
-            fits.append(KMeans(count, init=start, n_init=1, max_iter=STEPS).fit(x))
-    labels = min(fits, key=lambda each: each.inertia_).labels_
+        labels = _consensus(x, count or _natural_count(x, nearest, seed), seed)
     return np.asarray(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels])
 
 
 def means_of(x: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    shares = (1 / np.bincount(clusters)[clusters]).astype(x.dtype)
-    return np.asarray(sparse.csr_array((shares, (clusters, np.arange(len(x))))) @ x)
+    return np.asarray(_members(clusters, 1).T.astype(x.dtype) @ x)
+
+
+def _members(clusters: np.ndarray, power: float) -> sparse.csr_array:
+    """Return [texts, clusters], with one over that power of a cluster's size for its members."""
+    values = np.bincount(clusters)[clusters].astype(np.float32) ** -power
+    return sparse.csr_array((values, (np.arange(len(clusters)), clusters)))
+
+
+def _consensus(x: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """Cluster the texts by which clusters they share in several runs of k-means.
+
+    Each run splits and merges a few classes wrongly, but seldom the same ones as the others.
+    """
+    from sklearn.cluster import KMeans
+    from sklearn.utils.extmath import randomized_svd
+
+    state = np.random.RandomState(seed)
+    voter = KMeans(count, n_init=1, max_iter=VOTERS_STEPS, random_state=state)
+    votes = sparse.hstack([_members(voter.fit_predict(x), 0.5) for _ in range(VOTERS)], "csr")
+    left, sizes, _ = randomized_svd(votes, min(count, MOST_VOTE_DIMENSIONS), random_state=seed)
+    final = KMeans(count, n_init=RESTARTS, max_iter=STEPS, random_state=seed)
+    return np.asarray(final.fit_predict(unit_rows(left * sizes)))
+
+
+def _natural_count(x: np.ndarray, nearest: np.ndarray, seed: int) -> int:
+    """Cut Ward's tree over many small clusters where the graph's modularity peaks.
+
+    It peaks too early where the classes are many and tight, as intents are, so those are cut finer.
+    """
+    from sklearn.cluster import MiniBatchKMeans
+
+    seeds = min(max(min(MOST_SEEDS, len(x) // TEXTS_A_SEED), 4), len(x))
+    small = MiniBatchKMeans(seeds, init="random", n_init=1, random_state=seed).fit(x)
+    tree, most = ward(small.cluster_centers_), max(min(seeds // 2, len(x) // SMALLEST_MEAN_SIZE), 2)
+    counts = np.unique(np.geomspace(2, most, 40).round().astype(int))
+    cuts = (fcluster(tree, count, "maxclust")[small.labels_] for count in counts)
+    modularity = np.array([_modularity(cut, nearest) for cut in cuts])
+    if (peak := modularity.max()) < np.interp(np.log(len(x)), np.log(TEXTS), TIGHT):
+        return int(counts[modularity >= peak - NEAR_THE_PEAK].min())
+    return int(counts[1 - modularity <= TOLERATED_LOSS * (1 - peak)].max())
 
 
 def _modularity(clusters: np.ndarray, nearest: np.ndarray) -> float:
@@ -66,10 +88,3 @@ def _modularity(clusters: np.ndarray, nearest: np.ndarray) -> float:
     return float(
         same.sum() / max(len(same), 1) - np.square(np.bincount(clusters) / len(clusters)).sum()
     )
-
-
-def _natural_count(counts: np.ndarray, modularity: np.ndarray, texts: int) -> int:
-    """Modularity peaks too early where the classes are many and tight, as intents are."""
-    if (peak := modularity.max()) < np.interp(np.log(texts), np.log(TEXTS), TIGHT):
-        return int(counts[modularity >= peak - NEAR_THE_PEAK].min())
-    return int(counts[1 - modularity <= TOLERATED_LOSS * (1 - peak)].max())
