@@ -9,7 +9,9 @@ from scipy.cluster.hierarchy import fcluster, ward
 from gainer_cli.runtime.products import unit_rows
 
 # The settings were chosen on training rows of nine sets of topics and intents.
-DIMENSIONS, HOPS = 128, 2
+# A few classes lie in a few components, and the others would split a large class by its subjects.
+DIMENSIONS, DIMENSIONS_A_CLASS, FEWEST_DIMENSIONS = 128, 6, 32
+HOPS, HOPS_IN_LARGE_CLASSES, LARGE_CLASS = 2, 4, 100
 POWER = 0.75  # of the singular values. Under 1, the weaker components count for a little more.
 VOTERS, VOTERS_STEPS, MOST_VOTE_DIMENSIONS = 12, 15, 256
 STEPS, RESTARTS = 30, 3
@@ -30,16 +32,23 @@ def clusters_of(
     from sklearn.utils.extmath import randomized_svd
 
     left, sizes, _ = randomized_svd(own, min(DIMENSIONS, *own.shape), n_iter=2, random_state=seed)
-    x = unit_rows(left * sizes**POWER)
-    for _ in range(HOPS):
-        x = unit_rows(walk @ x)
+    components = left * sizes**POWER
     with warnings.catch_warnings(action="ignore"):  # of fewer distinct texts than clusters
-        labels = _consensus(x, count or _natural_count(x, nearest, seed), seed)
+        count = count or _natural_count(_smoothed(components, walk, HOPS), nearest, seed)
+        width = max(DIMENSIONS_A_CLASS * count, FEWEST_DIMENSIONS)
+        hops = HOPS_IN_LARGE_CLASSES if len(own) >= LARGE_CLASS * count else HOPS
+        labels = _consensus(_smoothed(components[:, :width], walk, hops), count, seed)
     return np.asarray(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels])
 
 
 def means_of(x: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     return np.asarray(_members(clusters, 1).T.astype(x.dtype) @ x)
+
+
+def _smoothed(x: np.ndarray, walk: sparse.csr_array, hops: int) -> np.ndarray:
+    for _ in range(hops):
+        x = walk @ unit_rows(x)
+    return unit_rows(x)
 
 
 def _members(clusters: np.ndarray, power: float) -> sparse.csr_array:
