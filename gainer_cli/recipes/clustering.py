@@ -15,6 +15,7 @@ HOPS, HOPS_IN_LARGE_CLASSES, LARGE_CLASS = 2, 4, 100
 POWER = 0.75  # of the singular values. Under 1, the weaker components count for a little more.
 VOTERS, VOTERS_STEPS, MOST_VOTE_DIMENSIONS = 12, 15, 256
 STEPS, RESTARTS = 30, 3
+MOST_START_PAIRS, FEWEST_TEXTS_A_START = 2_000_000, 4
 MOST_SEEDS, TEXTS_A_SEED, SMALLEST_MEAN_SIZE = 1000, 4, 8
 # The best modularity lay under these bounds for topics and over them for intents. It grows with the
 # number of texts, because more texts give each one nearer neighbours.
@@ -66,11 +67,20 @@ def _consensus(x: np.ndarray, count: int, seed: int) -> np.ndarray:
     from sklearn.utils.extmath import randomized_svd
 
     state = np.random.RandomState(seed)
-    voter = KMeans(count, n_init=1, max_iter=VOTERS_STEPS, random_state=state)
+    voter = KMeans(count, init=_start, n_init=1, max_iter=VOTERS_STEPS, random_state=state)
     votes = sparse.hstack([_members(voter.fit_predict(x), 0.5) for _ in range(VOTERS)], "csr")
     left, sizes, _ = randomized_svd(votes, min(count, MOST_VOTE_DIMENSIONS), random_state=seed)
-    final = KMeans(count, n_init=RESTARTS, max_iter=STEPS, random_state=seed)
+    final = KMeans(count, init=_start, n_init=RESTARTS, max_iter=STEPS, random_state=seed)
     return np.asarray(final.fit_predict(unit_rows(left * sizes)))
+
+
+def _start(x: np.ndarray, count: int, random_state: np.random.RandomState) -> np.ndarray:
+    """k-means++ costs more than the steps that follow, so with many clusters it sees a sample."""
+    from sklearn.cluster import kmeans_plusplus
+
+    if len(x) > (size := max(MOST_START_PAIRS // count, FEWEST_TEXTS_A_START * count)):
+        x = x[random_state.permutation(len(x))[:size]]
+    return np.asarray(kmeans_plusplus(x, count, random_state=random_state)[0])
 
 
 def _natural_count(x: np.ndarray, nearest: np.ndarray, seed: int) -> int:
