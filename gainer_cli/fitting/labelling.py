@@ -97,7 +97,7 @@ def _picked(dataset: Dataset, config: FitConfig, count: int, asked: list[int]) -
     with stored(dataset, config.workspace) as own:
         task = open_task(replace(config.run, split=SplitConfig("all")), config.workspace, own=own)
         if dataset.ids:  # a model of nodes cannot start from the classes' names
-            can_guess = np.count_nonzero(dataset.class_sizes) > 1
+            can_guess = bool(np.count_nonzero(dataset.class_sizes) > 1)
         else:
             can_guess = bool(task.needs.encodings or dataset.class_sizes.all())
         return suggestions(task, count, can_guess, RANDOM_SHARE, asked)
