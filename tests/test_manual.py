@@ -129,6 +129,15 @@ def test_the_readmes_scores_are_the_ledgers(row):
             assert shown == f"{100 * in_the_ledger(tables[which])[name, column, 'accuracy']:.1f}"
 
 
+@pytest.mark.parametrize("row", ["`preset=fast`", "The default", "`preset=best`"])
+def test_the_readmes_presets_are_the_ledgers(row):
+    accuracy, speed = (
+        in_the_ledger("trade")[row.strip("`"), "SST-2", measure]
+        for measure in ("accuracy", "texts_per_second")
+    )
+    assert cells_in_the_readme(row)[1:] == [f"{100 * accuracy:.1f}", f"{speed:,.0f}"]
+
+
 def test_the_generated_pages_are_up_to_date():
     for page, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["pages"]().items():
         assert page.read_text(encoding="utf-8") == text, "Run `make docs`."

@@ -20,7 +20,7 @@ notes:
     texts. Each is then loaded, and timed on one thread from the raw test texts to their labels.
   - preset=best gets 12 minutes of its usual 30, and may choose a larger encoder. SetFit gets 1,000
     steps of 16 pairs, where its default would take days, so it may fall short of what it can reach.
-  - SetFit, model2vec and preset=fast start from MiniLM, as the default does in a stale cell. SetFit
-    predicts with torch in float32, as it comes, and gainer with ONNX Runtime in 8 bits.
+  - SetFit, model2vec and preset=fast start from MiniLM. SetFit predicts with torch in float32, as
+    it comes, and gainer with ONNX Runtime in 8 bits.
   - fastText's time includes cleaning the texts with one regular expression. The SVM is gainer's
     own, with word pairs and character n-grams.
