@@ -49,16 +49,11 @@ def filled(
 ) -> Iterator[Cell]:
     """One cell for each measure. A cell with other than the `usual_seeds` says how many it has."""
     row, column = planned.row, planned.column
-    finished = {
-        settings: [
-            found for found in outcomes_of(planned, runs, settings) if isinstance(found, dict)
-        ]
-        for settings in planned.candidates
-    }
+    by_seed = {settings: _by_seed(planned, runs, settings) for settings in planned.candidates}
+    finished = {settings: list(found.values()) for settings, found in by_seed.items()}
     settings = _best_on_validation(finished)
     results = finished.get(settings, [])
     parts = [fold for result in results for fold in result.get("folds", [result])]
-    made = zip(planned.runs(settings), outcomes_of(planned, runs, settings), strict=True)
     base = Cell(
         row.name,
         column.name,
@@ -69,7 +64,7 @@ def filled(
         x=column.x,
         overrides=settings,
         runs=tuple(part["path"] for part in parts if "path" in part),
-        seeds=tuple(run.seed for run, found in made if isinstance(found, dict)) if results else (),
+        seeds=tuple(by_seed.get(settings, ())),
     )
     if spec.kind == "radii":
         yield from _binned_radii(base, results) if results else [replace(base, column="any")]
@@ -92,6 +87,11 @@ def assembled(name: str, spec: ReportSpec, cells: list[Cell], notes: list[str]) 
     plot = Plot(**vars(spec.plot)) if spec.plot else None
     tests = compare(cells, proposed, baselines)
     return Report(name, spec.title, cells, spec.row_header, tests, notes, plot)
+
+
+def _by_seed(planned: PlannedCell, runs: Source, settings: Overrides) -> dict[int, Result]:
+    made = zip(planned.runs(settings), outcomes_of(planned, runs, settings), strict=True)
+    return {run.seed: found for run, found in made if isinstance(found, dict)}
 
 
 def _read(result: Result, part: str, measure: str) -> float:
@@ -121,11 +121,11 @@ def _remark(
     if len(finished) > 1:
         measured = sum(map(bool, finished.values()))
         remarks.append(f"{parse(best).get('model', ' '.join(best))}, best of {measured}")
-    remarks.append(_seeds_remark(seeds, planned.seeds, usual_seeds))
+    remarks.append(seeds_remark(seeds, planned.seeds, usual_seeds))
     return "; ".join(filter(None, remarks))
 
 
-def _seeds_remark(seeds: int, planned: int, usual: int) -> str:
+def seeds_remark(seeds: int, planned: int, usual: int) -> str:
     if seeds < planned:
         return f"{seeds} of {planned} seeds"
     return "" if seeds == usual else f"{seeds} seed{'s' * (seeds > 1)}"

@@ -16,6 +16,8 @@ _ESCAPES = str.maketrans(
         "[": "{[}",
         "*": "{*}",
         "±": r"$\pm$",
+        "†": r"$\dagger$",
+        "≈": r"$\approx$",
         "τ": r"$\tau$",
     }
 )

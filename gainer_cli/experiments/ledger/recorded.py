@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gainer_cli.config.report_files import ReportSpec
 from gainer_cli.experiments import notes
 from gainer_cli.experiments.estimates import Estimates, duration
-from gainer_cli.experiments.filling import assembled, filled
+from gainer_cli.experiments.filling import assembled, filled, seeds_remark
 from gainer_cli.experiments.job import Failure, Outcome
 from gainer_cli.experiments.ledger.ledger import Ledger, kind_of
 from gainer_cli.experiments.ledger.records import MissingRecord, Record, RunRecord, SummaryRecord
@@ -99,7 +99,9 @@ def _filled(held: RecordedCell, spec: ReportSpec, estimates: Estimates) -> Itera
     for cell in filled(planned, spec, held, spec.seeds):
         if summary and cell.measure in summary.summary:
             kept = Spread(*summary.summary[cell.measure], summary.n)
-            cell = replace(cell, kept=kept, over=summary.over, reason="", remark=summary.remark)
+            remarks = [summary.remark, seeds_remark(summary.seeds, planned.seeds, spec.seeds)]
+            remark = "; ".join(filter(None, remarks))
+            cell = replace(cell, kept=kept, over=summary.over, reason="", remark=remark)
         if cell.reason == NOT_RUN:
             cell = replace(cell, remark=f"about {duration(estimates.total(planned, held.lacking))}")
         elif held.outdated:
