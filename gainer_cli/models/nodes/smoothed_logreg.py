@@ -9,6 +9,7 @@ from gainer_cli.models.base import Fitted, Items, Model, Setup, TrainingData
 from gainer_cli.models.learnt import Learnt
 from gainer_cli.models.linear import LinearClassifier
 from gainer_cli.runtime.products import unit_rows
+from gainer_cli.runtime.tfidf import plain_idf
 from gainer_cli.sparse.backend import Backend
 from gainer_cli.sparse.graph import Graph
 
@@ -52,7 +53,7 @@ class SmoothedLogReg(Model):
         from sklearn.utils.extmath import randomized_svd
 
         x, seed = self._x, self.setup.config.seed
-        idf = 1 + np.log(x.shape[0] / (x != 0).sum(axis=0).clip(min=1), dtype=np.float32)
+        idf = 1 + plain_idf(sparse.csr_array(x != 0))
         weighted = normalize(x @ sparse.diags_array(idf))
         components = randomized_svd(weighted, min(DIMENSIONS, *x.shape), random_state=seed)[2]
         self.basis = (idf[:, None] * components.T).astype(np.float32)
