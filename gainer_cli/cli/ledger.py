@@ -1,7 +1,7 @@
 """The options of gainer reproduce that concern the ledger of results."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -53,11 +53,11 @@ class Recording:
                 "--recorded shows the ledger as it is. Leave out the overrides, --record and the "
                 "options that choose what to run."
             )
-        changed = request != Request(only=request.only, seeds=request.seeds, budget=request.budget)
+        changed = replace(request, only=(), seeds=None, budget=None, gpu=False) != Request()
         if self.check and (self.record or self.recorded or dry_run or changed):
             raise InputError(
                 "--check repeats the ledger's runs as they were. Of the options that choose what "
-                "to run, it takes only --only, --seeds and --budget."
+                "to run, it takes only --only, --seeds, --budget and --gpu."
             )
         if self.record:
             _check_recordable(request)

@@ -8,7 +8,6 @@ from statistics import median
 from gainer_cli.experiments.ledger.ledger import Ledger
 from gainer_cli.experiments.plan import PlannedCell
 from gainer_cli.experiments.runs import Run
-from gainer_cli.reports.hardware import WITH_GPU
 
 USUAL_MINUTES = 0.5
 GPU_ROW_MINUTES = 60
@@ -40,7 +39,7 @@ class Estimates:
         self._timed: dict[Method, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         self._ratios: dict[tuple[frozenset[str], str, str], float] = {}
         for record in ledger.all_runs():
-            if record.cpu_seconds is not None and WITH_GPU not in record.hardware:
+            if record.cpu_seconds is not None and not record.on_gpu:
                 stage = "eval" if record.kind in ("scores", "timing") else record.kind
                 self.learn(Run(stage, tuple(record.overrides)), record.cpu_seconds)
 

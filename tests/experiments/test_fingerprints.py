@@ -4,11 +4,13 @@ import json
 from dataclasses import replace
 
 import pytest
+import torch
 
 from gainer_cli.artifacts import code
 from gainer_cli.datasets.readers import example
 from gainer_cli.experiments.ledger import fingerprints, probe
 from gainer_cli.models.texts.tfidf_svm import TfidfSVM
+from gainer_cli.reports.hardware import WITH_GPU
 from gainer_cli.sparse.graph import Graph
 
 GCN = {"name": "GCN", "overrides": ["model=gcn", "dataset=tag-example", "train.epochs=30"]}
@@ -51,6 +53,18 @@ def test_a_gcn_that_no_longer_propagates_is_stale_and_fails_the_check(
     assert stale_after_an_edit() == ["GCN"]
     checked = reproduce("--check", status=1)["checked"]
     assert [each["cell"] for each in checked if not each["agrees"]] == ["mine, GCN / Example"]
+
+
+def test_a_run_from_a_gpu_is_checked_only_on_a_gpu(reproduce, tmp_path, monkeypatch):
+    file = tmp_path / "ledger/mine.jsonl"
+    lines = [json.loads(line) for line in file.read_text().splitlines()]
+    moved = [r | {"hardware": f"Some {WITH_GPU} a CPU"} if r["row"] == "GCN" else r for r in lines]
+    file.write_text("".join(json.dumps(record) + "\n" for record in moved))
+    assert [each["cell"] for each in reproduce("--check")["checked"]] == ["mine, SVM / Example"]
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    errors = {c["cell"]: c["error"] for c in reproduce("--check --gpu", status=1)["checked"]}
+    assert "no such GPU" in errors["mine, GCN / Example"]
+    assert errors["mine, SVM / Example"] == ""
 
 
 def test_another_scoring_rule_is_stale(stale_after_an_edit, monkeypatch):

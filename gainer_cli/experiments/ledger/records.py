@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from gainer_cli.config.checking import validate
+from gainer_cli.reports.hardware import WITH_GPU
 
 # A processor without vector instructions moves a tiny run's scores by at most 0.006.
 TOLERANCE = 0.05
@@ -60,6 +61,10 @@ class RunRecord(Record):
     threads: int | None = None
     peak_memory_bytes: int | None = None
     anew: bool = False
+
+    @property
+    def on_gpu(self) -> bool:
+        return WITH_GPU in self.hardware
 
 
 @dataclass(frozen=True, kw_only=True)
