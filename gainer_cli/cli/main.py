@@ -43,6 +43,9 @@ STAGE_HELP = {
 }
 WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ENAMETOOLONG)
 CHECK_PATH = "Check the path and its permissions, or choose another (--outputs, --data-dir, -o)."
+# OpenMP's threads spin 300,000 times as they wait. On a busy machine, that takes the core from the
+# thread that they wait for, and training takes twice as long. An idle machine gains nothing by it.
+SPINS_BEFORE_SLEEP = "10000"
 
 command(rich_help_panel="Your own data")(own_data.fit)
 command(rich_help_panel="Your own data")(own_data.predict)
@@ -86,6 +89,8 @@ def _root(
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if "OMP_WAIT_POLICY" not in os.environ:  # the count would override the user's policy
+        os.environ.setdefault("GOMP_SPINCOUNT", SPINS_BEFORE_SLEEP)
     atexit.register(gc.freeze)  # searching torch's objects for garbage delays the exit by a second
     # Unwinding removes the temporary folders, which the signal's own handling would leave.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

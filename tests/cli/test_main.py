@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -143,3 +144,14 @@ def test_paths_and_columns_may_hold_what_overrides_cannot(command, tmp_path):
     result = json.loads(command("preprocess", *options).out)
     assert (result["rows"], result["words"]) == (20, 21)
     assert result["path"].startswith(str(outputs))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems have another OpenMP library.")
+@pytest.mark.parametrize(("own", "spins"), [({}, 10000), ({"OMP_WAIT_POLICY": "passive"}, 0)])
+def test_waiting_threads_soon_sleep_unless_the_user_set_a_policy(own, spins):
+    script = IMPORTS_OF + "import sklearn"  # which loads OpenMP
+    environment = os.environ | own | {"OMP_DISPLAY_ENV": "verbose"}
+    environment.pop("GOMP_SPINCOUNT", None)
+    command = [sys.executable, "-c", script, '[["--version"]]']
+    shown = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert f"GOMP_SPINCOUNT = '{spins}'" in shown.stderr
