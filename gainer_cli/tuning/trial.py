@@ -25,12 +25,21 @@ LEARNING_CHARACTERS, HELD_BACK_ROWS, HELD_BACK_CHARACTERS = 100_000, 800, 50_000
 LONGEST_SHARE = 0.2  # of the time left, for the try of another encoder
 TUNING_PER_ENCODING = 3  # the time of a pass that learns, over that of one that only reads
 EXPORT_SECONDS_PER_WEIGHT = 2e-7
+# A larger encoder gains more from the full run than a trial shows. On MR, MPNet and e5-small are
+# level in the trial, and MPNet ends 2 points ahead on validation rows. This exponent, which is set
+# by judgement, lets an encoder with three times the weights have a loss that is 6% higher.
+SIZE_EXPONENT = 0.05
 
 
 @dataclass(frozen=True)
 class Tried:
     recipe: Recipe
     probed: Probed
+    weights: int
+
+    @property
+    def loss_for_its_size(self) -> float:
+        return float(self.probed.loss / self.weights**SIZE_EXPONENT)
 
 
 class Trial:
@@ -61,7 +70,7 @@ class Trial:
         tried = [*self._try(own, "head", share=1), *self._try(own, "contrast", share=1)]
         if not tried:
             return []
-        better = min(tried, key=_loss)
+        better = best_first(tried)[0]
         for other in others:
             try:
                 if other.pooling == "own":
@@ -70,7 +79,7 @@ class Trial:
                     tried += self._try(replace(other, pooling="mean"), "head")
             except MissingDataError:
                 note(f"{other.name} cannot be fetched, and is not tried.")
-        return sorted(tried, key=_loss)
+        return best_first(tried)
 
     def _try(
         self, config: EncoderConfig, objective: Objective, share: float = LONGEST_SHARE
@@ -90,7 +99,7 @@ class Trial:
         tune(encoder, objective, self.learning, Effort(self.epochs, 2 * tuning + 10), self.seed)
         probed = probe([encoder], self.learning, self.held_back)
         note(f"Tried {recipe}: loss {probed.loss:.3f}")
-        return [Tried(recipe, probed)]
+        return [Tried(recipe, probed, weights)]
 
     def _pace(self, encoder: Encoder) -> float:
         """Seconds to encode a character."""
@@ -104,5 +113,5 @@ class Trial:
         return (time.monotonic() - started) / max(characters(texts), 1)
 
 
-def _loss(tried: Tried) -> float:
-    return tried.probed.loss
+def best_first(tried: Sequence[Tried]) -> list[Tried]:
+    return sorted(tried, key=lambda each: each.loss_for_its_size)

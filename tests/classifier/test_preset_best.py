@@ -16,7 +16,9 @@ from gainer_cli.text.encoder import Encoder
 from gainer_cli.training import loop
 from gainer_cli.tuning import tuner
 from gainer_cli.tuning.device import fastest_device
+from gainer_cli.tuning.probe import Probed
 from gainer_cli.tuning.recipe import Verdict
+from gainer_cli.tuning.trial import Tried, best_first
 
 
 def by_position(count, seed=0):
@@ -112,6 +114,13 @@ def test_an_interrupted_fit_resumes_without_another_trial(best, monkeypatch, bri
     assert again.status == 0
     assert "Resuming training after epoch 0 and 1 batches" in again.err
     assert "Tried" not in again.err
+
+
+@pytest.mark.parametrize(("loss", "first"), [(0.329, "large"), (0.36, "small")])
+def test_a_close_trial_goes_to_the_larger_encoder(loss, first):
+    small = Tried("small", Probed(0.326, 0), 33_000_000)
+    large = Tried("large", Probed(loss, 0), 110_000_000)
+    assert best_first([small, large])[0].recipe == first
 
 
 def test_tags_are_judged_by_micro_f1(best, briefly):
