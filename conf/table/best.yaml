@@ -12,5 +12,5 @@ rows:
   - {name: "Best, 12 minutes", overrides: [preset=best, tuning.minutes=12], gpu: true, minutes: 22}
 notes:
   - The minutes are on the clock and cover the whole run, so the scores depend on the machine and on
-    what else it does. Ours had 2 idle cores, and those of SST-2's run were slower than the others'.
+    what else it does. Ours had 2 idle cores.
   - The 10-shot split is the published one, without unlabelled texts.
